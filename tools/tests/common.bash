@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Loaded by every bats file: each test runs in an empty folder, with the built tools on its PATH.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+export ROOT
+export TESTDATA=$ROOT/testdata
+export REAL_DATA=${PLYPIPE_DATA:-$ROOT/../shared/data}
+export PLYPIPE_BUILD=${PLYPIPE_BUILD:-$ROOT/build}
+export PATH=$PLYPIPE_BUILD/bin:$PLYPIPE_BUILD/fixtures:$PATH:/usr/games
+
+setup() {
+  set -o pipefail
+  cd "$BATS_TEST_TMPDIR" || return
+}
+
+needs_real_data() {
+  [[ -d $REAL_DATA ]] || skip "no real games (set PLYPIPE_DATA)"
+}
+
+# same ACTUAL EXPECTED
+same() {
+  [[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2"; return 1; }
+}
+
+# says TEXT: the last `run` printed TEXT, on either stream.
+says() {
+  local all=${output-}${stderr-}
+  [[ $all == *"$1"* ]] || { printf 'got:     %s\nlacking: %s\n' "$all" "$1"; return 1; }
+}
