@@ -1,0 +1,15 @@
+#include "base/error.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace plypipe {
+
+void throw_errno(std::string_view place, std::string_view action) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Error(place, fmt::format("cannot {}: {}", action, cause));
+}
+
+}  // namespace plypipe

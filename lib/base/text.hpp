@@ -1,0 +1,54 @@
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plypipe {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+// Removes and returns the first word, which is empty when only white space is left.
+constexpr std::string_view take_word(std::string_view& text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  std::size_t size = 0;
+  while (size < text.size() && !is_space(text[size])) ++size;
+  const std::string_view word = text.substr(0, size);
+  text.remove_prefix(size);
+  return word;
+}
+
+// These three know ASCII letters only.
+std::string lower_case(std::string_view text);
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+bool contains_ignoring_case(std::string_view text, std::string_view part);
+
+std::vector<std::string_view> split(std::string_view text, char separator);  // Keeps empty fields.
+std::vector<std::string_view> split_words(std::string_view text);
+
+// Text from the input made fit for a message: in quotes, cut short, with control characters hidden.
+std::string excerpt(std::string_view text);
+
+// The whole text must be the number, and the number must fit. Floating types accept "nan" and "inf".
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
+  T value{};
+  const char* begin = text.data();
+  const auto [end, error] = std::from_chars(begin, begin + text.size(), value);
+  if (error != std::errc{} || end != begin + text.size()) return std::nullopt;
+  return value;
+}
+
+}  // namespace plypipe
