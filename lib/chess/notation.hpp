@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "chess/position.hpp"
+
+namespace plypipe {
+
+std::string square_name(Square square);
+Square parse_square(std::string_view text);  // NoSquare unless the text is like "e4".
+
+// The square that UCI gives as a move's target: castling is e1g1, but king-takes-rook in Chess960.
+constexpr Square uci_target(Move move, bool chess960) {
+  return move.kind() == Move::Castling && !chess960 ? castled_king(move) : move.to();
+}
+
+std::string to_uci(Move move, bool chess960);
+// Appends the moves with a space between each two.
+void append_uci(std::string& out, std::span<const Move> moves, bool chess960);
+
+// Standard algebraic notation, with + or #. The move must be legal in the position.
+std::string to_san(const Position& position, Move move);
+
+}  // namespace plypipe

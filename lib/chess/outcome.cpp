@@ -1,0 +1,34 @@
+#include "chess/outcome.hpp"
+
+#include "chess/movegen.hpp"
+
+namespace plypipe {
+
+bool has_legal_move(const Position& position) {
+  const Square king = position.king(position.mover());
+  for (const Square to : Squares(king_attacks(king) & ~position.pieces(position.mover())))
+    if (position.keeps_king_safe({king, to})) return true;
+  return !legal_moves(position).empty();
+}
+
+bool is_checkmate(const Position& position) { return position.in_check() && !has_legal_move(position); }
+
+bool is_stalemate(const Position& position) { return !position.in_check() && !has_legal_move(position); }
+
+bool cannot_mate(const Position& position, Color color) {
+  const Bitboard army = position.pieces(color) & ~position.pieces(King);
+  if (army == 0) return true;
+  // A lone knight needs an enemy piece that blocks its own king and cannot take the knight.
+  if (army == position.pieces(color, Knight) && !several(army))
+    return (position.pieces(~color) & ~position.pieces(King) & ~position.pieces(Queen)) == 0;
+  const Bitboard bishops = position.pieces(Bishop);
+  const bool one_shade = (bishops & kDarkSquares) == 0 || (bishops & ~kDarkSquares) == 0;
+  return army == position.pieces(color, Bishop) && one_shade &&
+         (position.pieces(Pawn) | position.pieces(Knight)) == 0;
+}
+
+bool is_insufficient_material(const Position& position) {
+  return cannot_mate(position, White) && cannot_mate(position, Black);
+}
+
+}  // namespace plypipe
