@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace plypipe {
+
+// Where a tool's data goes. A regular file is written beside its target and renamed by `finish`, so
+// it is whole or absent, after a failure or a signal too. A name that ends in .zst is compressed.
+class Output {
+ public:
+  enum class Content { Text, Binary };
+
+  // An empty path or "-" is stdout. Throws UsageError rather than send binary data to a terminal.
+  explicit Output(const std::string& path, Content content = Content::Text);
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  // These throw Error when the disk is full, and OutputClosed when the reader of stdout has gone.
+  void write(std::string_view bytes);
+  void flush();  // Hands buffered data on now, for the sake of a reader that waits.
+  void finish();
+
+  // Whether this is an uncompressed regular file, whose first bytes can be written again at the end.
+  bool can_rewrite_start() const;
+  void rewrite_start(std::string_view bytes);
+
+ private:
+  class Compressor;
+
+  void open_file();
+  void drain(bool last);
+  void send(std::string_view bytes);
+
+  std::string name_;
+  std::string target_;
+  std::string temporary_;  // Empty for stdout, devices and pipes, and once finished.
+  int fd_ = -1;
+  std::string buffer_;
+  std::unique_ptr<Compressor> compressor_;
+};
+
+// Writes a whole file in that way.
+void write_file(const std::string& path, std::string_view bytes,
+                Output::Content content = Output::Content::Text);
+
+}  // namespace plypipe
