@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "base/error.hpp"
+#include "base/log.hpp"
+
+namespace plypipe {
+
+struct ToolInfo {
+  std::string_view name;
+  std::string_view operands = "[FILE...]";  // Empty for a tool that takes none.
+  std::string_view summary;
+  std::string_view example;
+};
+
+// Throws UsageError unless the text is a number from `least` to `most`.
+template <class T>
+T number_in_range(std::string_view text, T least, T most);
+
+// A tool's command line. Declare the options, bound to variables that hold their defaults, then parse.
+// An option's name is "long" or "long,s". --help, --version and --quiet are always there.
+class Command {
+ public:
+  using Reader = std::function<void(std::string_view)>;
+
+  Command(ToolInfo tool, std::vector<std::string> arguments);
+
+  void flag(std::string_view name, bool& target, std::string_view help);
+  void text(std::string_view name, std::string_view value_name, std::string& target, std::string_view help);
+
+  // `read` gets the value, and throws UsageError with the cause; the option's name is added to it.
+  void custom(std::string_view name, std::string_view value_name, Reader read, std::string_view help);
+  // The same for an option that may be given many times.
+  void repeated(std::string_view name, std::string_view value_name, Reader read, std::string_view help);
+
+  // The help gains the default.
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  void number(std::string_view name, std::string_view value_name, T& target, std::type_identity_t<T> least,
+              std::type_identity_t<T> most, std::string_view help) {
+    custom(
+        name, value_name,
+        [&target, least, most](auto value) { target = number_in_range(value, least, most); },
+        with_default(help, static_cast<double>(target)));
+  }
+
+  template <class T>
+  void number(std::string_view name, std::string_view value_name, std::optional<T>& target,
+              std::type_identity_t<T> least, std::type_identity_t<T> most, std::string_view help) {
+    custom(
+        name, value_name,
+        [&target, least, most](auto value) { target = number_in_range(value, least, most); }, help);
+  }
+
+  // One word of several. The help gains the default, if it is among them.
+  template <class T>
+  void choice(std::string_view name, T& target,
+              std::vector<std::pair<std::string_view, std::type_identity_t<T>>> choices,
+              std::string_view help) {
+    std::vector<std::string_view> words;
+    std::string_view default_word;
+    for (const auto& [word, value] : choices) {
+      words.push_back(word);
+      if (value == target) default_word = word;
+    }
+    choose(
+        name, words, default_word, [&target, choices](std::size_t i) { target = choices[i].second; }, help);
+  }
+
+  // Has `parse` store the operands here; none gives {"-"}.
+  void files(std::vector<std::string>& target) { files_ = &target; }
+
+  // Throws UsageError. Answers --help and --version itself, and then does not return.
+  void parse();
+
+  bool given(std::string_view long_name) const;
+  const Log& log() const { return log_; }
+
+ private:
+  struct Option {
+    std::string name, value_name, help;  // A flag has no value name.
+    Reader read;
+    bool repeats = false;
+  };
+
+  static std::string with_default(std::string_view help, double value);
+  void choose(std::string_view name, const std::vector<std::string_view>& words,
+              std::string_view default_word, const std::function<void(std::size_t)>& pick,
+              std::string_view help);
+
+  ToolInfo tool_;
+  std::vector<std::string> arguments_;
+  std::vector<Option> options_;
+  std::vector<std::string> given_;
+  std::vector<std::string>* files_ = nullptr;
+  Log log_;
+};
+
+// The body of every `main`: calls `run`, which returns the exit status, and turns what it throws into a
+// message and a status.
+int run_tool(ToolInfo tool, int argc, char** argv, int (*run)(Command&));
+
+}  // namespace plypipe

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "chess/position.hpp"
+
+namespace plypipe {
+
+enum class Result : std::uint8_t { Unknown, WhiteWins, BlackWins, Draw };
+
+constexpr Result win_for(Color color) { return color == White ? Result::WhiteWins : Result::BlackWins; }
+std::string_view result_text(Result result);  // "*", "1-0", "0-1" or "1/2-1/2".
+
+// An engine's verdict on a position, for White.
+struct Eval {
+  enum class Unit : std::uint8_t { Centipawns, MovesToMate };
+
+  Unit unit = Unit::Centipawns;
+  // Mate in 0 has no sign: the side to move has been mated.
+  std::int32_t for_white = 0;
+
+  bool is_mate() const { return unit == Unit::MovesToMate; }
+  bool operator==(const Eval&) const = default;
+};
+
+using ClockTime = std::chrono::milliseconds;
+
+struct Tag {
+  std::string name, value;
+
+  bool operator==(const Tag&) const = default;
+};
+
+// One game, whatever format it came in. Text is valid UTF-8, and empty where unknown.
+struct Game {
+  std::string id, white, black;
+  std::optional<int> white_elo, black_elo;
+  Result result = Result::Unknown;
+  std::string date;          // YYYY.MM.DD, with ?? for an unknown month or day.
+  std::string time_control;  // As in PGN: "600+5" is in seconds.
+  std::string termination, eco;
+
+  Position start;           // It also says whether the game is Chess960.
+  std::vector<Move> moves;  // All legal.
+  // Each of these is empty or has an entry a ply, which describes the moment after that move.
+  std::vector<std::optional<ClockTime>> clocks;
+  std::vector<std::optional<Eval>> evals;
+
+  std::vector<Tag> tags;   // The PGN tags that have no field above.
+  std::string other_json;  // Members of a JSON record that we do not know, each after a comma.
+
+  const std::string& player(Color color) const { return color == White ? white : black; }
+  std::optional<int> elo(Color color) const { return color == White ? white_elo : black_elo; }
+  std::string_view tag(std::string_view name) const;  // Empty if it is missing.
+  Position final_position() const;
+
+  void clear();  // Keeps the memory, for the next game.
+};
+
+// A hash of the start and the moves alone, the same in every format and release.
+std::uint64_t hash_of_play(const Game& game);
+
+}  // namespace plypipe
