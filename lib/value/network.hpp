@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "chess/position.hpp"
+
+namespace plypipe {
+
+// One input for each piece on each square, seen by one side.
+inline constexpr std::size_t kFeatureCount = 768;
+
+// How one side sees the board: its own pieces come first, its back rank is rank 1, and the board is
+// mirrored left to right if that brings its king to the files a to d.
+class Perspective {
+ public:
+  constexpr Perspective(Color side, Square own_king)
+      : side_(side), flip_((side == Black ? 56 : 0) | (file_of(own_king) >= 4 ? 7 : 0)) {}
+
+  constexpr unsigned feature(Color color, PieceType type, Square square) const {
+    return (color == side_ ? 0U : 384U) + 64U * type + (square ^ flip_);
+  }
+  // When a king's move changes this, every feature of that side changes.
+  constexpr bool operator==(const Perspective&) const = default;
+
+ private:
+  Color side_;
+  unsigned flip_;
+};
+
+// A position's value for the side to move, as a logit: the mover's expected score is sigmoid(output).
+//
+//   sums(side) = hidden_bias + the rows of hidden_weights for the features that the side sees
+//   output     = output_bias + output_weights . clamp([sums(mover), sums(other side)], 0, 1)^2
+struct ValueNetwork {
+  static constexpr std::size_t kHiddenStep = 32;  // `hidden` is a multiple of this, for SIMD.
+  static constexpr std::size_t kMostHidden = 2048;
+  // No weight or hidden bias is larger. Scaled by 255, a bias and 64 pieces then sum within an int16;
+  // and so does an output weight scaled by 64, times an activation of up to 255.
+  static constexpr float kWeightLimit = 1.96F;
+  static constexpr float kOutputBiasLimit = 16;
+  // Every label is learned as an expected score, so one scale serves them all: 300 centipawns are 73%.
+  static constexpr float kCentipawnsPerLogit = 300;
+
+  std::size_t hidden = 0;             // Units a side.
+  std::vector<float> hidden_weights;  // [kFeatureCount, hidden]
+  std::vector<float> hidden_bias;     // [hidden]
+  std::vector<float> output_weights;  // [2, hidden], the mover's half first.
+  float output_bias = 0;
+  std::map<std::string, std::string> metadata;  // How it was trained: "label", the options, the data's hash.
+
+  explicit ValueNetwork(std::size_t hidden_units);  // All zero.
+
+  std::span<const float> row(unsigned feature) const {
+    return std::span(hidden_weights).subspan(feature * hidden, hidden);
+  }
+};
+
+// The plain forward pass, to which the trainer's and the engine's fast ones answer.
+float logit_for_mover(const ValueNetwork& network, const Position& position);
+
+// A float32 safetensors file. Loading checks the kind, the version, the shapes and the limits above,
+// and throws Error.
+ValueNetwork load_value_network(const std::string& path);
+void save_value_network(const ValueNetwork& network, const std::string& path);
+
+}  // namespace plypipe
