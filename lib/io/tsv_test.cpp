@@ -1,0 +1,65 @@
+#include "io/tsv.hpp"
+
+#include <doctest/doctest.h>
+
+#include "base/random.hpp"
+
+namespace plypipe {
+namespace {
+
+TsvReader table(std::string text, std::size_t step = std::string::npos) {
+  return TsvReader(Input(memory_source(std::move(text), step)));
+}
+
+TEST_CASE("a row spells text, numbers and unknown values") {
+  std::string out;
+  TsvRow(out).add("a\tb\\").add(-7).add(0.126, 2).add(-0.001, 2).add(std::nan(""), 1).end();
+  TsvRow(out).add(std::optional<int>()).add(std::optional(3)).add(std::optional(-1.5), 1).end();
+  CHECK(out == "a\\tb\\\\\t-7\t0.13\t0.00\t\n\t3\t-1.5\n");
+}
+
+TEST_CASE("columns are found by name, past blank lines and repeated headers") {
+  auto in = table("b\ta\r\n1\t\r\n\r\nb\ta\nC:\\x\\\t2.5");
+  const auto a = in.column("a"), b = in.column("b");
+  CHECK_FALSE(in.find("c"));
+  REQUIRE(in.next());
+  CHECK(in.number<int>(b) == 1);
+  CHECK_FALSE(in.number_if_known<double>(a));
+  REQUIRE(in.next());
+  CHECK(in.text(b) == "C:\\x\\");
+  CHECK(in.number<double>(a) == 2.5);
+  CHECK_FALSE(in.next());
+}
+
+TEST_CASE("an empty table has no columns and no rows") {
+  auto in = table("");
+  CHECK(in.header().empty());
+  CHECK_FALSE(in.next());
+}
+
+TEST_CASE("faults in a table are named with their line") {
+  auto in = table("a\tb\nnan\t1.5\n3\n");
+  CHECK_THROWS_WITH(in.column("c"), doctest::Contains("the header has no column"));
+  REQUIRE(in.next());
+  CHECK_THROWS_WITH(in.number<double>(in.column("a")), doctest::Contains(":2: a is"));
+  CHECK_THROWS_WITH(in.number<int>(in.column("b")), doctest::Contains("not a whole number"));
+  CHECK_THROWS_WITH(in.next(), doctest::Contains(":3: the header has 2 fields, and this row 1"));
+}
+
+TEST_CASE("any text survives a table, whatever the size of the reads") {
+  constexpr std::string_view kAwkward = "\t\n\r\\tnr \xC3";
+  for (std::uint64_t round = 0; round < 200; ++round) {
+    Random random(Seed{1}, round);
+    std::string field(random.below(12), ' ');
+    for (char& c : field) c = kAwkward[random.below(kAwkward.size())];
+    std::string text = "x\ty\n";
+    TsvRow(text).add(field).add(field).end();
+    auto in = table(text, 1 + random.below(9));
+    REQUIRE(in.next());
+    CHECK(in.text(in.column("x")) == field);
+    CHECK(in.text(in.column("y")) == field);
+  }
+}
+
+}  // namespace
+}  // namespace plypipe
