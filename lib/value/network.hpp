@@ -50,7 +50,8 @@ struct ValueNetwork {
   std::vector<float> hidden_bias;     // [hidden]
   std::vector<float> output_weights;  // [2, hidden], the mover's half first.
   float output_bias = 0;
-  std::map<std::string, std::string> metadata;  // How it was trained: "label", the options, the data's hash.
+  // How it was trained: "label", the options, a hash of the data.
+  std::map<std::string, std::string, std::less<>> metadata;
 
   explicit ValueNetwork(std::size_t hidden_units);  // All zero.
 
