@@ -10,6 +10,8 @@
 
 namespace plypipe {
 
+class Safetensors;
+
 // One input for each piece on each square, seen by one side.
 inline constexpr std::size_t kFeatureCount = 768;
 
@@ -66,6 +68,7 @@ float logit_for_mover(const ValueNetwork& network, const Position& position);
 // A float32 safetensors file. Loading checks the kind, the version, the shapes and the limits above,
 // and throws Error.
 ValueNetwork load_value_network(const std::string& path);
+ValueNetwork read_value_network(const Safetensors& file);
 void save_value_network(const ValueNetwork& network, const std::string& path);
 
 }  // namespace plypipe

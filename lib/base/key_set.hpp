@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace plypipe {
+
+// A set of hashes, for dropping duplicates. It takes 11 to 21 bytes a key, and half as much again
+// while it grows.
+class KeySet {
+ public:
+  bool insert(std::uint64_t key);  // False if the key was there already.
+
+ private:
+  std::uint64_t& slot_for(std::uint64_t key);
+
+  std::vector<std::uint64_t> slots_ = std::vector<std::uint64_t>(16);  // A power of two; 0 is a free slot.
+  std::size_t used_ = 0;
+  bool has_zero_ = false;
+};
+
+}  // namespace plypipe

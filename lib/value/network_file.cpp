@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/safetensors.hpp"
+#include "value/network.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr std::string_view kKind = "value";
+constexpr std::string_view kFormatVersion = "1";
+
+void check_kind(const Safetensors& file) {
+  if (file.text("kind") != kKind)
+    throw Error(file.name(), fmt::format("holds a model of the kind {}, not a value network from valuefit",
+                                         excerpt(file.text("kind"))));
+  if (file.text("version") != kFormatVersion)
+    throw Error(file.name(), fmt::format("has format version {}, and this release reads version {}",
+                                         excerpt(file.text("version")), kFormatVersion));
+}
+
+std::vector<float> weights_within(const Safetensors& file, std::string_view name, const Shape& shape,
+                                  float limit) {
+  std::vector<float> weights = file.floats(name, shape);
+  if (std::any_of(weights.begin(), weights.end(), [&](float weight) { return std::abs(weight) > limit; }))
+    throw Error(file.name(),
+                fmt::format("{} has a value beyond {}, too large for integer inference", name, limit));
+  return weights;
+}
+
+}  // namespace
+
+ValueNetwork read_value_network(const Safetensors& file) {
+  check_kind(file);
+  const std::size_t hidden = file.shape("hidden.bias", 1)[0];
+  if (hidden == 0 || hidden % ValueNetwork::kHiddenStep != 0 || hidden > ValueNetwork::kMostHidden)
+    throw Error(file.name(), fmt::format("has {} hidden units, not a multiple of {} up to {}", hidden,
+                                         ValueNetwork::kHiddenStep, ValueNetwork::kMostHidden));
+  constexpr float kLimit = ValueNetwork::kWeightLimit;
+  ValueNetwork network(hidden);
+  network.hidden_weights = weights_within(file, "hidden.weight", {kFeatureCount, hidden}, kLimit);
+  network.hidden_bias = weights_within(file, "hidden.bias", {hidden}, kLimit);
+  network.output_weights = weights_within(file, "output.weight", {2, hidden}, kLimit);
+  network.output_bias = weights_within(file, "output.bias", {1}, ValueNetwork::kOutputBiasLimit)[0];
+  network.metadata = file.metadata();
+  return network;
+}
+
+ValueNetwork load_value_network(const std::string& path) {
+  return read_value_network(Safetensors::open(path));
+}
+
+void save_value_network(const ValueNetwork& network, const std::string& path) {
+  SafetensorsWriter file(network.metadata);
+  file.set("kind", std::string(kKind));
+  file.set("version", std::string(kFormatVersion));
+  file.add("hidden.weight", {kFeatureCount, network.hidden}, network.hidden_weights);
+  file.add("hidden.bias", {network.hidden}, network.hidden_bias);
+  file.add("output.weight", {2, network.hidden}, network.output_weights);
+  file.add("output.bias", {1}, std::span(&network.output_bias, 1));
+  file.write(path);
+}
+
+}  // namespace plypipe
