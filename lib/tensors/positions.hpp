@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "chess/zobrist.hpp"
+#include "tensors/record.hpp"
+
+namespace plypipe {
+
+// Steps through the positions after each move of a game, which must outlive it.
+class GamePositions {
+ public:
+  explicit GamePositions(const Game& game) : game_(game), position_(game.start), record_(game_record(game)) {}
+
+  bool advance();  // Call it before the first position too. False after the last.
+
+  const Position& position() const { return position_; }
+  TensorRecord& record() { return record_; }  // Its label is left to the caller.
+
+ private:
+  const Game& game_;
+  Position position_;
+  TensorRecord record_;
+  std::uint32_t played_ = 0;
+};
+
+// The positions that a dataset does without.
+struct DropRules {
+  std::uint32_t early_plies = 0;
+  bool checks = false;
+  bool captures = false;  // The move played next captures or promotes.
+  bool hanging = false;   // The mover has a capture or promotion that wins material by static exchange.
+  bool repeats = false;   // The position has occurred before in its game.
+};
+
+// Applies the rules to one game. It must see every position, in order.
+class PositionFilter {
+ public:
+  PositionFilter(const DropRules& rules, const Position& start);
+
+  bool drops(const Position& position, const TensorRecord& record);
+
+ private:
+  bool is_repeat(const Position& position);
+
+  DropRules rules_;
+  std::vector<PositionKey> since_pawn_move_or_capture_;
+};
+
+}  // namespace plypipe
