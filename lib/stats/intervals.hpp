@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+
+// 95% intervals for observations that come in clusters, such as the moves of a game. Clusters are taken
+// to be independent; what lies within one is not.
+
+namespace plypipe {
+
+// What cannot be told is NaN: the ends of an interval need two clusters.
+struct Estimate {
+  static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+  double value = kUnknown, low = kUnknown, high = kUnknown;
+};
+
+// The observations of a cluster must come one after another, with the same number.
+enum class Cluster : std::uint64_t {};
+
+// A running mean in constant memory.
+class ClusteredMean {
+ public:
+  void add(Cluster cluster, double value);
+
+  std::uint64_t count() const { return count_; }
+
+  Estimate mean() const;       // Student's interval, on the spread between clusters.
+  Estimate share() const;      // For values from 0 to 1. Wilson's interval, which never shrinks to a point.
+  Estimate root_mean() const;  // For squares.
+
+ private:
+  // Over clusters, of their sums `s` and sizes `n`.
+  struct Moments {
+    double clusters = 0, s = 0, ss = 0, sn = 0, nn = 0;
+
+    void add(double sum, double size);
+  };
+
+  Moments moments() const;
+  double variance_of_mean() const;
+
+  Moments closed_;
+  Cluster open_{};
+  double open_sum_ = 0, open_size_ = 0;
+  std::uint64_t count_ = 0;
+};
+
+struct Observation {
+  Cluster cluster;
+  double value;
+};
+
+// With Woodruff's interval: that of the share of values below the median, mapped back to values.
+Estimate clustered_median(std::span<const Observation> observations);
+
+}  // namespace plypipe
