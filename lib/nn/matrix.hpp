@@ -37,4 +37,10 @@ MatrixView<T> as_matrix(std::span<T> values, std::size_t columns) {
   return {values.data(), values.size() / columns, columns};
 }
 
+// A matrix whose rows are all the same memory.
+template <class T>
+MatrixView<T> repeated_row(std::span<T> row, std::size_t rows) {
+  return {row.data(), rows, row.size(), 0};
+}
+
 }  // namespace plypipe

@@ -6,6 +6,7 @@
 #define PLYPIPE_NN_SIMD_INL
 #endif
 
+#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();

@@ -1,0 +1,94 @@
+#include "nn/elementwise.hpp"
+
+#include <algorithm>
+
+#include "base/random.hpp"
+#include "nn/simd_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "nn/elementwise.cpp"
+#include <hwy/foreach_target.h>
+
+#include "nn/simd_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace plypipe::HWY_NAMESPACE {
+
+void add_to(ConstMatrix from, Matrix to) {
+  for (std::size_t row = 0; row < from.rows; ++row)
+    each_vector(from.columns, [in = from[row], out = to[row]](auto d, std::size_t i)
+                                  HWY_ATTR { StoreU(LoadU(d, out + i) + LoadU(d, in + i), d, out + i); });
+}
+
+// With u = a x + b x^3, GELU is x (1 + tanh(u / 2)) / 2, which equals x sigmoid(u).
+void gelu(Matrix values, Matrix slopes) {
+  constexpr float kA = 1.5957691216F, kB = kA * 0.044715F;
+  for (std::size_t row = 0; row < values.rows; ++row)
+    each_vector(values.columns, [value = values[row], slope = slopes[row]](auto d, std::size_t i) HWY_ATTR {
+      const auto x = LoadU(d, value + i), one = Set(d, 1);
+      const auto minus_u = x * MulAdd(x * x, Set(d, -kB), Set(d, -kA));
+      const auto sigmoid = one / (one + Exp(d, Min(minus_u, Set(d, 80))));
+      const auto y = x * sigmoid;
+      StoreU(y, d, value + i);
+      StoreU(MulAdd(y * (one - sigmoid), MulAdd(x * x, Set(d, 3 * kB), Set(d, kA)), sigmoid), d, slope + i);
+    });
+}
+
+void gelu_backward(ConstMatrix slopes, Matrix gradient) {
+  for (std::size_t row = 0; row < slopes.rows; ++row)
+    each_vector(slopes.columns, [slope = slopes[row], out = gradient[row]](auto d, std::size_t i) HWY_ATTR {
+      StoreU(LoadU(d, out + i) * LoadU(d, slope + i), d, out + i);
+    });
+}
+
+// Each element's fate is MurmurHash3's finaliser of its place, so it is the same for any vector width.
+void drop(Dropout dropout, Matrix values) {
+  const auto threshold = static_cast<std::uint32_t>(dropout.rate * 0x1p32);
+  const float scale = 1 / (1 - dropout.rate);
+  Random starts(Seed{dropout.key});
+  for (std::size_t row = 0; row < values.rows; ++row) {
+    const auto start = static_cast<std::uint32_t>(starts.bits());
+    each_vector(values.columns, [=, value = values[row]](auto d, std::size_t i) HWY_ATTR {
+      const hn::RebindToUnsigned<decltype(d)> du;
+      auto bits = Iota(du, 0) + Set(du, static_cast<std::uint32_t>(start + i));
+      bits = Xor(bits, hn::ShiftRight<16>(bits)) * Set(du, 0x85ebca6b);
+      bits = Xor(bits, hn::ShiftRight<13>(bits)) * Set(du, 0xc2b2ae35);
+      const auto dropped = RebindMask(d, Lt(bits, Set(du, threshold)));
+      StoreU(IfThenZeroElse(dropped, LoadU(d, value + i) * Set(d, scale)), d, value + i);
+    });
+  }
+}
+
+}  // namespace plypipe::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace plypipe {
+
+HWY_EXPORT(add_to);
+HWY_EXPORT(gelu);
+HWY_EXPORT(gelu_backward);
+HWY_EXPORT(drop);
+
+void copy(ConstMatrix from, Matrix to) {
+  for (std::size_t row = 0; row < from.rows; ++row) std::copy_n(from[row], from.columns, to[row]);
+}
+
+void add_to(ConstMatrix from, Matrix to) { HWY_DYNAMIC_DISPATCH(add_to)(from, to); }
+
+void add_rows_to(ConstMatrix from, std::span<float> sums) { add_to(from, repeated_row(sums, from.rows)); }
+
+void gelu(Matrix values, Matrix slopes) { HWY_DYNAMIC_DISPATCH(gelu)(values, slopes); }
+
+void gelu_backward(ConstMatrix slopes, Matrix gradient) {
+  HWY_DYNAMIC_DISPATCH(gelu_backward)(slopes, gradient);
+}
+
+Dropout Dropout::part(std::uint64_t number) const { return {rate, Random(Seed{key}, number + 1).bits()}; }
+
+void Dropout::apply(Matrix values) const {
+  if (rate > 0) HWY_DYNAMIC_DISPATCH(drop)(*this, values);
+}
+
+}  // namespace plypipe
+#endif

@@ -1,0 +1,25 @@
+#include "nn/linear.hpp"
+
+#include "nn/elementwise.hpp"
+#include "nn/matmul.hpp"
+
+namespace plypipe {
+
+Linear::Linear(Parameters& parameters, const std::string& name, std::size_t inputs, std::size_t outputs,
+               float deviation)
+    : weight_(parameters.add({.name = name + ".weight", .shape = {inputs, outputs}, .deviation = deviation})),
+      bias_(parameters.add({.name = name + ".bias", .shape = {outputs}, .decays = false})) {}
+
+void Linear::forward(std::span<const float> weights, ConstMatrix in, Matrix out) const {
+  copy(repeated_row(bias_.in(weights), out.rows), out);
+  multiply_add(in, as_matrix(weight_.in(weights), outputs()), out);
+}
+
+void Linear::backward(std::span<const float> weights, ConstMatrix in, ConstMatrix d_out, Matrix d_in,
+                      std::span<float> gradient) const {
+  add_rows_to(d_out, bias_.in(gradient));
+  multiply_add(transposed(in), d_out, as_matrix(weight_.in(gradient), outputs()));
+  multiply(d_out, transposed(as_matrix(weight_.in(weights), outputs())), d_in);
+}
+
+}  // namespace plypipe
