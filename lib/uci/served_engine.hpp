@@ -14,6 +14,9 @@
 
 namespace plypipe {
 
+inline constexpr Range kThreadsRange{1, 256};
+inline constexpr Range kHashRange{1, 65536};  // In megabytes.
+
 // A position with the way to it.
 struct GameSoFar {
   Position start;
@@ -81,7 +84,7 @@ class ServedEngine {
   virtual ~ServedEngine() = default;
 
   virtual std::string name() const = 0;
-  // The server adds those that concern the protocol (see UciServer).
+  // The server adds those that concern the protocol (see EngineSession).
   virtual void declare_options(OptionTable& options) = 0;
   virtual void new_game() {}
   // May return at any time: the server holds the answer back for `go infinite` and `go ponder`.

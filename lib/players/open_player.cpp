@@ -1,0 +1,13 @@
+#include "base/shipped_model.hpp"
+#include "players/model_player.hpp"
+#include "players/value_player.hpp"
+#include "value/network.hpp"
+
+namespace plypipe {
+
+std::unique_ptr<ModelPlayer> open_player(const std::string& model) {
+  const std::string path = find_model(model);
+  return make_value_player(load_value_network(path));
+}
+
+}  // namespace plypipe
