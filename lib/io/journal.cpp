@@ -1,0 +1,143 @@
+#include "io/journal.hpp"
+
+#include <dirent.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <optional>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "io/output.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr std::string_view kKind = "plypipe journal 1";
+constexpr char kInnerBreak = '\x1e';  // Stands for the line breaks within a record.
+constexpr std::size_t kChecksumSize = 17;
+
+std::string checksum(std::string_view text) { return fmt::format("{:016x} ", hash_bytes(text)); }
+
+std::string settings_line(const std::vector<std::string>& settings) {
+  std::string line(kKind);
+  for (const std::string& setting : settings) line.append("\t").append(setting);
+  return line += '\n';
+}
+
+void require_same_settings(const std::string& path, std::string_view stored, std::string_view wanted) {
+  if (stored == wanted) return;
+  const auto was = split(trim(stored), '\t'), now = split(trim(wanted), '\t');
+  const auto [a, b] = std::mismatch(was.begin(), was.end(), now.begin(), now.end());
+  throw UsageError(path, fmt::format("was begun with other settings ({}, now {}); delete it to start afresh",
+                                     a == was.end() ? "fewer" : *a, b == now.end() ? "fewer" : *b));
+}
+
+}  // namespace
+
+bool can_have_journal(const std::string& target) {
+  if (target.empty() || target == "-" || target == "/dev/stdout") return false;
+  struct stat status{};
+  return stat(target.c_str(), &status) != 0 || S_ISREG(status.st_mode);
+}
+
+Journal::Journal(std::string target, const std::vector<std::string>& settings, bool resume)
+    : target_(std::move(target)), path_(target_ + ".journal") {
+  open_and_lock();
+  const std::string wanted = settings_line(settings);
+  std::uint64_t lines = 0;
+  const auto count = [&](std::string_view line) {
+    if (lines++ == 0) require_same_settings(path_, line, wanted);
+  };
+  const std::uint64_t whole = resume ? read_lines(count) : 0;
+  if (ftruncate(fileno(file_.get()), static_cast<off_t>(whole)) != 0) throw_errno(path_, "write");
+  if (lines == 0) write_line(wanted);
+  records_ = lines == 0 ? 0 : lines - 1;
+}
+
+Journal::~Journal() {
+  if (file_ && records_ == 0) unlink(path_.c_str());
+}
+
+void Journal::open_and_lock() {
+  // The lock of a run that was just killed may take a moment to go.
+  for (int tries = 0; tries < 100; ++tries) {
+    file_.reset(std::fopen(path_.c_str(), "a+e"));
+    if (!file_) throw_errno(path_, "create");
+    // Some network file systems have no locks; that is no reason to stop.
+    const bool taken = flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    struct stat status{};
+    if (!taken && fstat(fileno(file_.get()), &status) == 0 && status.st_nlink > 0) return;
+    usleep(10'000);
+  }
+  throw Error(path_, "another run is writing it");
+}
+
+void Journal::write_line(std::string text) {
+  std::replace(text.begin(), text.end() - 1, '\n', kInnerBreak);
+  text.insert(0, checksum(text));
+  for (std::string_view left = text; !left.empty();) {
+    const ssize_t sent = write(fileno(file_.get()), left.data(), left.size());
+    if (sent < 0 && errno != EINTR) throw_errno(path_, "write");
+    if (sent > 0) left.remove_prefix(sent);
+  }
+}
+
+void Journal::append(std::string_view record) {
+  write_line(std::string(record));
+  ++records_;
+}
+
+std::uint64_t Journal::read_lines(const std::function<void(std::string_view)>& visit) {
+  // A stream of its own, whose buffer cannot hold what has since been cut off.
+  const decltype(file_) in(std::fopen(path_.c_str(), "re"), std::fclose);
+  if (!in) throw_errno(path_, "read");
+  std::uint64_t whole = 0;
+  std::string line;
+  for (int c = 0; (c = getc_unlocked(in.get())) != EOF;) {
+    line += static_cast<char>(c);
+    if (c != '\n') continue;
+    if (line.size() <= kChecksumSize || !line.starts_with(checksum(line.substr(kChecksumSize)))) break;
+    whole += line.size();
+    std::replace(line.begin(), line.end(), kInnerBreak, '\n');
+    visit(std::string_view(line).substr(kChecksumSize));
+    line.clear();
+  }
+  if (std::ferror(in.get()) != 0) throw_errno(path_, "read");
+  return whole;
+}
+
+// What Output leaves when SIGKILL strikes during `publish`. The lock shows that no writer is alive.
+void Journal::remove_unfinished_targets() const {
+  const std::string folder = target_.substr(0, target_.rfind('/') + 1);
+  const std::string prefix = target_.substr(folder.size()) + '.';
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir((folder + '.').c_str()), closedir);
+  if (!listing) return;
+  while (const dirent* entry = readdir(listing.get())) {
+    const std::string_view name = entry->d_name;
+    if (!name.starts_with(prefix)) continue;
+    const std::string_view rest = name.substr(prefix.size());
+    const std::size_t number_size = rest.find_first_not_of("0123456789-");
+    if (number_size >= 3 && number_size < rest.size() && rest.substr(number_size) == ".tmp")
+      unlink((folder + entry->d_name).c_str());
+  }
+}
+
+void Journal::publish(std::string_view header) {
+  remove_unfinished_targets();
+  Output out(target_);
+  std::uint64_t lines = 0;
+  read_lines([&](std::string_view line) { out.write(lines++ == 0 ? header : line); });
+  if (lines != records_ + 1) throw Error(path_, "was damaged during the run; --resume repairs it");
+  out.finish();
+  unlink(path_.c_str());
+  file_.reset();
+}
+
+}  // namespace plypipe

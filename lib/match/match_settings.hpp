@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "base/range.hpp"
+#include "base/shard.hpp"
+#include "match/openings.hpp"
+#include "match/player.hpp"
+#include "match/referee.hpp"
+
+namespace plypipe {
+
+// All that decides which games a run plays, and how it copes with failing engines.
+struct MatchSettings {
+  std::array<PlayerSettings, 2> players;  // The engine and its opponent.
+  bool two_sided = false;                 // The players take turns at White, and the records say who is who.
+  bool paired = false;                    // Each opening is played twice.
+  std::optional<Range> elo_range;
+  OpeningSettings openings;
+  Adjudication adjudication;
+  std::chrono::milliseconds time_margin{100};
+  std::uint64_t games = 100;
+  Seed seed{1};
+  Shard shard;
+  int retries = 3;
+};
+
+// A "name=value" for each setting that bears on the games, with hashes standing for files.
+std::vector<std::string> describe(const MatchSettings& settings, const Openings& openings);
+
+}  // namespace plypipe
