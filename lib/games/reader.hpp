@@ -9,6 +9,7 @@
 
 #include "base/log.hpp"
 #include "games/game.hpp"
+#include "io/output.hpp"
 #include "io/source.hpp"
 
 namespace plypipe {
@@ -34,7 +35,7 @@ struct GameDetail {
 struct GameMap {
   GameDetail detail;
   // Optional; runs on any thread. Sees a game before its moves are read, and drops it by returning
-  // false. The result may still be unknown then, as it can follow the moves.
+  // false. Its start is not set yet, and its result may be unknown, as that can follow the moves.
   std::function<bool(const Game&)> admit;
   // Runs on any thread. Appends whatever bytes the game becomes, which may be none.
   std::function<void(const Game&, std::string&)> render;
@@ -47,6 +48,9 @@ struct GameMap {
 // Bad games are reported and skipped. Throws Error for unreadable input, for input without one readable
 // game, for a bad game if `strict`, and for a cut-off stream, each after emitting all that came before.
 void map_games(const GameInput& input, const GameMap& map, const Log& log);
+
+// Sets `emit` and `batch_done` so that all bytes go to `out`.
+void emit_to(Output& out, GameMap& map);
 
 // The same games one at a time, parsed on the calling thread.
 class GameReader {

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "games/move_cache.hpp"
+#include "games/reader.hpp"
+
+namespace plypipe {
+
+// Far above any real game.
+inline constexpr std::size_t kLargestGame = std::size_t{1} << 20;  // Bytes.
+inline constexpr std::size_t kMostTags = 256;
+inline constexpr int kDeepestVariation = 256;
+
+enum class Fault : std::uint8_t {
+  IllegalMove,
+  AmbiguousMove,
+  NullMove,
+  UnreadableMove,
+  OtherVariant,
+  BadPosition,
+  CutOff,
+  Malformed,
+  OverLimit,
+};
+
+struct Flaw {
+  Fault fault;
+  std::string cause;
+};
+
+// Identifies a tag's name in any letter case. Names of up to nine letters cannot collide.
+enum class TagKey : std::uint64_t {};
+
+constexpr TagKey extend_key(TagKey key, char c) {
+  return TagKey{std::rotl(static_cast<std::uint64_t>(key), 7) ^ static_cast<unsigned char>(c | 0x20)};
+}
+constexpr TagKey tag_key(std::string_view name) {
+  TagKey key{};
+  for (const char c : name) key = extend_key(key, c);
+  return key;
+}
+
+// Puts a game together for the reader of any format: first the tags, then begin_moves, the moves and
+// finish. This is where values are cleaned and moves are checked. The first flaw sticks.
+class GameBuilder {
+ public:
+  explicit GameBuilder(GameDetail detail) : detail_(detail) {}
+
+  void reset();
+
+  // Files a PGN tag under its field, or else among the tags. Unknown values are left out.
+  void set_tag(std::string_view name, std::string_view value) { set_tag(tag_key(name), name, value); }
+  void set_tag(TagKey key, std::string_view name, std::string_view value);
+  void end_tags();  // Fills the id and the date from other tags, if they are missing.
+
+  void begin_moves();  // Checks the variant and sets up the board.
+  // Plays the move if it is the only legal one that fits.
+  bool try_move(const MoveText& text) {
+    const Move move = resolve(position_, text).move;
+    if (!move) [[unlikely]]
+      return false;
+    position_.play(move);
+    game_.moves.push_back(move);
+    return true;
+  }
+  void add_move(std::string_view word);        // The same from the spelling, with a flaw on failure.
+  void add_comment(std::string_view comment);  // Takes [%clk] and [%eval] for the last move.
+  void finish();
+
+  void fail(Fault fault, std::string cause);
+  void fail_for_too_many_tags();
+  void fail_for_size();  // Replaces any other flaw.
+  const std::optional<Flaw>& flaw() const { return flaw_; }
+
+  Game& game() { return game_; }
+  GameDetail detail() const { return detail_; }
+  const MoveCache& move_cache() const { return move_cache_; }
+
+ private:
+  void set_field(TagKey key, std::string_view name, std::string_view value);
+  void keep_tag(std::string_view name, std::string_view value);
+  void fail_at_move(Fault fault, std::string_view problem, std::string_view word);
+
+  GameDetail detail_;
+  Game game_;
+  Position position_;
+  std::string fen_, variant_, linked_id_, utc_date_;
+  std::optional<Flaw> flaw_;
+  MoveCache move_cache_;
+};
+
+// The id in a link to a game on Lichess or chess.com, or nothing.
+std::string_view id_in_link(std::string_view link);
+
+}  // namespace plypipe

@@ -1,0 +1,117 @@
+#include "games/chunks.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "io/input.hpp"
+
+namespace plypipe {
+namespace {
+
+// With no boundary in this much text, we stop looking for the exact end of the record.
+constexpr std::size_t kLargestChunk = 3 * kLargestGame;
+
+void pad(Chunk& chunk) { std::fill_n(chunk.buffer.data() + chunk.size, kPadding, '\0'); }
+
+void reserve(Chunk& chunk, std::size_t size) {
+  if (chunk.buffer.size() < size + kPadding) chunk.buffer.resize(size + kPadding);
+}
+
+}  // namespace
+
+ChunkStream::ChunkStream(std::vector<std::string> paths, const Log& log)
+    : log_(log), paths_(std::move(paths)) {
+  if (paths_.empty()) paths_.emplace_back("-");
+}
+
+ChunkStream::ChunkStream(Input stream, const Log& log)
+    : log_(log), paths_{stream.name()}, unopened_(std::move(stream)) {}
+
+bool ChunkStream::open_next_file() {
+  while (opened_ < paths_.size()) {
+    const std::string& path = paths_[opened_++];
+    auto file = std::make_shared<Chunk::File>(Chunk::File{path == "-" ? "stdin" : path});
+    try {
+      input_ = unopened_ ? as_text(*std::exchange(unopened_, std::nullopt)) : open_text(path, log_);
+      file->format = detect_format(*input_);
+    } catch (const TruncatedError&) {
+      failure_ = std::current_exception();
+    }
+    if (!file->format) input_.reset();
+    file_ = std::move(file);
+    if (input_ || failure_) return true;
+  }
+  return false;
+}
+
+// Reads until the chunk has the wanted size, or has grown and the input pauses. False at the file's end.
+bool ChunkStream::read_more(Chunk& chunk, std::size_t wanted) {
+  reserve(chunk, wanted);
+  const std::size_t held = chunk.size;
+  try {
+    while (input_ && chunk.size < wanted) {
+      if (!input_->stalled()) {
+        const std::size_t got = input_->read({chunk.buffer.data() + chunk.size, wanted - chunk.size});
+        chunk.size += got;
+        if (got == 0) input_.reset();
+      } else if (stopped_) {
+        input_.reset();
+      } else if (chunk.size > held) {
+        break;
+      }
+    }
+  } catch (const Error&) {
+    failure_ = std::current_exception();
+    input_.reset();
+  }
+  pad(chunk);
+  return input_.has_value();
+}
+
+std::size_t ChunkStream::cut_records(Chunk& chunk) {
+  chunk.holds = Chunk::Holds::Records;
+  while (read_more(chunk, chunk.size + std::max(kUsualSize, chunk.size / 2))) {
+    if (const std::size_t boundary = file_->format->last_boundary(chunk.text())) return boundary;
+    if (chunk.size < kLargestChunk) continue;
+    chunk.holds = Chunk::Holds::StartOfLargeRecord;
+    restart_mark_ = file_->format->restart_mark(chunk.text());
+    return kLargestGame;
+  }
+  return chunk.size;
+}
+
+std::size_t ChunkStream::cut_large_record(Chunk& chunk) {
+  chunk.holds = Chunk::Holds::MoreOfLargeRecord;
+  const bool goes_on = read_more(chunk, chunk.size + kUsualSize);
+  const std::string_view text = chunk.text();
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    if (!is_line_end(text[at - 1]) || is_line_end(text[at])) continue;
+    if (*restart_mark_ != '\0' && text[at] != *restart_mark_) continue;
+    restart_mark_.reset();
+    return at;
+  }
+  if (!goes_on) restart_mark_.reset();
+  return goes_on ? text.size() - 1 : text.size();
+}
+
+bool ChunkStream::next(Chunk& chunk) {
+  if (stopped_ || (!input_ && carried_.empty() && !open_next_file())) return false;
+  reserve(chunk, carried_.size());
+  chunk.size = carried_.copy(chunk.buffer.data(), carried_.size());
+  chunk.file = file_;
+
+  const std::size_t cut = restart_mark_ ? cut_large_record(chunk) : cut_records(chunk);
+  carried_ = chunk.text().substr(cut);
+  chunk.size = cut;
+  pad(chunk);
+  chunk.failure = carried_.empty() ? std::exchange(failure_, nullptr) : nullptr;
+
+  const auto share_of_file = input_ ? input_->share_read() : 1.0;
+  chunk.share_read.reset();
+  if (share_of_file)
+    chunk.share_read =
+        (static_cast<double>(opened_ - 1) + *share_of_file) / static_cast<double>(paths_.size());
+  return true;
+}
+
+}  // namespace plypipe

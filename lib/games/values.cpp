@@ -1,0 +1,173 @@
+#include "games/values.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <ctime>
+
+#include "base/text.hpp"
+#include "games/typography.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr int kLargestEval = 1'000'000'000;
+
+// A decimal number times 10^places, rounded. It stays in integers, so 0.29 is exactly 29.
+std::optional<std::int64_t> parse_scaled(std::string_view text, int places) {
+  const bool negative = text.starts_with('-');
+  if (negative || text.starts_with('+')) text.remove_prefix(1);
+  std::int64_t value = 0;
+  std::size_t at = 0;
+  for (; at < text.size() && at < 12 && is_digit(text[at]); ++at) value = value * 10 + (text[at] - '0');
+  if (text.empty() || text == "." || (at < text.size() && text[at++] != '.')) return std::nullopt;
+  for (int place = 0; at < text.size() || place < places; ++place, ++at) {
+    const char digit = at < text.size() ? text[at] : '0';
+    if (!is_digit(digit)) return std::nullopt;
+    if (place < places) value = value * 10 + (digit - '0');
+    if (place == places && digit >= '5') ++value;
+  }
+  return negative ? -value : value;
+}
+
+std::optional<Eval> parse_eval(std::string_view text, int places) {
+  const bool mate = text.starts_with('#');
+  const auto value = mate ? parse_scaled(text.substr(1), 0) : parse_scaled(text, places);
+  if (!value || std::abs(*value) > kLargestEval) return std::nullopt;
+  return Eval{mate ? Eval::Unit::MovesToMate : Eval::Unit::Centipawns, static_cast<std::int32_t>(*value)};
+}
+
+std::optional<std::tm> utc_time(double timestamp) {
+  constexpr double kFirstMilliseconds = 1e11;  // The year 1973; as seconds it would be 5138.
+  const double seconds = timestamp < kFirstMilliseconds ? timestamp : timestamp / 1000;
+  if (!(seconds > 0 && seconds < kFirstMilliseconds)) return std::nullopt;
+  const auto whole = static_cast<std::time_t>(seconds);
+  std::tm parts{};
+  gmtime_r(&whole, &parts);
+  return parts;
+}
+
+// 0 for an unknown part of a date, -1 for a bad one.
+int date_part(std::string_view text, int most) {
+  if (text.find_first_not_of('?') == std::string_view::npos) return 0;
+  const int value = parse_number<int>(text).value_or(-1);
+  return value <= most ? value : -1;
+}
+
+std::string date_text(int year, int month, int day) {
+  if (year <= 0 || month < 0 || day < 0) return {};
+  std::string text = "????.??.??";
+  const auto put = [&text](int value, int last, int digits) {
+    for (int i = 0, rest = value; value > 0 && i < digits; ++i, rest /= 10)
+      text[last - i] = static_cast<char>('0' + rest % 10);
+  };
+  put(year, 3, 4);
+  put(month, 6, 2);
+  put(day, 9, 2);
+  return text;
+}
+
+}  // namespace
+
+bool means_unknown(std::string_view text) { return text.find_first_not_of('?') == std::string_view::npos; }
+
+std::optional<Result> parse_result(std::string_view text) {
+  if (text == "1-0") return Result::WhiteWins;
+  if (text == "0-1") return Result::BlackWins;
+  if (text == "1/2-1/2") return Result::Draw;
+  if (text == "*") return Result::Unknown;
+
+  std::string plain;
+  for (const char c : plain_ascii(text))
+    if (!is_space(c)) plain += c == ':' ? '-' : c == ',' ? '.' : c;
+  if (plain == "1-0") return Result::WhiteWins;
+  if (plain == "0-1") return Result::BlackWins;
+  if (plain == "1/2-1/2" || plain == "1/2" || plain == "0.5-0.5") return Result::Draw;
+  return std::nullopt;
+}
+
+std::optional<int> parse_rating(std::string_view text) {
+  constexpr int kHighest = 9999;
+  text = trim(text);
+  if (text.ends_with('?')) text.remove_suffix(1);
+  std::optional<double> value = parse_number<int>(text);
+  if (!value) {
+    std::string plain = plain_ascii(text);
+    // No rating is below 10, so a mark after the first of four digits separates thousands.
+    const bool grouped =
+        plain.size() >= 5 && !is_digit(plain[1]) && plain.find_first_of("eE") == std::string::npos;
+    if (grouped) plain.erase(1, 1);
+    for (char& c : plain) c = c == ',' ? '.' : c;
+    value = parse_number<double>(trim(plain));
+  }
+  if (!value || !(*value >= 1 && *value <= kHighest)) return std::nullopt;
+  return static_cast<int>(std::lround(*value));
+}
+
+std::string parse_date(std::string_view text) {
+  std::array<std::string_view, 3> parts;
+  std::size_t count = 0, at = 0;
+  for (text = trim(text); count < parts.size() && at < text.size(); ++at) {
+    const std::size_t begin = at;
+    while (at < text.size() && (is_digit(text[at]) || text[at] == '?')) ++at;
+    parts[count++] = text.substr(begin, at - begin);
+    const bool separated = at == text.size() || text[at] == '.' || text[at] == '-' || text[at] == '/';
+    if (at == begin || (!separated && count < parts.size())) return {};
+  }
+  if (count == 1 && parts[0].size() == 8) parts = {text.substr(0, 4), text.substr(4, 2), text.substr(6, 2)};
+  if (parts[0].size() == 4)
+    return date_text(date_part(parts[0], 9999), date_part(parts[1], 12), date_part(parts[2], 31));
+  if (parts[2].size() != 4) return {};
+
+  const int year = date_part(parts[2], 9999);
+  const std::string day_first = date_text(year, date_part(parts[1], 12), date_part(parts[0], 31));
+  const std::string month_first = date_text(year, date_part(parts[0], 12), date_part(parts[1], 31));
+  if (day_first.empty()) return {month_first};
+  const bool sure = text[parts[0].size()] == '.' || month_first.empty() || month_first == day_first;
+  return sure ? day_first : std::string();
+}
+
+std::string date_of_timestamp(double timestamp) {
+  const auto time = utc_time(timestamp);
+  return time ? date_text(time->tm_year + 1900, time->tm_mon + 1, time->tm_mday) : "";
+}
+
+std::string time_of_timestamp(double timestamp) {
+  const auto time = utc_time(timestamp);
+  return time ? fmt::format("{:02}:{:02}:{:02}", time->tm_hour, time->tm_min, time->tm_sec) : "";
+}
+
+std::optional<ClockTime> parse_clock(std::string_view text) {
+  std::int64_t minutes = 0;
+  for (int colons = 0; colons < 2; ++colons) {
+    std::size_t size = 0;
+    std::int64_t part = 0;
+    for (; size < text.size() && size < 6 && is_digit(text[size]); ++size)
+      part = part * 10 + (text[size] - '0');
+    if (size == 0 || size == text.size() || text[size] != ':') break;
+    minutes = minutes * 60 + part;
+    text.remove_prefix(size + 1);
+  }
+  const auto milliseconds = parse_scaled(text, 3);
+  if (!milliseconds || *milliseconds < 0) return std::nullopt;
+  return ClockTime(minutes * 60'000 + *milliseconds);
+}
+
+std::optional<ClockTime> clock_of_seconds(double seconds) {
+  if (!(seconds >= 0 && seconds < 1e12)) return std::nullopt;
+  return ClockTime(std::llround(seconds * 1000));
+}
+
+void append_seconds(std::string& out, ClockTime time) {
+  out += std::to_string(time.count() / 1000);
+  if (time.count() % 1000 != 0) out += '.';
+  for (auto rest = time.count() % 1000; rest != 0; rest = rest % 100 * 10)
+    out += static_cast<char>('0' + rest / 100);
+}
+
+std::optional<Eval> parse_pawns_eval(std::string_view text) { return parse_eval(text, 2); }
+
+std::optional<Eval> parse_centipawns_eval(std::string_view text) { return parse_eval(text, 0); }
+
+}  // namespace plypipe

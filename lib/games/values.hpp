@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "games/game.hpp"
+
+namespace plypipe {
+
+// The values of a game's fields, as people and programs write them.
+
+// Whether trimmed text is empty or only question marks, as PGN writes what is not known.
+bool means_unknown(std::string_view text);
+
+// "1-0", "½–½", "0.5-0.5", "1:0", "*" and the like; nothing if the text is no result.
+std::optional<Result> parse_result(std::string_view text);
+
+// "1500", "1500?", "1500.0" and "1,500" are 1500. Zero and anything else is unknown.
+std::optional<int> parse_rating(std::string_view text);
+
+// To YYYY.MM.DD, with ?? for missing parts. Takes year-first dates with any separator, DD.MM.YYYY, and
+// other year-last dates only where day and month cannot be confused. Empty if the text is no such date.
+std::string parse_date(std::string_view text);
+// The UTC day of a Unix time in seconds or milliseconds, and its time as HH:MM:SS. Empty if out of range.
+std::string date_of_timestamp(double timestamp);
+std::string time_of_timestamp(double timestamp);
+
+std::optional<ClockTime> parse_clock(std::string_view text);  // [[H:]M:]S[.fraction]
+std::optional<ClockTime> clock_of_seconds(double seconds);
+void append_seconds(std::string& out, ClockTime time);  // 598.6
+
+std::optional<Eval> parse_pawns_eval(std::string_view text);       // "-0.18" or "#3", as in PGN.
+std::optional<Eval> parse_centipawns_eval(std::string_view text);  // "-18" or "#3", as in our records.
+
+}  // namespace plypipe
