@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 
@@ -20,5 +21,23 @@ auto with_retries(int retries, std::string_view what, const Log& log, const Atte
     }
   }
 }
+
+// A failure that comes at the same ply in every try belongs to the game, and may go into the output.
+// Any other is bad luck, which must never change the output.
+class FailurePlace {
+ public:
+  explicit FailurePlace(int retries) : retries_(retries) {}
+
+  // Counts a failure, and says whether all tries have now failed there.
+  bool is_certain_after(std::size_t ply) {
+    failures_ = ply == ply_ ? failures_ + 1 : 1;
+    ply_ = ply;
+    return failures_ > retries_;
+  }
+
+ private:
+  int retries_, failures_ = 0;
+  std::size_t ply_ = 0;
+};
 
 }  // namespace plypipe

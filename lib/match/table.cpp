@@ -56,14 +56,11 @@ PlayedGame Table::play(std::uint64_t number) {
 }
 
 PlayedGame Table::play_with_retries(const GamePlan& plan, Random random, std::uint64_t number) const {
-  std::size_t failed_at = 0;
-  int failures_there = 0;
+  FailurePlace place(settings_.retries);
   return with_retries(settings_.retries, fmt::format("game {}", number + 1), log_, [&] {
     PlayedGame played = play_game(plan, random);
-    if (played.ending != Ending::EngineFailed) return played;
-    failures_there = played.game.moves.size() == failed_at ? failures_there + 1 : 1;
-    failed_at = played.game.moves.size();
-    if (failures_there <= settings_.retries) throw EngineFailure(played.cause);
+    if (played.ending == Ending::EngineFailed && !place.is_certain_after(played.game.moves.size()))
+      throw EngineFailure(played.cause);
     return played;
   });
 }

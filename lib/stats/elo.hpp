@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+namespace plypipe {
+
+// How often a player got each score, from the lowest: three counts for games (loss, draw, win), or five
+// for pairs of games (0, 1/2, 1, 1 1/2 and 2 points). Pairs are independent where their games are not.
+using ScoreCounts = std::span<const std::uint64_t>;
+
+// The logistic curve of Elo ratings. A score of 0 or 1 is an infinite difference.
+double elo_of_score(double score);
+double score_of_elo(double elo);
+
+struct EloEstimate {
+  double elo, low, high;  // With the ends of the 95% interval. Any may be infinite.
+  double superiority;     // The likelihood that the true difference is above 0.
+  // The lead over the spread of one game's result, scaled to about Elo; nothing without any spread.
+  std::optional<double> normalized;
+};
+
+// There must be at least one count.
+EloEstimate estimate_elo(ScoreCounts counts);
+
+// Normalized Elo for a lead of one standard deviation of what `counts` counts.
+double normalized_elo_unit(ScoreCounts counts);
+
+}  // namespace plypipe

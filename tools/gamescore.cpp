@@ -1,0 +1,38 @@
+#include "cli/engine_options.hpp"
+#include "cli/shared_options.hpp"
+#include "match/score_games.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "gamescore",
+    .summary = "Add a UCI engine's evaluation to every move of the games.",
+    .example = "gamescore --nodes 5000 games.pgn -o scored.jsonl.zst",
+};
+
+int run(Command& command) {
+  GameInput input;
+  ScoreSettings settings;
+  std::string output;
+  add_engine(command, settings.engine);
+  add_search_limits(command, "", settings.limits);
+  command.flag("keep-evals", settings.keep_evals, "score only the moves that have no eval");
+  add_retries(command, settings.retries);
+  add_jobs(command, settings.jobs);
+  add_game_format(command, settings.format);
+  add_output(command, output);
+  add_game_input(command, input);
+  command.parse();
+  if (!settings.limits.any()) settings.limits = kDefaultLimits;
+
+  Output out(output);
+  score_games(input, settings, out, command.log());
+  out.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
