@@ -9,6 +9,12 @@
 namespace plypipe {
 namespace {
 
+constexpr ToolInfo kTool{
+    .name = "predstats",
+    .summary = "Score predicted ratings, values or moves, with intervals and baselines.",
+    .example = "knnpredict --model knn.safetensors games.pgn | predstats",
+};
+
 int run(Command& command) {
   PredictionInput input;
   std::string output;
@@ -33,10 +39,4 @@ int run(Command& command) {
 }  // namespace
 }  // namespace plypipe
 
-int main(int argc, char** argv) {
-  return plypipe::run_tool(
-      {.name = "predstats",
-       .summary = "Score predicted ratings, values or moves, with intervals and baselines.",
-       .example = "knnpredict --model knn.safetensors games.pgn | predstats"},
-      argc, argv, plypipe::run);
-}
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }

@@ -16,6 +16,8 @@ std::string_view text_if_any(const TsvReader& table, std::string_view name) {
   return column ? table.text(*column) : "";
 }
 
+bool ranks_three(const TsvReader& table) { return known_number<int>(table, "ranked").value_or(3) >= 3; }
+
 // Moves `other` to its next row, which must be about the same thing as the current row of `table`.
 void step_beside(TsvReader& other, const TsvReader& table) {
   if (!other.next()) throw Error(other.name(), "has no row to pair with " + table.where());
@@ -57,6 +59,8 @@ class Scorer {
     }
     if (kind_ == PredictionKind::Ratings) actuals_.push_back({game_, *known_number<double>(table, "actual")});
     if (kind_ == PredictionKind::Puzzles) move_solved_to_puzzle();
+    ranks_three_ |= ranks_three(table);
+    other_ranks_three_ |= other != nullptr && ranks_three(*other);
     rating_ = known_number<std::uint16_t>(table, "rating");
     add_to_slices(scores_, ply);
   }
@@ -64,6 +68,9 @@ class Scorer {
   Scoreboard finish(const Log& log) {
     end_game();
     add_best_constant();
+    // Or else the top three of an engine that names one move would be made of its forced moves.
+    if (!ranks_three_) board_.drop(Metric::Top3, Predictor::Model);
+    if (!other_ranks_three_) board_.drop(Metric::Top3, Predictor::Other);
     if (unscored_ > 0)
       log.note(fmt::format("rows left out for lack of a prediction or a true value: {}", unscored_));
     return std::move(board_);
@@ -125,6 +132,7 @@ class Scorer {
   std::vector<Score> scores_;
   std::vector<Observation> actuals_;
   std::uint64_t unscored_ = 0;
+  bool ranks_three_ = false, other_ranks_three_ = false;
 
   // Of the current game.
   Cluster game_{};

@@ -86,10 +86,20 @@ void Scoreboard::add(const Slice& slice, Cluster game, const std::vector<Score>&
   }
 }
 
+void Scoreboard::drop(Metric metric, Predictor predictor) {
+  for (auto& [slice, tallies] : tallies_) {
+    tallies.erase({metric, predictor});
+    tallies.erase({metric, Predictor::Difference});
+  }
+}
+
 std::string Scoreboard::table() const {
   std::string out = "by\tgroup\tmetric\tpredictor\tvalue\tlow\thigh\tn\n";
   for (const auto& [slice, tallies] : tallies_) {
     for (const auto& [key, tally] : tallies) {
+      if (!tallies.contains({key.first, Predictor::Model}) &&
+          !tallies.contains({key.first, Predictor::Other}))
+        continue;
       const auto& [name, summary, decimals] = info(key.first);
       const Estimate estimate = key.second == Predictor::Difference
                                     ? tally.mean.mean()

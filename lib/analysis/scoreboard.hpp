@@ -56,8 +56,11 @@ class Scoreboard {
   // Where Model and Other share a metric that is a plain mean, their Difference is kept too.
   void add(const Slice& slice, Cluster game, const std::vector<Score>& scores);
 
+  // Forgets a predictor's metric, with the Difference that it was part of.
+  void drop(Metric metric, Predictor predictor);
+
   bool empty() const { return tallies_.empty(); }
-  std::string table() const;
+  std::string table() const;  // Leaves out the metrics that only baselines have.
 
  private:
   struct Tally {

@@ -71,8 +71,10 @@ moves() {
 }
 
 @test "an engine that names one move has no top three and no log loss" {
-  table $MOVES a,1,,,20,e2e4,e2e4,1,1,,, a,2,,,20,e7e5,c7c5,,1,,, | predstats > scores.tsv
-  same "$(grep model scores.tsv | cut -f 3,5 | sort -u)" "$(table top1,0.5000)"
+  table $MOVES a,1,,,20,e2e4,e2e4,1,1,,, a,2,,,20,e7e5,c7c5,,1,,, a,3,,,1,e1e2,e1e2,1,1,,, |
+    predstats > scores.tsv
+  same "$(cut -f 3 scores.tsv | uniq | xargs)" "metric top1"
+  same "$(figure all top1 model)" "0.6667 3"
 }
 
 @test "a puzzle is solved only if its whole line is" {
