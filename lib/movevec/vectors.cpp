@@ -1,0 +1,82 @@
+#include "movevec/vectors.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "io/line_reader.hpp"
+
+namespace plypipe::movevec {
+namespace {
+
+void read_row(const LineReader& lines, std::string_view line, Vectors& vectors) {
+  const auto fields = split_words(line);
+  if (fields.size() != vectors.dimensions + 1)
+    throw Error(lines.where(), fmt::format("expected a word and {} numbers", vectors.dimensions));
+  if (vectors.words.find(fields[0])) throw Error(lines.where(), excerpt(fields[0]) + " has a vector already");
+  vectors.words.add(fields[0]);
+  for (const std::string_view field : std::span(fields).subspan(1)) {
+    const auto value = parse_number<float>(field);
+    if (!value || !std::isfinite(*value)) throw Error(lines.where(), excerpt(field) + " is not a number");
+    vectors.values.push_back(*value);
+  }
+}
+
+}  // namespace
+
+std::uint32_t Lexicon::add(std::string_view word) {
+  if (const auto number = find(word)) return *number;
+  const auto number = static_cast<std::uint32_t>(words_.size());
+  numbers_.emplace(words_.emplace_back(word), number);
+  return number;
+}
+
+std::optional<std::uint32_t> Lexicon::find(std::string_view word) const {
+  const auto found = numbers_.find(word);
+  if (found == numbers_.end()) return std::nullopt;
+  return found->second;
+}
+
+void Vectors::normalise() {
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    const std::span own(&values[word * dimensions], dimensions);
+    double squares = 0;
+    for (const double value : own) squares += value * value;
+    if (squares == 0) continue;
+    for (float& value : own) value = static_cast<float>(value / std::sqrt(squares));
+  }
+}
+
+void write_vectors(const Vectors& vectors, Output& out) {
+  out.write(fmt::format("{} {}\n", vectors.words.size(), vectors.dimensions));
+  for (std::size_t word = 0; word < vectors.words.size(); ++word) {
+    std::string line = vectors.words[word];
+    for (const float value : vectors.row(word)) line += fmt::format(" {}", value);
+    out.write(line + '\n');
+  }
+}
+
+Vectors read_vectors(Input input) {
+  LineReader lines(std::move(input));
+  const auto header = split_words(lines.next().value_or(""));
+  const auto number = [&](std::size_t i) {
+    return header.size() == 2 ? parse_number<std::size_t>(header[i]).value_or(0) : 0;
+  };
+  const std::size_t count = number(0);
+  Vectors vectors = {.dimensions = number(1)};
+  if (count == 0 || vectors.dimensions == 0)
+    throw Error(lines.input().name(),
+                "holds no vectors in word2vec's text format; movevec makes them from tokens");
+  if (vectors.dimensions > Vectors::kMostDimensions)
+    throw Error(lines.where(), fmt::format("more than {} dimensions", Vectors::kMostDimensions));
+
+  while (const auto line = lines.next())
+    if (!trim(*line).empty()) read_row(lines, *line, vectors);
+  if (vectors.words.size() != count)
+    throw Error(lines.input().name(),
+                fmt::format("announces {} vectors, but holds {}", count, vectors.words.size()));
+  return vectors;
+}
+
+}  // namespace plypipe::movevec

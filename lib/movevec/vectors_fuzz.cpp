@@ -1,0 +1,13 @@
+#include <cstdint>
+
+#include "movevec/vectors.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace plypipe;
+  try {
+    movevec::read_vectors(Input(memory_source(std::string(data, data + size)))).normalise();
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}
