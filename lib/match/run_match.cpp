@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "base/progress.hpp"
+#include "base/text.hpp"
 #include "io/journal.hpp"
 #include "io/output.hpp"
 #include "match/failure_streak.hpp"
@@ -72,9 +74,12 @@ class Match {
     return *tables_[thread];
   }
 
-  void deliver(const Job& job, FailureStreak& streak) const {
+  void deliver(const Job& job, FailureStreak& streak) {
     std::string record;
     append_game(record, job.played.game, format_);
+    if (job.played.ending == Ending::IllegalMove && !std::exchange(saw_illegal_move_, true))
+      log_.note(fmt::format("game {}: the first lost by an illegal move, {}", job.number + 1,
+                            excerpt(job.played.cause)));
     if (job.played.ending != Ending::EngineFailed) {
       streak.succeeded(record);
       return;
@@ -88,6 +93,7 @@ class Match {
   const Log& log_;
   Openings openings_;
   std::vector<std::unique_ptr<Table>> tables_;
+  bool saw_illegal_move_ = false;
 };
 
 }  // namespace

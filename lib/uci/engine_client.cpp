@@ -187,13 +187,21 @@ SearchReport EngineClient::search(const GameSoFar& game, const SearchLimits& lim
     const Deadline asked = Deadline::clock::now();
     const Deadline deadline = asked + (clocks ? clocks->left[game.now.mover()] + clocks->margin
                                               : limits.move_time.value_or(milliseconds(0)) + setup_.timeout);
-    process_->write(request, deadline);
-    SearchReport report;
-    while (!report.read(process_->read_line(deadline))) {
-    }
+    SearchReport report = ask(request, deadline);
+    // Glaurung has no move when its nodes run out within the first iteration.
+    if (limits.nodes && report.best_move() == "(none)")
+      report = ask(position_line(game) + "go depth 1\n", deadline);
     report.elapsed = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::clock::now() - asked);
     return report;
   });
+}
+
+SearchReport EngineClient::ask(std::string_view request, Deadline deadline) {
+  process_->write(request, deadline);
+  SearchReport report;
+  while (!report.read(process_->read_line(deadline))) {
+  }
+  return report;
 }
 
 }  // namespace plypipe

@@ -82,6 +82,7 @@ class EngineClient {
   auto guarded(const Talk& talk);
   void start();
   void synchronise();
+  SearchReport ask(std::string_view request, Deadline deadline);
   void set_if_listed(std::string_view option, std::string_view value);
   std::string_view value_of(std::string_view option) const;
   Deadline soon() const { return Deadline::clock::now() + setup_.timeout; }

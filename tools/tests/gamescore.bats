@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+load common
+load engines
+
+games() {
+  printf '%s\n' '{"id":"mate","result":"0-1","moves":"f2f3 e7e5 g2g4 d8h4","mine":[1]}' \
+    '{"id":"short","result":"*","moves":"e2e4 e7e5","evals":[null,77]}'
+}
+
+@test "Stockfish scores the position after each move, for White" {
+  run -0 --separate-stderr gamescore --depth 4 < <(games)
+  same "$stderr" ''
+  jq -es '.[0] | .evals[1] < 0 and .evals[2:] == ["#-1", "#0"]' <<< "$output"
+  same "$(jq -c 'del(.evals)' <<< "$output")" "$(games | gamecat | jq -c 'del(.evals)')"
+}
+
+@test "a game's evals depend neither on the jobs nor on the other games" {
+  selfplay --engine random --games 12 --max-plies 30 > games
+  gamescore --engine fake_engine --jobs 1 games > scored
+  gamescore --engine fake_engine --jobs 4 games | cmp - scored
+  tac games | gamescore --engine fake_engine | tac | cmp - scored
+}
+
+@test "evals are replaced, unless they are to be kept" {
+  same "$(games | gamescore --engine 'fake_engine cp=5' | jq -c .evals | xargs)" '[5,5,5,#0] [5,5]'
+  same "$(games | gamescore --engine 'fake_engine cp=5' --keep-evals | jq -c .evals | tail -n 1)" '[5,77]'
+}
+
+@test "stalemate is 0 without asking" {
+  same "$(echo '{"fen":"k7/8/1Q6/8/8/8/8/K7 w - - 0 1","moves":"a1a2"}' |
+    gamescore --engine 'fake_engine fault=crash' | jq -c .evals)" '[0]'
+}
+
+@test "Chess960 is switched on and off as the games ask" {
+  { selfplay --engine random --games 1 --chess960 --max-plies 8 && games; } > mixed
+  gamescore --engine 'fake_engine log=log' --jobs 1 mixed
+  same "$(grep UCI_Chess960 log | cut -d' ' -f5 | xargs)" 'true false'
+  run -0 gamescore --engine 'fake_engine plain=1' mixed
+  says 'game 1: the engine does not play Chess960; not scored'
+}
+
+@test "a position that would crash an engine passes unscored" {
+  echo '{"fen":"k7/pp6/8/8/8/P7/PPPPPPPP/K7 w - - 0 1","moves":"a3a4"}' > crowded
+  run -0 --separate-stderr gamescore --engine 'fake_engine fault=crash' crowded
+  says 'too many pieces'
+  same "$output" "$(gamecat crowded)"
+  run -1 gamescore --engine fake_engine --strict crowded
+}
+
+@test "a crash is retried, a game that always crashes is passed on, and a broken engine stops the run" {
+  games > games
+  gamescore --engine fake_engine games > scored
+  gamescore --engine 'fake_engine fault=crash ply=2 once=mark' games | cmp - scored
+  run -0 --separate-stderr gamescore --engine 'fake_engine fault=crash ply=3' games
+  says 'game 1: fake_engine fault=crash ply=3: died (Killed); not scored'
+  same "$(jq -c '.evals | length' <<< "$output" | xargs)" '0 2'
+  run -1 gamescore --engine 'fake_engine fault=crash' games -o never
+  [[ ! -e never ]]
+  no_engine_left
+}
+
+@test "empty, malformed and cut-off input" {
+  run -0 gamescore --engine fake_engine < /dev/null
+  same "$output" ''
+  run -0 --separate-stderr gamescore --engine fake_engine < <(games && echo '{"moves":"e2e5"}')
+  says 'stdin:3'
+  same "$(wc -l <<< "$output")" 2
+  games | gzip | head -c -6 > cut.gz
+  run -1 --separate-stderr gamescore --engine fake_engine cut.gz
+  same "$(wc -l <<< "$output")" 2
+  run -2 gamescore --engine fake_engine --option Nonesuch=1 < /dev/null
+}

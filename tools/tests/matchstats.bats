@@ -1,0 +1,92 @@
+#!/usr/bin/env bats
+load common
+
+# game WHITE BLACK RESULT ROUND [MOVES [TERMINATION]], as other match runners write it.
+game() {
+  printf '[Event "?"]\n[Round "%s"]\n[White "%s"]\n[Black "%s"]\n[Result "%s"]\n' "$4" "$1" "$2" "$3"
+  [[ -z ${6-} ]] || printf '[Termination "%s"]\n' "$6"
+  printf '\n%s %s\n\n' "${5-1. e4 {book\} e5 {+0.20/9 0.1s\}}" "$3"
+}
+
+# pairs N0 N1 N2 N3 N4: so many pairs in which "new" got each number of half points.
+pairs() {
+  awk -v counts="$*" 'BEGIN {
+    split(counts, count); split("0-1 0-1 1/2-1/2 1-0 1-0", first); split("1-0 1/2-1/2 1/2-1/2 1/2-1/2 0-1", second)
+    form = "{\"white\":\"%s\",\"black\":\"%s\",\"result\":\"%s\",\"moves\":\"\",\"tags\":{\"Round\":\"%d\"}}\n"
+    for (kind = 1; kind <= 5; kind++) for (i = 0; i < count[kind]; i++) {
+      printf form, "new", "old", first[kind], ++round
+      printf form, "old", "new", second[kind], round
+    } }'
+}
+
+@test "the report of a match" {
+  run -0 --separate-stderr matchstats --sprt 0:50 < <(pairs 5 20 40 45 15)
+  same "$stderr" ''
+  same "$output" "$(< "$TESTDATA/matchstats-report.txt")"
+}
+
+@test "the exit status is the decision" {
+  run -0 matchstats --sprt 0:50 --json < <(pairs 5 20 40 45 15)
+  jq -e '.sprt.decision == "accepted" and .pentanomial == [5, 20, 40, 45, 15]' <<< "$output"
+  run -3 matchstats --sprt 0:50 --player old < <(pairs 5 20 40 45 15)
+  run -4 matchstats --sprt 0:5 < <(pairs 5 20 40 45 15)
+  run -4 matchstats --sprt 0:50 --alpha 1e-9 < <(pairs 5 20 40 45 15)
+  run -0 matchstats --player old < <(pairs 5 20 40 45 15)
+}
+
+@test "--stop-early ends the match that feeds it" {
+  selfplay --engine greedy --opponent random --games 100000000 | matchstats --sprt 0:30 --stop-early --json > report
+  jq -e '.games < 1000 and .sprt.decision == "accepted"' report
+}
+
+@test "pairs are found by their round in any order, with equal names, and across runs" {
+  for seed in 1 2; do selfplay --engine random --opponent random --games 40 --seed "$seed" --to pgn; done | gamecat > games
+  matchstats --json games > ordered
+  jq -e '.pairs == 40 and .player == "random" and .repeats == 0' ordered
+  jq -r '"\(.moves[60:80])\t\(tojson)"' games | sort | cut -f2 | matchstats --json | cmp - ordered
+  same "$(jq -c '.white = "x" | .black = "x"' games | matchstats --json | jq -c .pentanomial)" "$(jq -c .pentanomial ordered)"
+}
+
+@test "other runners' pairs: one round out of order, or two rounds in a row" {
+  { game A B 1-0 1 && game A B 0-1 2 && game B A 1-0 2 && game B A 0-1 1; } > rounds.pgn
+  same "$(matchstats -q --json rounds.pgn | jq -c .pentanomial)" '[1,0,0,0,1]'
+  { game A B 1-0 1 && game B A 0-1 2 && game A B 1-0 3 '1. d4 d5' && game B A 1-0 4 '1. d4 d5'; } > row.pgn
+  same "$(matchstats --json row.pgn | jq -c .pentanomial)" '[0,0,1,0,1]'
+}
+
+@test "games without partners count singly" {
+  { game A B 1-0 1 '1. e4 e5' && game B A 1-0 2 '1. d4 d5' && game A B 1-0 3 '1. c4 c5'; } > single.pgn
+  same "$(matchstats --json single.pgn | jq -c '[.basis, .elo]')" '["games",120.412]'
+}
+
+@test "ways of ending come from the tags, or else from the board" {
+  { game A B 0-1 1 '1. f3 e5 2. g4 Qh4#' normal && game B A 0-1 1 '1. e4' 'time forfeit' &&
+    game A B 1/2-1/2 2 '1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8' && game B A 1-0 2; } > ends.pgn
+  same "$(matchstats --json ends.pgn | jq -c '.endings | map_values([.[]])')" \
+    '{"checkmate":[0,0,1],"repetition":[0,1,0],"resignation":[0,0,1],"time forfeit":[1,0,0]}'
+}
+
+@test "what is left out or repeated is said" {
+  { game A B 1-0 1 && game B A 1-0 1 && game A B 1-0 2 && game B A '*' 2 && game C D 1-0 3; } > odd.pgn
+  run -0 matchstats odd.pgn
+  says 'no result: 1'
+  says 'other players: 1'
+  says 'no partner: 1'
+  says 'too narrow: 1'
+}
+
+@test "a clean sweep has a lower end and valid JSON" {
+  pairs 0 0 0 0 20 | matchstats --json | jq -e '.elo == null and .elo_high == null and .elo_low > 200'
+}
+
+@test "no games, bad games and bad usage" {
+  run -1 matchstats < /dev/null
+  says 'no finished game'
+  run -1 matchstats --player nobody < <(game A B 1-0 1)
+  run -1 matchstats --strict < <(game A B 1-0 1 '1. e5')
+  run -1 matchstats --sprt 0:50 < <(pairs 5 20 40 45 15 | gzip | head -c -6)
+  for options in '--sprt 5:0' '--sprt 5' '--alpha 0.1' --stop-early '--sprt 0:5 --beta 1'; do
+    # shellcheck disable=SC2086
+    run -2 matchstats $options < /dev/null
+  done
+}
