@@ -33,14 +33,6 @@ constexpr std::array<Status, 15> kStatuses{{
 
 }  // namespace
 
-std::optional<Result> parse_winner(std::string_view text) {
-  const std::string word = lower_case(text);
-  if (word == "white" || word == "w") return Result::WhiteWins;
-  if (word == "black" || word == "b") return Result::BlackWins;
-  if (word == "draw" || word == "d") return Result::Draw;
-  return std::nullopt;
-}
-
 void apply_lichess_status(std::string_view status, GameBuilder& builder) {
   builder.set_tag("Status", status);
   for (const Status& known : kStatuses) {

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
 #include "games/builder.hpp"
 
 namespace plypipe {
-
-// "white", "black" or "draw" in any letter case, or their initials.
-std::optional<Result> parse_winner(std::string_view text);
 
 // Records a Lichess status, such as "outoftime", as a termination. A game that has no result yet is
 // a draw, unless the status says that it was never finished.

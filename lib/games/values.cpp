@@ -87,6 +87,14 @@ std::optional<Result> parse_result(std::string_view text) {
   return std::nullopt;
 }
 
+std::optional<Result> parse_winner(std::string_view text) {
+  const std::string word = lower_case(text);
+  if (word == "white" || word == "w") return Result::WhiteWins;
+  if (word == "black" || word == "b") return Result::BlackWins;
+  if (word == "draw" || word == "d") return Result::Draw;
+  return std::nullopt;
+}
+
 std::optional<int> parse_rating(std::string_view text) {
   constexpr int kHighest = 9999;
   text = trim(text);

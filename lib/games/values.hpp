@@ -16,6 +16,9 @@ bool means_unknown(std::string_view text);
 // "1-0", "½–½", "0.5-0.5", "1:0", "*" and the like; nothing if the text is no result.
 std::optional<Result> parse_result(std::string_view text);
 
+// "white", "black" or "draw" in any letter case, or their initials.
+std::optional<Result> parse_winner(std::string_view text);
+
 // "1500", "1500?", "1500.0" and "1,500" are 1500. Zero and anything else is unknown.
 std::optional<int> parse_rating(std::string_view text);
 

@@ -1,0 +1,36 @@
+#include "cli/filter_options.hpp"
+#include "cli/shared_options.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "gamefilter",
+    .summary = "Keeps the games that meet every criterion, and samples, shards or splits them.",
+    .example =
+        "gamefilter --elo 1500:1700 --speed blitz,rapid --split train games.pgn.zst -o train.jsonl.zst",
+};
+
+int run(Command& command) {
+  GameInput input;
+  Filter filter;
+  GameFormat format = GameFormat::Jsonl;
+  std::string output;
+  add_filter_options(command, filter);
+  add_game_format(command, format);
+  add_output(command, output);
+  add_game_input(command, input);
+  add_threads(command, input.threads);
+  command.parse();
+  check_filter_options(command);
+
+  Output out(output);
+  filter_games(input, filter, format, out, command.log());
+  out.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
