@@ -1,0 +1,105 @@
+#include "tokens/tokenize.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <unordered_set>
+
+#include "base/bytes.hpp"
+#include "base/text.hpp"
+#include "chess/notation.hpp"
+#include "tokens/tokenizer_json.hpp"
+
+namespace plypipe {
+namespace {
+
+void append_fixed_ids(std::string& out, const Game& game, Conditions conditions) {
+  std::vector<TokenId> ids = conditions.tokens_of(game);
+  ids.reserve(ids.size() + game.moves.size() + 2);
+  ids.insert(ids.begin(), kBeginToken);
+  for (const Move move : game.moves) ids.push_back(uci_token(move));
+  ids.push_back(kEndToken);
+  out += bytes_of_all(std::span(ids));
+}
+
+// Returns how many words the vocabulary lacks.
+std::uint64_t append_ids(std::string& out, std::string_view line, const Vocabulary& vocabulary) {
+  const auto [begin, end, unknown] = vocabulary.special();
+  std::uint64_t lacking = 0;
+  if (begin) out += bytes_of(*begin);
+  for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
+    const auto id = vocabulary.find(word);
+    if (!id && !unknown) throw Error("the tokenizer has neither " + excerpt(word) + " nor an unknown token");
+    lacking += id ? 0 : 1;
+    out += bytes_of(id ? *id : *unknown);
+  }
+  if (end) out += bytes_of(*end);
+  return lacking;
+}
+
+}  // namespace
+
+void append_token_line(std::string& out, const Game& game, Notation notation, Conditions conditions) {
+  const std::size_t start = out.size();
+  for (const TokenId id : conditions.tokens_of(game))
+    (out += reserved_tokens()[static_cast<std::size_t>(id)]) += ' ';
+  if (notation == Notation::Uci) {
+    append_uci(out, game.moves, false);
+  } else {
+    Position position = game.start;
+    for (const Move move : game.moves) {
+      (out += to_san(position, move)) += ' ';
+      position.play(move);
+    }
+  }
+  if (out.size() > start && out.back() == ' ') out.pop_back();
+  out += '\n';
+}
+
+void tokenize_games(const GameInput& input, const TokenSettings& settings, Output& out, const Log& log) {
+  std::atomic<std::uint64_t> set_up = 0, unknown_words = 0;
+  GameMap map;
+  map.detail = {.fields = settings.conditions.ratings || settings.conditions.speed,
+                .tags = false,
+                .annotations = false};
+  map.render = [&](const Game& game, std::string& bytes) {
+    if (!game.start.is_standard_start()) {
+      ++set_up;
+    } else if (settings.format == TokenSettings::Format::Text) {
+      append_token_line(bytes, game, settings.notation, settings.conditions);
+    } else if (!settings.vocabulary) {
+      append_fixed_ids(bytes, game, settings.conditions);
+    } else {
+      std::string line;
+      append_token_line(line, game, settings.notation, settings.conditions);
+      unknown_words += append_ids(bytes, line, *settings.vocabulary);
+    }
+  };
+  emit_to(out, map);
+
+  std::unordered_set<std::string> words;
+  const bool learns_words =
+      !settings.tokenizer_path.empty() && settings.notation == Notation::San && !settings.vocabulary;
+  if (learns_words)
+    map.emit = [&words, write = map.emit](std::string_view line) {
+      for (const std::string_view word : split_words(line)) words.emplace(word);
+      return write(line);
+    };
+
+  std::optional<Output> tokenizer;  // Opened first, so that a bad path does not cost a whole pass.
+  if (!settings.tokenizer_path.empty()) tokenizer.emplace(settings.tokenizer_path);
+  map_games(input, map, log);
+  out.finish();
+  if (tokenizer) {
+    tokenizer->write(to_tokenizer_json(learns_words ? Vocabulary::of_words({words.begin(), words.end()})
+                                                    : settings.vocabulary.value_or(Vocabulary::uci())));
+    tokenizer->finish();
+  }
+  if (set_up > 0)
+    log.note(fmt::format("left out {} games from a set-up position or of Chess960", set_up.load()));
+  if (unknown_words > 0)
+    log.note(
+        fmt::format("{} words are not in the tokenizer, and became its unknown token", unknown_words.load()));
+}
+
+}  // namespace plypipe

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "games/reader.hpp"
+#include "tokens/conditions.hpp"
+
+namespace plypipe {
+
+struct TokenSettings {
+  enum class Format { Text, U16 };
+
+  Notation notation = Notation::Uci;
+  Conditions conditions;
+  Format format = Format::Text;
+  std::optional<Vocabulary> vocabulary;  // Gives the ids of Format::U16; UCI has its own.
+  std::string tokenizer_path;            // Where to write a tokenizer.json, if anywhere.
+};
+
+// Appends a game from the standard start as one line of words.
+void append_token_line(std::string& out, const Game& game, Notation notation, Conditions conditions);
+
+// Writes the tokens of all games from the standard start, and notes how many others there were.
+// Finishes `out`.
+void tokenize_games(const GameInput& input, const TokenSettings& settings, Output& out, const Log& log);
+
+}  // namespace plypipe

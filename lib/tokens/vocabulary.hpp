@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "chess/types.hpp"
+
+namespace plypipe {
+
+enum class TokenId : std::uint16_t {};
+
+enum class Notation { Uci, San };
+
+// The tokens that have a role. A tokenizer made elsewhere may lack any of them.
+struct SpecialTokens {
+  std::optional<TokenId> begin, end, unknown;
+};
+
+// Tokens and their ids.
+class Vocabulary {
+ public:
+  // Ids follow the list, in which an empty text is an unused id. Special tokens are found by their
+  // usual names, such as <bos>, <s>, [BOS] and <|endoftext|>. Throws Error for more than 65,536 tokens.
+  explicit Vocabulary(std::vector<std::string> tokens);
+
+  // The reserved tokens (see conditions.hpp), then the 1,968 possible moves in sorted order.
+  static const Vocabulary& uci();
+  // The reserved tokens, then the other words in sorted order, each once.
+  static Vocabulary of_words(std::vector<std::string> words);
+
+  std::size_t size() const { return tokens_.size(); }
+  const std::vector<std::string>& tokens() const { return tokens_; }
+  const std::string& text(TokenId id) const { return tokens_[static_cast<std::size_t>(id)]; }
+  std::optional<TokenId> find(std::string_view text) const;
+  const SpecialTokens& special() const { return special_; }
+  // That of most of its moves; nothing if it has none.
+  std::optional<Notation> notation() const;
+
+ private:
+  std::optional<TokenId> find_any(std::initializer_list<std::string_view> names) const;
+
+  std::vector<std::string> tokens_;
+  std::unordered_map<std::string, TokenId> ids_;
+  SpecialTokens special_;
+};
+
+// The id of a move of standard chess in Vocabulary::uci(), without going through its text.
+TokenId uci_token(Move move);
+
+}  // namespace plypipe

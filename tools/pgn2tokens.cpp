@@ -1,0 +1,68 @@
+#include "base/text.hpp"
+#include "cli/shared_options.hpp"
+#include "tokens/tokenize.hpp"
+#include "tokens/tokenizer_json.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "pgn2tokens",
+    .summary = "Turns games of any format into move tokens: a line of text a game, or 16-bit ids.",
+    .example = "pgn2tokens --format u16 --write-tokenizer tokenizer.json games.pgn.zst -o train.bin",
+};
+
+Conditions parse_conditions(std::string_view list) {
+  Conditions conditions;
+  for (const std::string_view word : split(list, ',')) {
+    if (word != "elo" && word != "speed" && word != "result")
+      throw UsageError(excerpt(word) + " is not one of elo, speed, result");
+    (word == "elo" ? conditions.ratings : word == "speed" ? conditions.speed : conditions.result) = true;
+  }
+  return conditions;
+}
+
+int run(Command& command) {
+  using Format = TokenSettings::Format;
+  GameInput input;
+  TokenSettings settings;
+  std::string output, tokenizer;
+  command.choice("notation", settings.notation, {{"uci", Notation::Uci}, {"san", Notation::San}},
+                 "how moves are spelled");
+  command.custom(
+      "conditions", "LIST", [&](auto list) { settings.conditions = parse_conditions(list); },
+      "tokens to put before the moves: any of elo, speed, result");
+  command.choice("format", settings.format, {{"text", Format::Text}, {"u16", Format::U16}}, "words or ids");
+  command.text("write-tokenizer", "FILE", settings.tokenizer_path,
+               "also write the vocabulary as a Hugging Face tokenizer.json");
+  command.text("tokenizer", "FILE", tokenizer,
+               "take the ids of --format u16, and the notation, from this tokenizer.json");
+  add_output(command, output);
+  add_game_input(command, input);
+  add_threads(command, input.threads);
+  command.parse();
+
+  const bool binary = settings.format == Format::U16;
+  if (!tokenizer.empty()) {
+    if (!binary) throw UsageError("--tokenizer needs --format u16; to make one, use --write-tokenizer");
+    settings.vocabulary = load_tokenizer_json(tokenizer, command.log());
+    const auto notation = settings.vocabulary->notation();
+    if (!notation) throw Error(tokenizer, "the vocabulary holds no chess moves");
+    if (command.given("notation") && notation != settings.notation)
+      throw UsageError("--notation differs from that of " + tokenizer);
+    settings.notation = *notation;
+  } else if (binary && settings.notation == Notation::San) {
+    throw UsageError(
+        "SAN ids depend on the games: run with --write-tokenizer FILE, then with --format u16 --tokenizer "
+        "FILE");
+  }
+
+  Output out(output, binary ? Output::Content::Binary : Output::Content::Text);
+  tokenize_games(input, settings, out, command.log());
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
