@@ -1,7 +1,7 @@
 #include "games/filter.hpp"
 
 #include "base/bytes.hpp"
-#include "base/hash_set.hpp"
+#include "base/key_set.hpp"
 
 namespace plypipe {
 namespace {
@@ -18,7 +18,7 @@ void filter_games(const GameInput& input, const Filter& filter, GameFormat forma
   out.write(format_header(format));
   if (filter.limit == 0) return;
   const bool dedupes = filter.dedupe != Filter::Dedupe::No;
-  HashSet seen;
+  KeySet seen;
   std::uint64_t written = 0;
 
   GameMap map;
