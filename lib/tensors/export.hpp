@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "games/reader.hpp"
+#include "tensors/dense.hpp"
+#include "tensors/label.hpp"
+#include "tensors/positions.hpp"
+
+namespace plypipe {
+
+enum class TensorFormat { Compact, Npy, Bullet, Plain };
+
+// Other trainers' text, which holds an eval and a result in place of a label.
+constexpr bool is_trainer_text(TensorFormat format) {
+  return format == TensorFormat::Bullet || format == TensorFormat::Plain;
+}
+
+struct TensorExport {
+  std::string path;  // Empty for stdout.
+  TensorFormat format = TensorFormat::Compact;
+  Label label = Label::Progress;
+  DenseLayout layout;
+  DropRules drop;
+  bool dedupe = false;  // Keep a position only the first time, over all games.
+};
+
+// Writes the position after each move of each game, and tells the log what was left out and why.
+void export_positions(const GameInput& input, const TensorExport& settings, const Log& log);
+
+}  // namespace plypipe
