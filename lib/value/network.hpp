@@ -1,16 +1,16 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "chess/position.hpp"
+#include "io/model_kind.hpp"
 
 namespace plypipe {
 
-class Safetensors;
+inline constexpr ModelKind kValueKind{.name = "value", .version = 1, .made_by = "valuefit"};
 
 // One input for each piece on each square, seen by one side.
 inline constexpr std::size_t kFeatureCount = 768;
@@ -52,8 +52,7 @@ struct ValueNetwork {
   std::vector<float> hidden_bias;     // [hidden]
   std::vector<float> output_weights;  // [2, hidden], the mover's half first.
   float output_bias = 0;
-  // How it was trained: "label", the options, a hash of the data.
-  std::map<std::string, std::string, std::less<>> metadata;
+  Metadata metadata;  // How it was trained: "label", the options, a hash of the data.
 
   explicit ValueNetwork(std::size_t hidden_units);  // All zero.
 

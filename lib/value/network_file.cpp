@@ -4,24 +4,10 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
-#include "io/safetensors.hpp"
 #include "value/network.hpp"
 
 namespace plypipe {
 namespace {
-
-constexpr std::string_view kKind = "value";
-constexpr std::string_view kFormatVersion = "1";
-
-void check_kind(const Safetensors& file) {
-  if (file.text("kind") != kKind)
-    throw Error(file.name(), fmt::format("holds a model of the kind {}, not a value network from valuefit",
-                                         excerpt(file.text("kind"))));
-  if (file.text("version") != kFormatVersion)
-    throw Error(file.name(), fmt::format("has format version {}, and this release reads version {}",
-                                         excerpt(file.text("version")), kFormatVersion));
-}
 
 std::vector<float> weights_within(const Safetensors& file, std::string_view name, const Shape& shape,
                                   float limit) {
@@ -35,7 +21,7 @@ std::vector<float> weights_within(const Safetensors& file, std::string_view name
 }  // namespace
 
 ValueNetwork read_value_network(const Safetensors& file) {
-  check_kind(file);
+  require_kind(file, kValueKind);
   const std::size_t hidden = file.shape("hidden.bias", 1)[0];
   if (hidden == 0 || hidden % ValueNetwork::kHiddenStep != 0 || hidden > ValueNetwork::kMostHidden)
     throw Error(file.name(), fmt::format("has {} hidden units, not a multiple of {} up to {}", hidden,
@@ -56,8 +42,8 @@ ValueNetwork load_value_network(const std::string& path) {
 
 void save_value_network(const ValueNetwork& network, const std::string& path) {
   SafetensorsWriter file(network.metadata);
-  file.set("kind", std::string(kKind));
-  file.set("version", std::string(kFormatVersion));
+  file.set("kind", std::string(kValueKind.name));
+  file.set("version", std::to_string(kValueKind.version));
   file.add("hidden.weight", {kFeatureCount, network.hidden}, network.hidden_weights);
   file.add("hidden.bias", {network.hidden}, network.hidden_bias);
   file.add("output.weight", {2, network.hidden}, network.output_weights);
