@@ -2,16 +2,7 @@
 
 #include <algorithm>
 
-#include "base/bytes.hpp"
-
 namespace plypipe {
-namespace {
-
-std::string_view record_at(const char* start) {
-  return {start + sizeof(Spool::RecordSize), load<Spool::RecordSize>(start)};
-}
-
-}  // namespace
 
 Shuffler::Shuffler(const Spool& spool, std::size_t memory_bytes, Seed seed)
     : spool_(spool),
@@ -29,7 +20,7 @@ Batch Shuffler::read(std::uint64_t first, std::size_t count) {
     const std::size_t from = place - window_start_;
     const std::size_t taken = std::min(count - batch_.size(), order_.size() - from);
     for (const std::uint32_t offset : std::span(order_).subspan(from, taken))
-      batch_.push_back(record_at(&window_[offset]));
+      batch_.push_back(Spool::record_at(&window_[offset]));
   }
   return batch_;
 }
@@ -87,7 +78,7 @@ void Shuffler::index_records() {
   order_.clear();
   for (std::size_t offset = 0; offset < window_.size();) {
     order_.push_back(static_cast<std::uint32_t>(offset));
-    offset += sizeof(Spool::RecordSize) + record_at(&window_[offset]).size();
+    offset += sizeof(Spool::RecordSize) + Spool::record_at(&window_[offset]).size();
   }
 }
 

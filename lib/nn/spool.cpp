@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 
@@ -61,6 +60,19 @@ void Spool::read(const Block& block, char* to) const {
     if (got == 0) throw Error(name_, "has shrunk");
     if (got < 0 && errno != EINTR) throw_errno(name_, "read");
     if (got > 0) done += got;
+  }
+}
+
+void Spool::each_record(const std::function<void(std::string_view)>& visit) const {
+  std::string bytes;
+  for (const Block& block : blocks_) {
+    bytes.resize(block.size);
+    read(block, bytes.data());
+    for (std::size_t at = 0; at < bytes.size();) {
+      const std::string_view record = record_at(&bytes[at]);
+      visit(record);
+      at += sizeof(RecordSize) + record.size();
+    }
   }
 }
 

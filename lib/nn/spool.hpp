@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/bytes.hpp"
 
 namespace plypipe {
 
@@ -31,6 +34,11 @@ class Spool {
   std::uint64_t hash() const { return hash_; }
   const std::vector<Block>& blocks() const { return blocks_; }
   void read(const Block& block, char* to) const;
+  void each_record(const std::function<void(std::string_view)>& visit) const;  // In the order of adding.
+
+  static std::string_view record_at(const char* size_field) {
+    return {size_field + sizeof(RecordSize), load<RecordSize>(size_field)};
+  }
 
  private:
   void create();
