@@ -1,4 +1,5 @@
 #include "base/shipped_model.hpp"
+#include "players/gpt_player.hpp"
 #include "players/model_player.hpp"
 #include "players/value_player.hpp"
 #include "value/network.hpp"
@@ -7,6 +8,7 @@ namespace plypipe {
 
 std::unique_ptr<ModelPlayer> open_player(const std::string& model) {
   const std::string path = find_model(model);
+  if (is_folder(path)) return make_gpt_player(load_gpt_folder(path));
   return make_value_player(load_value_network(path));
 }
 

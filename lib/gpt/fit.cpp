@@ -1,0 +1,83 @@
+#include "gpt/fit.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "gpt/corpus.hpp"
+#include "gpt/folder.hpp"
+#include "gpt/learner.hpp"
+#include "io/input.hpp"
+#include "tokens/tokenizer_json.hpp"
+
+namespace plypipe {
+namespace {
+
+GptConfig choose_config(const GptSize& size, const std::optional<MoveGpt>& start) {
+  GptConfig config = start ? start->network.config() : GptConfig{};
+  const auto choose = [&](std::string_view name, std::optional<std::size_t> asked, std::size_t& value) {
+    if (start && asked && *asked != value)
+      throw UsageError(fmt::format("--{} is {}, but the model of --init has {}", name, *asked, value));
+    value = asked.value_or(value);
+  };
+  choose("layers", size.layers, config.layers);
+  choose("width", size.width, config.width);
+  choose("heads", size.heads, config.heads);
+  choose("context", size.context, config.context);
+  if (config.width % config.heads != 0)
+    throw UsageError(fmt::format("--width {} is not a multiple of --heads {}", config.width, config.heads));
+  return config;
+}
+
+// Otherwise the kernel would end the run, and perhaps other programs, with no word of why.
+void require_memory(const GptConfig& config, const TrainOptions& training) {
+  const std::size_t copies = 3 + std::min<std::size_t>(training.threads, training.batch);
+  const double needed =
+      static_cast<double>(config.weight_count() * sizeof(float)) * static_cast<double>(copies);
+  const double present =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (needed > present)
+    throw Error(fmt::format(
+        "training {} weights needs {:.0f} GB of memory, and there are {:.0f}; lower the size or --threads",
+        config.weight_count(), needed / 1e9, present / 1e9));
+}
+
+Lexicon read_corpus(const GptFit& fit, const std::optional<MoveGpt>& start, TrainingData& data,
+                    const Log& log) {
+  std::optional<Lexicon> given;
+  if (start) given = start->lexicon;
+  if (!fit.tokenizer_path.empty())
+    given.emplace(load_tokenizer_json(fit.tokenizer_path, log), fit.tokenizer_path);
+  Corpus corpus(std::move(given));
+  for (const std::string& path : fit.paths) {
+    try {
+      corpus.read(open_input(path, log));
+    } catch (const TruncatedError& error) {
+      if (!fit.allow_truncated) throw;
+      log.note(error.what());
+    }
+  }
+  return corpus.pour_into(data, log);
+}
+
+}  // namespace
+
+void fit_gpt(const GptFit& fit, const Log& log) {
+  const TrainOptions& options = fit.training;
+  std::optional<MoveGpt> start;
+  if (!options.init_path.empty()) start = load_gpt_folder(options.init_path);
+  GptConfig config = choose_config(fit.size, start);
+  prepare_gpt_folder(fit.folder);
+
+  TrainingData data(options.test_share);
+  Lexicon lexicon = read_corpus(fit, start, data, log);
+  if (!start) config.vocabulary = lexicon.vocabulary.size();
+  require_memory(config, options);
+  MoveGpt model{std::move(lexicon), start ? std::move(start->network) : Gpt(config)};
+  if (!start) model.network.parameters().randomise(options.seed);
+
+  GptLearner learner(model.network, fit.dropout, options.threads);
+  train(learner, data, options, log,
+        [&](const TrainResult& result) { save_gpt_folder(fit.folder, model, fit.dropout, result); });
+}
+
+}  // namespace plypipe
