@@ -36,33 +36,50 @@ struct Resolution {
 // Handles every form; `resolve` is the quick way in.
 Resolution resolve_in_full(const Position& position, const MoveText& text);
 
-// Finds the legal move that the text means, looking back from its target square.
-inline Resolution resolve(const Position& position, const MoveText& text) {
+// The legal move that the text means, if it is an everyday one: no castling, promotion or en passant,
+// and no rival piece that only a pin rules out. It looks back from the target square.
+inline Move resolve_everyday(const Position& position, const MoveText& text, PieceType& piece) {
   const Color us = position.mover();
-  const Bitboard own = text.origins & position.pieces(us), occupied = position.occupied();
-  if (text.form > MoveText::Form::Coordinates || own == 0) [[unlikely]]
-    return resolve_in_full(position, text);
-  const PieceType piece =
-      text.form == MoveText::Form::Piece ? text.piece : position.type_on(first_square(own));
-  const Bitboard lined_up = own & position.pieces(piece) & kAttacks.origins[us][piece][text.to];
-  if (lined_up == 0) [[unlikely]]
-    return resolve_in_full(position, text);
+  const Bitboard own = position.pieces(us), occupied = position.occupied();
+  piece = text.piece;
+  if (text.form != MoveText::Form::Piece) {
+    if (text.form != MoveText::Form::Coordinates) return {};
+    piece = position.type_on(first_square(text.origins));
+    if (piece == NoPiece) return {};
+  }
+  Bitboard able = own & position.pieces(piece) & text.origins & kAttacks.origins[us][piece][text.to];
+  if (several(able)) [[unlikely]] {
+    for (const Square from : Squares(able))
+      able ^= Bitboard{(between(text.to, from) & occupied) != 0} << from;
+    if (several(able)) return {};
+  }
+  if (able == 0) return {};
 
-  // Two rooks often line up with a square, one of them blocked. Choosing without a branch saves a
-  // missed guess, and whatever is unusual collects in one flag.
-  const Square low = first_square(lined_up), high = last_square(lined_up);
-  const bool low_clear = (between(text.to, low) & occupied) == 0;
-  const bool high_clear = (between(text.to, high) & occupied) == 0;
-  const auto from = static_cast<Square>(high ^ ((low ^ high) & -int{low_clear}));
-  const int clear = int{low_clear} + (int{high_clear} & int{low != high});
-  const bool changes_file = file_of(from) != file_of(text.to);
-  const int unusual = int{clear != 1} | int{lined_up != (bit(low) | bit(high))} |
-                      int{has(position.pieces(us), text.to)} |
-                      (int{piece == Pawn} & int{changes_file != has(occupied, text.to)});
-  const Move move(from, text.to);
-  if (unusual != 0 || !position.keeps_king_safe(move)) [[unlikely]]
-    return resolve_in_full(position, text);
-  return {move};
+  const Square from = first_square(able);
+  // A pawn changes file exactly when it captures.
+  const Bitboard pawn_fault =
+      Bitboard{piece == Pawn} & (Bitboard{file_of(from) != file_of(text.to)} ^ occupied >> text.to);
+  const Bitboard faults = (between(text.to, from) & occupied) | (own & bit(text.to)) | pawn_fault;
+  return faults == 0 && position.step_keeps_king_safe(from, text.to) ? Move(from, text.to) : Move{};
+}
+
+// Finds the legal move that the text means.
+inline Resolution resolve(const Position& position, const MoveText& text) {
+  PieceType piece = NoPiece;
+  const Move move = resolve_everyday(position, text, piece);
+  return move ? Resolution{move} : resolve_in_full(position, text);
+}
+
+// Resolves the text and plays it. No move, and no change, unless exactly one legal move fits.
+inline Move play_written(Position& position, const MoveText& text) {
+  PieceType piece = NoPiece;
+  Move move = resolve_everyday(position, text, piece);
+  if (move) [[likely]] {
+    position.play_step(piece, move.from(), text.to);
+  } else if ((move = resolve_in_full(position, text).move)) {
+    position.play(move);
+  }
+  return move;
 }
 
 // The legal move that a text in any notation means, or no move.

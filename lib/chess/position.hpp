@@ -67,18 +67,22 @@ class Position {
   bool keeps_king_safe(Move move) const {
     if (move.kind() == Move::EnPassant || move.kind() == Move::Castling) [[unlikely]]
       return special_keeps_king_safe(move);
+    return step_keeps_king_safe(move.from(), move.to());
+  }
+  // The same for a move that changes two squares only.
+  bool step_keeps_king_safe(Square from, Square to) const {
     const Square own_king = king(mover_);
-    const Bitboard blockers = (occupied() ^ bit(move.from())) | bit(move.to());
-    return (attackers(~mover_, move.from() == own_king ? move.to() : own_king, blockers) & ~bit(move.to())) ==
-           0;
+    const Bitboard blockers = (occupied() ^ bit(from)) | bit(to);
+    return (attackers(~mover_, from == own_king ? to : own_king, blockers) & ~bit(to)) == 0;
   }
 
   // The castling move to a wing if the right stands and the way is clear, or else no move.
   // It still has to pass keeps_king_safe.
   Move castling(Wing wing) const;
 
-  void play(Move move);  // The move must be legal here.
-  void pass();           // The null move of a search. The mover must not be in check.
+  void play(Move move);                                    // The move must be legal here.
+  void play_step(PieceType type, Square from, Square to);  // The same for a Normal move of a known piece.
+  void pass();  // The null move of a search. The mover must not be in check.
 
   // Equal for positions that count as the same when looking for repetitions.
   bool same_placement_and_rights(const Position& other) const;
@@ -108,14 +112,17 @@ inline void Position::end_turn(bool resets_clock) {
   mover_ = ~mover_;
 }
 
-// Ordinary moves take no branch that depends on the position: a missed guess costs more than all of this.
 inline void Position::play(Move move) {
-  if (move.kind() != Move::Normal) [[unlikely]] {
+  if (move.kind() == Move::Normal) [[likely]] {
+    play_step(types_[move.from()], move.from(), move.to());
+  } else {
     play_special(move);
-    return;
   }
-  const Square from = move.from(), to = move.to();
-  const PieceType type = types_[from], victim = types_[to];
+}
+
+// Takes no branch that depends on the position: a missed guess costs more than all of this.
+inline void Position::play_step(PieceType type, Square from, Square to) {
+  const PieceType victim = types_[to];
   const Bitboard ends = bit(from) | bit(to);
   const Bitboard if_pawn = -Bitboard{type == Pawn}, if_king = -Bitboard{type == King};
 

@@ -60,10 +60,9 @@ class GameBuilder {
   void begin_moves();  // Checks the variant and sets up the board.
   // Plays the move if it is the only legal one that fits.
   bool try_move(const MoveText& text) {
-    const Move move = resolve(position_, text).move;
+    const Move move = play_written(position_, text);
     if (!move) [[unlikely]]
       return false;
-    position_.play(move);
     game_.moves.push_back(move);
     return true;
   }

@@ -1,6 +1,7 @@
 #include "games/pgn_shortcuts.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "base/text.hpp"
 #include "games/pgn_lexer.hpp"
@@ -38,34 +39,54 @@ bool ends_in_plain_result(std::string_view line) {
          !line.starts_with('%') && !line.starts_with('[') && !line.starts_with('\xEF');
 }
 
+// A move with the number before it and the comment after it.
+struct PlainMove {
+  const MoveText* text;  // Null if this is anything else.
+  const char* comment = nullptr;
+  const char* end = nullptr;
+};
+
+PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache& cache,
+                          bool stop_at_line_end) {
+  if (is_digit(*at)) at = skip_move_number(at);
+  const auto bytes = load<Bytes8>(at);
+  const unsigned size = first_flagged(bytes_below(bytes, '!'));
+  PlainMove move{cache.find(bytes & ((Bytes8{1} << (8 * size)) - 1))};
+  at += size;
+  if (*at == ' ') [[likely]] {
+    ++at;
+  } else if (!stop_at_line_end && is_line_end(*at)) {
+    at += at[1] == '\n' ? 2 : 1;
+  }
+  if (*at == '{') {
+    const auto* close = static_cast<const char*>(std::memchr(at, '}', kShortComment));
+    if (close != nullptr && close < text_end) {
+      move.comment = at;
+      at = close + 1;
+      if (*at == ' ') [[likely]]
+        ++at;
+    }
+  }
+  move.end = at;
+  return move;
+}
+
 }  // namespace
 
+// Each move is read before the one ahead of it is played. Both steps are chains of dependent loads, and
+// in this order the processor overlaps them, also where it may not run a load ahead of a store.
 [[gnu::flatten]] const char* play_plain_moves(const char* at, const char* end, GameBuilder& builder,
                                               bool stop_at_line_end) {
   const MoveCache& cache = builder.move_cache();
   const bool wants_comments = builder.detail().annotations;
   if (*at == ' ') ++at;
-  for (;;) {
-    const char* word = is_digit(*at) ? skip_move_number(at) : at;
-    const auto bytes = load<Bytes8>(word);
-    const unsigned size = first_flagged(bytes_below(bytes, '!'));
-    const MoveText* text = cache.find(bytes & ((Bytes8{1} << (8 * size)) - 1));
-    if (text == nullptr || !builder.try_move(*text)) return at;
-
-    at = word + size;
-    if (*at == ' ') [[likely]] {
-      ++at;
-    } else if (stop_at_line_end || !is_line_end(*at)) {
-      return at;
-    } else {
-      at += at[1] == '\n' ? 2 : 1;
-    }
-    if (*at != '{') continue;
-    const auto* close = static_cast<const char*>(std::memchr(at, '}', kShortComment));
-    if (close == nullptr || close >= end) return at;
-    if (wants_comments) builder.add_comment({at, close});
-    at = close[1] == ' ' ? close + 2 : close + 1;
+  for (PlainMove next = read_plain_move(at, end, cache, stop_at_line_end); next.text != nullptr;) {
+    const PlainMove move = std::exchange(next, read_plain_move(next.end, end, cache, stop_at_line_end));
+    if (!builder.try_move(*move.text)) break;
+    if (wants_comments && move.comment != nullptr) builder.add_comment({move.comment, move.end});
+    at = move.end;
   }
+  return at;
 }
 
 std::size_t plain_result_size(const char* at) {
