@@ -46,27 +46,6 @@ void learn_pair(float* word, std::span<float* const> targets, std::size_t row_si
   }
 }
 
-void merge_rows(float* base, std::span<float* const> copies, std::size_t row_size) {
-  auto apart = Zero(d), together = Zero(d);  // Squared lengths: of the changes, and of their sum.
-  for (std::size_t i = 0; i < row_size; i += Lanes(d)) {
-    auto sum = Zero(d);
-    for (const float* copy : copies) {
-      const auto change = Load(d, copy + i) - Load(d, base + i);
-      sum = sum + change;
-      apart = MulAdd(change, change, apart);
-    }
-    together = MulAdd(sum, sum, together);
-    Store(sum, d, copies[0] + i);
-  }
-  const float apart_sum = GetLane(SumOfLanes(d, apart)), together_sum = GetLane(SumOfLanes(d, together));
-  const auto scale = Set(d, together_sum > apart_sum ? apart_sum / together_sum : 1);
-  for (std::size_t i = 0; i < row_size; i += Lanes(d)) {
-    const auto merged = MulAdd(Load(d, copies[0] + i), scale, Load(d, base + i));
-    Store(merged, d, base + i);
-    for (float* copy : copies) Store(merged, d, copy + i);
-  }
-}
-
 }  // namespace plypipe::movevec::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -74,14 +53,9 @@ HWY_AFTER_NAMESPACE();
 namespace plypipe::movevec {
 
 HWY_EXPORT(learn_pair);
-HWY_EXPORT(merge_rows);
 
 void learn_pair(float* word, std::span<float* const> targets, std::size_t row_size, float rate) {
   HWY_DYNAMIC_DISPATCH(learn_pair)(word, targets, row_size, rate);
-}
-
-void merge_rows(float* base, std::span<float* const> copies, std::size_t row_size) {
-  HWY_DYNAMIC_DISPATCH(merge_rows)(base, copies, row_size);
 }
 
 }  // namespace plypipe::movevec

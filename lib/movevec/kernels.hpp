@@ -13,8 +13,4 @@ inline constexpr std::size_t kMostTargets = 64;
 // seen beside it and the others are noise. Changes all these rows.
 void learn_pair(float* word, std::span<float* const> targets, std::size_t row_size, float rate);
 
-// Several threads have each trained a copy of `base`. Sets it, and the copies, to the result of them all.
-// Changes that are unrelated add up, while those that agree are averaged, as their sum would overshoot.
-void merge_rows(float* base, std::span<float* const> copies, std::size_t row_size);
-
 }  // namespace plypipe::movevec

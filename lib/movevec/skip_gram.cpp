@@ -15,9 +15,12 @@
 namespace plypipe::movevec {
 namespace {
 
-// Each thread trains its own copy of the weights on so many words, and then the copies are merged.
+// Each thread trains its own copy of the weights on its share of a round, and then the copies are merged.
 // Threads that shared the weights, as is usual, would not give the same vectors twice.
-constexpr std::size_t kWordsPerRound = 4096;
+constexpr std::size_t kLeastWordsPerRound = 2048;
+// Merging adds up the changes. Each copy may have reached the optimum by itself, and then the sum of more
+// than two would end further from it than it began.
+constexpr unsigned kMostThreads = 2;
 constexpr double kFinalRateShare = 0.004;
 
 // The words that get a vector, commonest first, each with a row.
@@ -69,11 +72,11 @@ class Trainer {
         noise_(rows.noise_weight),
         random_(options.seed),
         weights_(2 * size_ * row_size_),
-        team_(options.threads) {
+        team_(std::min(options.threads, kMostThreads)) {
     for (std::size_t row = 0; row < size_; ++row)
       for (float& value : std::span(&weights_[row * row_size_], options.dimensions))
         value = static_cast<float>((2 * random_.uniform() - 1) / static_cast<double>(options.dimensions));
-    for (unsigned thread = 0; thread < options.threads; ++thread)
+    for (unsigned thread = 0; thread < team_.size(); ++thread)
       workers_.push_back({weights_, Random(options.seed, thread + 1)});
   }
 
@@ -83,7 +86,8 @@ class Trainer {
     for (const std::uint32_t word : words)
       if (random_.uniform() < rows_.keep_chance[word]) worker.rows.push_back(rows_.row_of_word[word]);
     worker.game_ends.push_back(worker.rows.size());
-    if (worker.rows.size() >= kWordsPerRound) ++filling_;
+    // A merge visits every row, so rounds grow with the vocabulary.
+    if (worker.rows.size() * workers_.size() >= std::max(kLeastWordsPerRound, size_)) ++filling_;
     return filling_ == workers_.size();
   }
 
@@ -127,13 +131,13 @@ class Trainer {
     learn_pair(row(word), {targets.data(), count}, row_size_, rate);
   }
 
+  // Each thread does half.
   void merge(unsigned thread) {
-    const std::size_t threads = workers_.size();
-    std::vector<float*> copies(threads);
-    for (std::size_t row = 2 * size_ * thread / threads; row < 2 * size_ * (thread + 1) / threads; ++row) {
-      for (std::size_t i = 0; i < threads; ++i) copies[i] = &workers_[i].weights[row * row_size_];
-      merge_rows(&weights_[row * row_size_], copies, row_size_);
-    }
+    const std::size_t half = weights_.size() / 2;
+    float* const base = &weights_[thread * half];
+    float* const first = &workers_[0].weights[thread * half];
+    float* const second = &workers_[1].weights[thread * half];
+    for (std::size_t i = 0; i < half; ++i) base[i] = first[i] = second[i] = first[i] + second[i] - base[i];
   }
 
   const Rows& rows_;

@@ -20,7 +20,7 @@ class GameAverager {
     for (std::size_t word = 0; word < words.size(); ++word) rows_.push_back(vectors.words.find(words[word]));
   }
 
-  // Condition tokens such as <1-0> lead a game. They are no moves, and would only put on the map what
+  // Condition tokens such as <result:1-0> lead a game. They are no moves, and would only put on the map what
   // one hopes to read from it.
   std::span<const std::uint32_t> moves_of(std::span<const std::uint32_t> game) const {
     while (!game.empty() && words_[game.front()].starts_with('<')) game = game.subspan(1);

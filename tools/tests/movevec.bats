@@ -38,7 +38,7 @@ rows() { tail -n +2 | tr '\t' '|' | paste -sd ,; }
 @test "moves and games are projected to the plane" {
   same "$(printf '2 2\ne4 1 0\nh4 -5 0\n' | movevec --model - --project moves | rows)" \
     "e4|1.00000|0.00000,h4|-1.00000|0.00000"
-  printf '%s\n' '<1-0> e4' 'h4 a3' '' 'e4 h4 a3' > games
+  printf '%s\n' '<result:1-0> e4' 'h4 a3' '' 'e4 h4 a3' > games
   same "$(movevec --model <(vectors) --project games games | rows)" \
     "1|1.00000|0.00000|1|e4,2|-1.00000|0.00000|2|h4 a3,3|||0|,4|0.00000|0.00000|3|e4 h4"
   same "$(movevec --model <(vectors) --project games --plies 1 games | cut -f 2 | rows)" "0.66667,-1.33333,,0.66667"
