@@ -1,0 +1,35 @@
+# Splits games, fits the rating model, predicts the held-out games and scores them; see plypipe-knn(7).
+#
+#     make -f pipelines/knn.mk GAMES=games.pgn
+
+include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
+
+FILTER ?=
+SPLIT_BY ?= game
+TEST_SHARE ?= 0.2
+SEED ?= 1
+SIDE ?= white
+K ?=
+ESTIMATOR ?=
+TUNE ?= no
+
+$(call need_files,GAMES)
+$(if $(filter yes no,$(TUNE)),,$(error TUNE is '$(TUNE)', not yes or no))
+
+FIT_OPTIONS := $(strip --side $(SIDE) $(K:%=--k %) $(ESTIMATOR:%=--estimator %) \
+	$(if $(filter yes,$(TUNE)),--tune --seed $(SEED)))
+
+all: $(OUT)/scores.tsv
+
+$(OUT)/train.jsonl.zst $(OUT)/test.jsonl.zst: $(OUT)/%.jsonl.zst: $(GAMES) \
+		$(call settings,split,GAMES FILTER SPLIT_BY TEST_SHARE SEED)
+	gamefilter $(FILTER) --split $* --split-by $(SPLIT_BY) --test-share $(TEST_SHARE) --seed $(SEED) $(GAMES) -o $@
+
+$(OUT)/knn.safetensors: $(OUT)/train.jsonl.zst $(call settings,fit,FIT_OPTIONS)
+	knnfit $(FIT_OPTIONS) $< -o $@
+
+$(OUT)/predictions.tsv: $(OUT)/knn.safetensors $(OUT)/test.jsonl.zst
+	knnpredict --model $^ -o $@
+
+$(OUT)/scores.tsv: $(OUT)/predictions.tsv
+	predstats $< -o $@
