@@ -1,5 +1,6 @@
 #include "cli/match_options.hpp"
 #include "cli/shared_options.hpp"
+#include "io/output.hpp"
 #include "match/run_match.hpp"
 
 namespace plypipe {
@@ -16,13 +17,23 @@ int run(Command& command) {
   MatchOptions match(command);
   MatchOutput output;
   unsigned jobs = 0;
+  bool show_settings = false;
   add_jobs(command, jobs);
   add_game_format(command, output.format);
   add_output(command, output.path);
   command.flag("resume", output.resume, "go on from where an interrupted run with -o stopped");
+  command.flag("show-settings", show_settings, "print all that decides the games, and play none");
   command.parse();
 
-  run_match(match.settings(), jobs, output, command.log());
+  const MatchSettings settings = match.settings();
+  if (show_settings) {
+    std::string lines;
+    for (const std::string& line : describe(settings, {settings.openings, settings.seed, command.log()}))
+      lines += line + '\n';
+    write_file("-", lines);
+  } else {
+    run_match(settings, jobs, output, command.log());
+  }
   return 0;
 }
 

@@ -9,7 +9,7 @@ games() {
 
 @test "Stockfish scores the position after each move, for White" {
   run -0 --separate-stderr gamescore --depth 4 < <(games)
-  same "$stderr" ''
+  same "${stderr?}" ''
   jq -es '.[0] | .evals[1] < 0 and .evals[2:] == ["#-1", "#0"]' <<< "$output"
   same "$(jq -c 'del(.evals)' <<< "$output")" "$(games | gamecat | jq -c 'del(.evals)')"
 }
@@ -48,13 +48,13 @@ games() {
 }
 
 @test "a crash is retried, a game that always crashes is passed on, and a broken engine stops the run" {
-  games > games
-  gamescore --engine fake_engine games > scored
-  gamescore --engine 'fake_engine fault=crash ply=2 once=mark' games | cmp - scored
-  run -0 --separate-stderr gamescore --engine 'fake_engine fault=crash ply=3' games
+  games > input
+  gamescore --engine fake_engine input > scored
+  gamescore --engine 'fake_engine fault=crash ply=2 once=mark' input | cmp - scored
+  run -0 --separate-stderr gamescore --engine 'fake_engine fault=crash ply=3' input
   says 'game 1: fake_engine fault=crash ply=3: died (Killed); not scored'
   same "$(jq -c '.evals | length' <<< "$output" | xargs)" '0 2'
-  run -1 gamescore --engine 'fake_engine fault=crash' games -o never
+  run -1 gamescore --engine 'fake_engine fault=crash' input -o never
   [[ ! -e never ]]
   no_engine_left
 }

@@ -21,7 +21,7 @@ pairs() {
 
 @test "the report of a match" {
   run -0 --separate-stderr matchstats --sprt 0:50 < <(pairs 5 20 40 45 15)
-  same "$stderr" ''
+  same "${stderr?}" ''
   same "$output" "$(< "$TESTDATA/matchstats-report.txt")"
 }
 

@@ -56,8 +56,8 @@ FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
 }
 
 @test "a bound is not a score" {
-  local lines='info depth 1 score cp 10 pv e2e4;info depth 2 score cp 90 lowerbound pv e2e4;info string score cp 7'
-  same "$(fake "say='$lines'" --max-plies 1 | jq -c .evals)" '[10]'
+  local said='info depth 1 score cp 10 pv e2e4;info depth 2 score cp 90 lowerbound pv e2e4;info string score cp 7'
+  same "$(fake "say='$said'" --max-plies 1 | jq -c .evals)" '[10]'
 }
 
 @test "a missing score is null" {
@@ -72,9 +72,9 @@ FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
 }
 
 @test "MultiPV is sampled from the lines of one depth, though fewer than asked, and by the seed" {
-  local lines='info depth 4 multipv 1 score cp 30 pv e2e4;info depth 4 multipv 2 score cp 20 pv d2d4'
-  lines+=';info depth 5 multipv 1 score cp 500 pv a2a3'
-  local options=("say='$lines'" --multipv 4 --max-plies 1 --games 40 --quiet)
+  local said='info depth 4 multipv 1 score cp 30 pv e2e4;info depth 4 multipv 2 score cp 20 pv d2d4'
+  said+=';info depth 5 multipv 1 score cp 500 pv a2a3'
+  local options=("say='$said'" --multipv 4 --max-plies 1 --games 40 --quiet)
   fake "${options[@]}" > first
   same "$(jq -r '"\(.moves) \(.evals[0])"' first | sort -u | xargs)" 'd2d4 20 e2e4 30'
   fake "${options[@]}" --jobs 3 | cmp - first

@@ -56,11 +56,10 @@ fill_disk() {
 
 @test "a changed model file is another setting" {
   echo 1 > model
-  PLAY=(selfplay --engine 'fake_engine model')
-  run -1 fill_disk -o games
+  run -1 fill_disk --opponent 'fake_engine model' -o games
   echo 2 > model
-  run -2 "${PLAY[@]}" --resume -o games
-  says 'engine files='
+  run -2 "${PLAY[@]}" --opponent 'fake_engine model' --resume -o games
+  says 'opponent files='
 }
 
 @test "two runs cannot write one file" {

@@ -5,7 +5,7 @@ load engines
 @test "Stockfish's games are legal, scored, and the same for any jobs and shards" {
   local options=(--games 5 --nodes 200 --seed 7 --max-plies 60)
   run -0 --separate-stderr selfplay "${options[@]}" --jobs 1 -o games
-  same "$output$stderr" ''
+  same "$output${stderr?}" ''
   gamecat --strict games | cmp - games
   same "$(jq -r .id games | xargs)" '7-1 7-2 7-3 7-4 7-5'
   jq -es 'all(.evals[:8] | all(. == null)) and all(.evals[8:] | all(. != null))' games
