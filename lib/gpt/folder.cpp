@@ -22,6 +22,11 @@ constexpr std::string_view kTrunkPrefix = "transformer.";
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
+bool is_folder(const std::string& path) {
+  struct stat status{};
+  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 void make_folder(const std::string& path) {
   if (mkdir(path.c_str(), 0777) != 0 && errno != EEXIST) throw_errno(path, "create");
 }
@@ -113,9 +118,13 @@ std::string tokenizer_config_json(const MoveGpt& model) {
 
 }  // namespace
 
-bool is_folder(const std::string& path) {
-  struct stat status{};
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+std::optional<std::string> gpt_folder_of(const std::string& path) {
+  if (is_folder(path)) return path;
+  const std::size_t name = path.rfind('/') + 1;
+  const std::string folder = name == 0 ? "." : path.substr(0, name - 1);
+  const bool is_weights = path.substr(name) == "model.safetensors" && exists(folder + "/config.json") &&
+                          exists(folder + "/tokenizer.json");
+  return is_weights ? std::optional(folder) : std::nullopt;
 }
 
 MoveGpt load_gpt_folder(const std::string& folder) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "gpt/lexicon.hpp"
@@ -14,7 +15,8 @@ struct MoveGpt {
   Gpt network;
 };
 
-bool is_folder(const std::string& path);
+// The path if it is a folder, or the folder of a GPT-2 whose weights it names.
+std::optional<std::string> gpt_folder_of(const std::string& path);
 
 MoveGpt load_gpt_folder(const std::string& folder);  // Throws Error.
 

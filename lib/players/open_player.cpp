@@ -8,7 +8,7 @@ namespace plypipe {
 
 std::unique_ptr<ModelPlayer> open_player(const std::string& model) {
   const std::string path = find_model(model);
-  if (is_folder(path)) return make_gpt_player(load_gpt_folder(path));
+  if (const auto folder = gpt_folder_of(path)) return make_gpt_player(load_gpt_folder(*folder));
   return make_value_player(load_value_network(path));
 }
 

@@ -1,4 +1,4 @@
-"""Prints the move token that transformers finds likeliest before each move: gpt_choices.py FOLDER < TOKENS."""
+"""Prints the move that transformers finds likeliest at each ply: gpt_choices.py FOLDER < TOKENS."""
 
 import sys
 

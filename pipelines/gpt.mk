@@ -1,0 +1,92 @@
+# From games to a GPT-2, its loss curve, its move predictions and its matches; see plypipe-gpt(7).
+#
+#     make -f pipelines/gpt.mk GAMES=games.pgn
+
+include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
+
+SELFPLAY_GAMES ?= 0
+FILTER ?=
+TEST_GAMES ?=
+TEST_SHARE ?= 0.02
+NOTATION ?= uci
+CONDITIONS ?=
+MINUTES ?= 10
+STEPS ?=
+FIT_OPTIONS ?=
+MODEL ?=
+SEED ?= 1
+OPPONENTS ?= random greedy stockfish-0 stockfish-2 stockfish-5 recipe unmasked-stockfish-0 unmasked-recipe
+MATCH_GAMES ?= 100
+RECIPE_GAMES ?= 10
+BOOK_PLIES ?= 6
+
+ifeq ($(SELFPLAY_GAMES),0)
+$(if $(and $(MODEL),$(TEST_GAMES)),,$(call need_files,GAMES))
+else
+SYNTHETIC := $(OUT)/selfplay.jsonl.zst
+$(if $(GAMES),$(call need_files,GAMES))
+endif
+$(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
+$(call check_path,MODEL)
+KNOWN_OPPONENTS := random greedy recipe $(addprefix stockfish-,$(shell seq 0 20))
+$(foreach name,$(filter-out $(KNOWN_OPPONENTS),$(OPPONENTS:unmasked-%=%)),\
+	$(error OPPONENTS: '$(name)' is not random, greedy, recipe, or stockfish-0 to stockfish-20))
+
+FOLDER := $(or $(MODEL),$(OUT)/model)
+WEIGHTS := $(FOLDER)/model.safetensors
+STANDARD_GAMES := gamefilter --set-up exclude --chess960 exclude
+SPLIT := --test-share $(TEST_SHARE) --seed $(SEED)
+TRAINING := $(if $(STEPS),--steps $(STEPS),--minutes $(MINUTES)) --seed $(SEED) $(FIT_OPTIONS)
+MATCHES := $(OPPONENTS:%=$(OUT)/matches/%.pgn)
+
+all: $(if $(MODEL),,$(OUT)/loss.svg) $(OUT)/scores.tsv $(if $(OPPONENTS),$(OUT)/matches.tsv)
+
+# Few random plies, as a model of move sequences has to learn each opening by heart.
+$(OUT)/selfplay.jsonl.zst: $(call settings,selfplay,SELFPLAY_GAMES SEED)
+	selfplay --games $(SELFPLAY_GAMES) --random-plies 2 --multipv 4 --seed $(SEED) -o $@
+
+$(OUT)/games.jsonl.zst: $(GAMES) $(SYNTHETIC) $(call settings,games,GAMES SYNTHETIC FILTER)
+	$(STANDARD_GAMES) $(FILTER) $(GAMES) $(SYNTHETIC) -o $@
+
+$(OUT)/test.jsonl.zst: $(or $(TEST_GAMES),$(OUT)/games.jsonl.zst) $(call settings,split,TEST_GAMES SPLIT)
+	$(STANDARD_GAMES) $(or $(TEST_GAMES),--split test $(SPLIT) $<) -o $@
+	@[[ $$(gamefilter --quiet --limit 1 $@) ]] || { echo 'No game is left to test on: raise TEST_SHARE.' >&2; exit 1; }
+
+$(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(call settings,split,TEST_GAMES SPLIT) \
+		$(call settings,tokens,NOTATION CONDITIONS)
+	gamefilter $(if $(TEST_GAMES),,--split train $(SPLIT)) $< | \
+		pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) -o $@
+
+# An interrupted training goes on, unless its input or settings have changed since.
+ifeq ($(MODEL),)
+$(WEIGHTS): $(OUT)/tokens.txt.zst $(call settings,fit,TRAINING) | $(OUT)/test.jsonl.zst
+	@for input in $^; do [[ $(FOLDER).checkpoint -nt $$input ]] || rm -f $(FOLDER).checkpoint; done
+	gptfit $(TRAINING) --resume --log $(OUT)/loss.tsv $< -o $(FOLDER)
+endif
+
+$(OUT)/loss.svg: $(WEIGHTS) $(PIPELINES)/loss.gnuplot
+	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv > $@
+
+$(OUT)/predictions.tsv.zst: $(WEIGHTS) $(OUT)/test.jsonl.zst $(call settings,model,FOLDER)
+	movepredict --model $(FOLDER) $(OUT)/test.jsonl.zst -o $@
+
+$(OUT)/scores.tsv: $(OUT)/predictions.tsv.zst
+	predstats $< -o $@
+
+# Stockfish picks a weakened move at a depth of its level plus one, so it need search no deeper.
+against_stockfish = --games $(MATCH_GAMES) --opponent stockfish --opponent-name stockfish-$1 \
+	--opponent-option 'Skill Level=$1' --opponent-depth $$(($1 + 1))
+against_recipe = --games $(RECIPE_GAMES) --jobs 1 --opponent stockfish --opponent-name recipe \
+	--opponent-depth 18 --opponent-option Threads=2 --opponent-option MultiPV=3
+against = $(if $(filter stockfish-%,$1),$(call against_stockfish,$(1:stockfish-%=%)),$(if \
+	$(filter recipe,$1),$(against_recipe),--games $(MATCH_GAMES) --opponent $1))
+
+$(OUT)/matches/%.pgn: $(WEIGHTS) $(OUT)/test.jsonl.zst \
+		$(call settings,matches,FOLDER MATCH_GAMES RECIPE_GAMES BOOK_PLIES SEED)
+	@mkdir -p $(@D)
+	selfplay --engine 'modeluci --model $(FOLDER)' --name gpt \
+		$(if $(filter unmasked-%,$*),--option LegalMask=false --quiet) $(call against,$(*:unmasked-%=%)) \
+		--book $(OUT)/test.jsonl.zst --book-plies $(BOOK_PLIES) --seed $(SEED) --to pgn -o $@
+
+$(OUT)/matches.tsv: $(MATCHES) $(PIPELINES)/match-table $(call settings,opponents,OPPONENTS)
+	$(PIPELINES)/match-table gpt $(MATCHES) > $@

@@ -1,0 +1,128 @@
+#!/usr/bin/env bats
+# modeluci and movepredict with a GPT-2, and pipelines/gpt.mk.
+
+load common
+
+RUY='e2e4 e7e5 g1f3 b8c6 f1b5 a7a6'
+
+# Two models that know one game by heart, with a context that is shorter than it.
+setup_file() {
+  cd "$BATS_FILE_TMPDIR" || return
+  echo '1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O Nf6 5. Bxc6 dxc6 6. d3 Qxd3 7. c3 Qxf1+ *' > game.pgn
+  for notation in uci san; do
+    pgn2tokens --notation $notation game.pgn | gptfit --layers 1 --width 32 --context 8 --steps 100 \
+      --learning-rate 0.01 --test-share 0 --threads 1 -o $notation
+  done
+}
+
+# ask MODEL COMMAND...
+ask() {
+  printf '%s\n' "${@:2}" | (cd "$BATS_FILE_TMPDIR" && modeluci --model "$1")
+}
+
+@test "plays the game that it learned, in either notation" {
+  for model in uci san; do
+    same "$(ask $model 'position startpos' go "position startpos moves $RUY" go | grep ^bestmove | xargs)" \
+      'bestmove e2e4 bestmove e1g1'
+  done
+  same "$(ask uci 'setoption name UCI_Chess960 value true' "position startpos moves $RUY" go | tail -n 1)" 'bestmove e1h1'
+  same "$(ask uci 'go searchmoves a2a3' | tail -n 1)" 'bestmove a2a3'
+}
+
+@test "games far longer than the context have only legal moves" {
+  for model in uci san; do
+    selfplay --engine "modeluci --model $BATS_FILE_TMPDIR/$model" --opponent random --games 4 --max-plies 80 -o games
+    same "$(jq -s 'any(.tags.Ending == "illegal move")' games)" false
+    same "$(jq -s 'any(.moves | length > 200)' games)" true
+  done
+}
+
+@test "Temperature and Seed control the sampling" {
+  draws() { ask uci "setoption name Temperature value $1" "setoption name Seed value $2" go go go go go go | grep ^bestmove; }
+  same "$(draws 0 1 | sort -u)" 'bestmove e2e4'
+  same "$(draws 20 1)" "$(draws 20 1)"
+  [[ $(draws 20 1) != "$(draws 20 2)" ]]
+  (($(draws 20 1 | sort -u | wc -l) > 1))
+  run -0 ask uci 'setoption name Temperature value -1'
+  says 'not a number from 0 to 100'
+}
+
+@test "without the mask an illegal move forfeits, unless there are tries left" {
+  for model in uci san; do
+    selfplay --quiet --engine "modeluci --model $BATS_FILE_TMPDIR/$model" --option LegalMask=false \
+      --opponent random --games 2 -o games
+    same "$(jq -r .tags.Ending games | uniq)" 'illegal move'
+  done
+  selfplay --engine "modeluci --model $BATS_FILE_TMPDIR/uci" --option LegalMask=false --option Tries=1000 \
+    --opponent random --games 2 --max-plies 12 -o games
+  same "$(jq -s 'any(.tags.Ending == "illegal move")' games)" false
+}
+
+@test "a set-up position gets a message, and the session goes on" {
+  run -0 ask uci 'position fen 4k3/8/8/8/8/8/8/R3K3 w - - 0 1' go \
+    'position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1' go
+  says 'cannot play from a set-up position'
+  same "$(grep ^bestmove <<< "$output" | xargs)" 'bestmove 0000 bestmove e2e4'
+}
+
+@test "conditions steer the play" {
+  printf '%s\n' '<white:1000> a2a3' '<white:1000> a2a3' '<white:2000> d2d4' |
+    gptfit --layers 1 --width 32 --steps 100 --learning-rate 0.01 --test-share 0 --threads 1 -o model
+  same "$(ask "$PWD/model" go 'setoption name Conditions value <white:2000>' go | grep ^bestmove | xargs)" \
+    'bestmove a2a3 bestmove d2d4'
+  same "$(echo '{"white_elo":2050,"moves":"e2e4"}' | movepredict --model model | tail -n 1 | cut -f 7)" d2d4
+}
+
+@test "movepredict ranks every legal move" {
+  movepredict --model "$BATS_FILE_TMPDIR/san" "$BATS_FILE_TMPDIR/game.pgn" -o rows
+  same "$(sed -n 2p rows | cut -f 5-9,11,12)" $'20\te2e4\te2e4\t1\t20\te4\t1'
+  awk -F '\t' 'NR == 2 { exit !($10 > 0.9 && $10 <= 1) }' rows
+}
+
+@test "a folder of the first format version still plays" {
+  for model in "$TESTDATA"/gpt/version-1{,/model.safetensors}; do
+    same "$(ask "$model" 'position startpos moves f2f3 e7e5 g2g4' go | tail -n 1)" 'bestmove d8h4'
+  done
+}
+
+@test "a damaged folder is refused with its fault" {
+  refused() {
+    run -1 modeluci --model model < /dev/null
+    says "$1"
+    rm -r model
+    cp -r "$TESTDATA/gpt/transformers" model
+  }
+  mkdir model
+  refused 'a folder with a config.json'
+  rm model/tokenizer.json
+  refused 'lacks tokenizer.json'
+  truncate -s -4 model/model.safetensors
+  refused 'cut off'
+  mv model/model.safetensors model/pytorch_model.bin
+  refused 'as one model.safetensors'
+  sed -i 's/"n_embd": 18/"n_embd": 15000/' model/config.json
+  refused 'config.json describes'
+  sed -i 's/"n_layer": 2/"n_layer": 1/' model/config.json
+  refused 'more layers'
+  cp "$BATS_FILE_TMPDIR/uci/tokenizer.json" model
+  refused 'has 2112 tokens'
+}
+
+@test "gpt.mk goes from a mix of games to a model, a curve, scores and matches" {
+  selfplay --engine random --opponent greedy --games 30 --max-plies 30 -o games.jsonl
+  make=(make -f "$ROOT/pipelines/gpt.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out MATCH_GAMES=2)
+  train=("${make[@]}" GAMES=games.jsonl SELFPLAY_GAMES=1 TEST_SHARE=0.2 STEPS=4 'FIT_OPTIONS=--layers 1 --width 16 --test-share 0.3'
+    'OPPONENTS=stockfish-0 unmasked-greedy')
+  run -0 "${train[@]}"
+  grep -q 'held out' out/loss.svg
+  grep -q legal_rate out/scores.tsv
+  same "$(cut -f 1,2,10 out/matches.tsv | xargs)" 'match games forfeits stockfish-0 2 0 unmasked-greedy 2 2'
+  same "$(gamecat out/matches/stockfish-0.pgn | jq -r .black | xargs)" 'stockfish-0 gpt'
+  same "$(($(zstdcat out/tokens.txt.zst | wc -l) + $(zstdcat out/test.jsonl.zst | wc -l)))" 31
+  "${train[@]}" --question
+
+  run -0 "${make[@]}" OUT=given MODEL="$TESTDATA/gpt/transformers" TEST_GAMES=games.jsonl OPPONENTS=
+  [[ -s given/scores.tsv && ! -e given/model ]]
+  run -2 "${train[@]}" OPPONENTS=magnus
+  says "'magnus' is not"
+}

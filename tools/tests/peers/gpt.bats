@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# Needs PYTHON with transformers: make test-gpt-peers.
+
+load ../common
+
+# agree FOLDER NOTATION: we and transformers choose the same move in every position.
+agree() {
+  pgn2tokens --notation "$2" games.jsonl | "$PYTHON" "$BATS_TEST_DIRNAME/gpt_choices.py" "$1" > theirs
+  movepredict --model "$1" games.jsonl |
+    awk -F '\t' 'NR == 1 { for (i = 1; i <= NF; ++i) at[$i] = i; next } { print $at["unmasked"] }' > ours
+  (($(sort -u ours | wc -l) > 10))
+  diff ours theirs
+}
+
+make_games() {
+  selfplay --engine random --opponent greedy --games 8 --max-plies 40 -o games.jsonl
+}
+
+@test "transformers loads our folder and predicts as we do" {
+  make_games
+  pgn2tokens --notation san games.jsonl | gptfit --layers 2 --width 32 --steps 100 --test-share 0 -o ours.model
+  agree ours.model san
+}
+
+@test "a model that transformers trained plays here, trains on, and goes back" {
+  make_games
+  pgn2tokens --format u16 --write-tokenizer tokenizer.json games.jsonl -o train.bin
+  train=("$PYTHON" "$ROOT/pipelines/gpt_transformers.py" train.bin --tokenizer tokenizer.json)
+  "${train[@]}" --layers 2 --width 32 --heads 2 --context 64 --steps 100 --learning-rate 0.01 -o first
+  agree first uci
+  run -0 modeluci --model first <<< $'position startpos moves e2e4\ngo'
+  [[ ${lines[-1]} =~ ^bestmove\ [a-h][78][a-h][56]$ ]]
+  gptfit --init first --steps 5 --test-share 0 train.bin -o second
+  "${train[@]}" --init second --steps 5 -o third
+  agree third uci
+}
