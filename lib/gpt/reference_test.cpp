@@ -13,7 +13,7 @@ namespace plypipe {
 namespace {
 
 struct Reference {
-  MoveGpt model = load_gpt_folder("testdata/gpt/transformers");
+  MoveGpt model = load_gpt_folder("testdata/gpt/reference");
   Safetensors expected = Safetensors::open("testdata/gpt/expected.safetensors");
   std::vector<std::string_view> games{game("game.0"), game("game.1"), game("game.2")};
   Parameters& parameters = model.network.parameters();

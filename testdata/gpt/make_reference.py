@@ -1,6 +1,6 @@
 """Writes the PyTorch reference that lib/gpt is tested against: make_reference.py FOLDER.
 
-FOLDER/transformers is a tiny GPT-2 as transformers saves it. FOLDER/expected.safetensors holds some games,
+FOLDER/reference is a tiny GPT-2 as transformers saves it. FOLDER/expected.safetensors holds some games,
 and that model's logits, gradients, and weights after ten steps of AdamW on them.
 """
 
@@ -74,8 +74,8 @@ def main(folder: Path) -> None:
     torch.manual_seed(1)
     tokenizer = make_tokenizer()
     model = make_model(tokenizer)
-    model.save_pretrained(folder / "transformers")
-    tokenizer.save_pretrained(folder / "transformers")
+    model.save_pretrained(folder / "reference")
+    tokenizer.save_pretrained(folder / "reference")
 
     games = [torch.tensor(tokenizer.encode(f"[BOS] {game} [EOS]")) for game in GAMES]
     expected = {f"game.{i}": game.to(torch.uint16) for i, game in enumerate(games)}

@@ -90,7 +90,7 @@ ask() {
     run -1 modeluci --model model < /dev/null
     says "$1"
     rm -r model
-    cp -r "$TESTDATA/gpt/transformers" model
+    cp -r "$TESTDATA/gpt/reference" model
   }
   mkdir model
   refused 'a folder with a config.json'
@@ -121,7 +121,7 @@ ask() {
   same "$(($(zstdcat out/tokens.txt.zst | wc -l) + $(zstdcat out/test.jsonl.zst | wc -l)))" 31
   "${train[@]}" --question
 
-  run -0 "${make[@]}" OUT=given MODEL="$TESTDATA/gpt/transformers" TEST_GAMES=games.jsonl OPPONENTS=
+  run -0 "${make[@]}" OUT=given MODEL="$TESTDATA/gpt/reference" TEST_GAMES=games.jsonl OPPONENTS=
   [[ -s given/scores.tsv && ! -e given/model ]]
   run -2 "${train[@]}" OPPONENTS=magnus
   says "'magnus' is not"

@@ -91,7 +91,7 @@ metadata() {
 
 @test "--init takes a folder that transformers saved, with its size and vocabulary" {
   write_games
-  theirs=$TESTDATA/gpt/transformers
+  theirs=$TESTDATA/gpt/reference
   pgn2tokens --notation san games.pgn -o san
   run -0 gptfit --init "$theirs" --learning-rate 0 --steps 1 --test-share 0 san -o model
   says '3 moves are not in the vocabulary'
