@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 fs::path shipped_folder() {
   std::error_code ignored;
   fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
-  const fs::path installed = folder.parent_path() / "share/plypipe/pipelines/models";
+  fs::path installed = folder.parent_path() / "share/plypipe/pipelines/models";
   if (fs::is_directory(installed, ignored)) return installed;
   for (; folder.has_relative_path(); folder = folder.parent_path())
     if (fs::is_directory(folder / "pipelines/models", ignored)) return folder / "pipelines/models";
