@@ -175,7 +175,7 @@ void SearchTree::record(const Node& node, Move best_move, Score best) {
   // What a capture wins is no error of the evaluation.
   const bool by_capture = best_move && is_noisy(here.position, best_move);
   if (!here.in_check && !by_capture && !is_mate(best) && finding.settles(here.eval))
-    corrections_.learn(here.position, best - here.eval, node.depth);
+    here.correction.learn(best - here.eval, node.depth);
 }
 
 }  // namespace plypipe::search

@@ -83,15 +83,33 @@ class MoveHistory {
 // How far searches have ended from the evaluation, in positions with the same pawns or the same pieces.
 class CorrectionHistory {
  public:
-  Score correction(const Position& position) {
-    int sum = 0;
-    for (const Tally* tally : tallies(position)) sum += tally->value();
-    return sum / 256;
-  }
+  // The tallies that concern one position.
+  struct Entry {
+    std::array<Tally*, 3> tallies;
 
-  void learn(const Position& position, Score error, int depth) {
-    const int bonus = std::clamp(2 * error * depth, -Tally::kLimit / 4, Tally::kLimit / 4);
-    for (Tally* tally : tallies(position)) tally->add(bonus);
+    void prefetch() const {
+      for (const Tally* tally : tallies) __builtin_prefetch(tally);
+    }
+
+    Score correction() const {
+      int sum = 0;
+      for (const Tally* tally : tallies) sum += tally->value();
+      return sum / 256;
+    }
+
+    void learn(Score error, int depth) const {
+      const int bonus = std::clamp(2 * error * depth, -Tally::kLimit / 4, Tally::kLimit / 4);
+      for (Tally* tally : tallies) tally->add(bonus);
+    }
+  };
+
+  Entry entry(const Position& position) {
+    const auto pieces = [&](Color color) {
+      return index(position.pieces(color) & ~position.pieces(Pawn), position.pieces(color, King));
+    };
+    auto& tables = tables_[position.mover()];
+    return {&tables[0][index(position.pieces(White, Pawn), position.pieces(Black, Pawn))],
+            &tables[1][pieces(White)], &tables[2][pieces(Black)]};
   }
 
  private:
@@ -100,15 +118,6 @@ class CorrectionHistory {
   static std::size_t index(Bitboard a, Bitboard b) {
     const std::uint64_t mixed = a * 0x9e3779b97f4a7c15 + b * 0xbf58476d1ce4e5b9;
     return (mixed ^ mixed >> 32) * 0x94d049bb133111eb >> (64 - kIndexBits);
-  }
-
-  std::array<Tally*, 3> tallies(const Position& position) {
-    const auto pieces = [&](Color color) {
-      return index(position.pieces(color) & ~position.pieces(Pawn), position.pieces(color, King));
-    };
-    auto& tables = tables_[position.mover()];
-    return {&tables[0][index(position.pieces(White, Pawn), position.pieces(Black, Pawn))],
-            &tables[1][pieces(White)], &tables[2][pieces(Black)]};
   }
 
   std::array<std::array<std::array<Tally, 1 << kIndexBits>, 3>, 2> tables_{};

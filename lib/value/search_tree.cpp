@@ -31,6 +31,7 @@ void SearchTree::set_root(const GameSoFar& game, std::uint64_t node_limit, std::
   Frame& root = frame(0);
   root.position = position;
   root.key = keys_.back();
+  root.correction = corrections_.entry(position);
   root.in_check = position.in_check();
   root.reversible_plies = root_index_;
   network_.set(0, root.position);
@@ -52,6 +53,8 @@ void SearchTree::play(int ply, Move move) {
     to.position.pass();
   to.key = updated_key(from.key, from.position, to.position);
   table_.prefetch(to.key);
+  to.correction = corrections_.entry(to.position);
+  to.correction.prefetch();
 
   from.played = move;
   from.continuation = history_.after(from.position, move);
@@ -91,7 +94,7 @@ Score SearchTree::raw_eval(int ply, const Finding& known) {
 Score SearchTree::corrected(int ply, Score raw) {
   const Position& position = frame(ply).position;
   const int clock = std::min(position.halfmove_clock(), kFiftyMoves);
-  return raw - std::clamp(raw, -1000, 1000) * clock / (2 * kFiftyMoves) + corrections_.correction(position);
+  return raw - std::clamp(raw, -1000, 1000) * clock / (2 * kFiftyMoves) + frame(ply).correction.correction();
 }
 
 QuietContext SearchTree::quiet_context(int ply, Bitboard threatened) {

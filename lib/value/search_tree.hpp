@@ -49,6 +49,7 @@ class SearchTree {
     Move played{};             // From here; no move for a pass.
     Move killer{};             // The quiet move that last refuted a sibling.
     Continuation* continuation = nullptr;
+    CorrectionHistory::Entry correction{};
     int double_extensions = 0;
     int line_length = 0;
     std::array<Move, kMostPlies> line;  // The best play from here, in principal nodes.

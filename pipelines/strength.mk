@@ -1,0 +1,68 @@
+# Measures how well modeluci plays, in matches and on puzzles; see plypipe-strength(7).
+#
+#     make -f pipelines/strength.mk BOOK=openings.epd PUZZLES=puzzles.csv
+
+include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
+
+MODEL ?= value
+BOOK ?=
+PUZZLES ?=
+SEED ?= 1
+JOBS ?= 2
+MATCH_GAMES ?= 200
+MOVETIME ?= 100
+STOCKFISH_ELO ?= 2500
+CLOCK_GAMES ?= 1000
+CLOCK ?= 1+0.01
+CLOCK_OPPONENT_NODES ?= 2000
+PUZZLE_MOVETIME ?= 50
+
+$(call check_path,MODEL)
+$(if $(BOOK),$(call check_path,BOOK)$(call need_files,BOOK))
+$(if $(PUZZLES),$(call check_path,PUZZLES)$(call need_files,PUZZLES))
+
+# Two measurements on a clock would take cores from each other.
+.NOTPARALLEL:
+.PHONY: glaurung stockfish clock puzzles
+
+all: glaurung $(if $(PUZZLES),puzzles) clock stockfish
+
+glaurung stockfish clock: %: $(OUT)/%.txt
+	@cat $<
+
+puzzles: $(OUT)/puzzles.tsv
+	@awk 'NR == 1 || /^all\tall\tsolved/' $<
+
+PLAYER := $(wildcard $(MODEL) $(PIPELINES)/models/$(MODEL).safetensors)
+MATCH := selfplay --engine 'modeluci --model $(MODEL)' $(BOOK:%=--book %) --seed $(SEED) \
+	--resign-score 700 --resign-moves 3 --draw-score 10 --draw-moves 8 --draw-after 40
+
+MATCH_glaurung := $(MATCH) --games $(MATCH_GAMES) --movetime $(MOVETIME) \
+	--opponent glaurung --opponent-option Threads=1 --opponent-option OwnBook=false
+MATCH_stockfish := $(MATCH) --games $(MATCH_GAMES) --movetime $(MOVETIME) \
+	--opponent stockfish --opponent-option UCI_LimitStrength=true --opponent-option UCI_Elo=$(STOCKFISH_ELO)
+# With no margin and no second try, every overstep and every crash shows.
+MATCH_clock := $(MATCH) --games $(CLOCK_GAMES) --tc $(CLOCK) --time-margin 0 --retries 0 \
+	--opponent stockfish --opponent-nodes $(CLOCK_OPPONENT_NODES)
+
+$(OUT)/glaurung.jsonl.zst: $(call settings,glaurung,MATCH_glaurung)
+$(OUT)/stockfish.jsonl.zst: $(call settings,stockfish,MATCH_stockfish)
+$(OUT)/clock.jsonl.zst: $(call settings,clock,MATCH_clock)
+
+$(OUT)/%.jsonl.zst: $(PLAYER) $(BOOK)
+	$(MATCH_$*) --jobs $(JOBS) -o $@
+
+$(OUT)/%.txt: $(OUT)/%.jsonl.zst
+	matchstats $< -o $@
+
+SOLVE = movepredict --movetime $(PUZZLE_MOVETIME) --jobs $(JOBS) \
+	$(or $(PUZZLES),$(error PUZZLES is not set: add PUZZLES=FILE to the command))
+
+$(OUT)/puzzles-model.tsv: $(PLAYER) $(PUZZLES) $(call settings,puzzles-model,MODEL PUZZLES PUZZLE_MOVETIME)
+	$(SOLVE) --engine 'modeluci --model $(MODEL)' -o $@
+
+$(OUT)/puzzles-glaurung.tsv: $(PUZZLES) $(call settings,puzzles-glaurung,PUZZLES PUZZLE_MOVETIME)
+	$(SOLVE) --engine glaurung --option Threads=1 --option OwnBook=false -o $@
+
+$(OUT)/puzzles.tsv: $(OUT)/puzzles-model.tsv $(OUT)/puzzles-glaurung.tsv
+	predstats $< --against $(word 2,$^) -o $@

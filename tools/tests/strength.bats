@@ -1,0 +1,26 @@
+#!/usr/bin/env bats
+
+load common
+
+strength() {
+  make -s -f "$ROOT/pipelines/strength.mk" BIN="$PLYPIPE_BUILD/bin" JOBS=1 MOVETIME=1 MATCH_GAMES=2 CLOCK_GAMES=2 \
+    CLOCK=0.2+0.01 CLOCK_OPPONENT_NODES=100 BOOK=book.epd "$@"
+}
+
+@test "strength.mk plays its three matches and scores the puzzles, once" {
+  echo '4r2k/6pp/7N/3Q4/8/8/6PP/6K1 w - -' > book.epd
+  echo 'mate1,6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 1,a7a6 b1b8,600,80,90,100,mateIn1,,' > puzzles.csv
+  run -0 strength PUZZLES=puzzles.csv
+  says 'against Glaurung'
+  same "$(grep -c ': 2 games' <<< "$output")" 3
+  same "$(awk '$1 == "all" && $3 == "solved" && $4 == "model" { print $5 + 0 }' runs/strength/puzzles.tsv)" 1
+  run -0 strength PUZZLES=puzzles.csv -n
+  [[ $output != *selfplay* && $output != *movepredict* ]]
+}
+
+@test "strength.mk names the input that it lacks" {
+  run -2 strength
+  says "BOOK: there is no file 'book.epd'"
+  run -2 strength BOOK= puzzles
+  says 'PUZZLES is not set'
+}
