@@ -30,6 +30,7 @@ int run(Command& command) {
   TensorExport settings;
   command.choice("label", settings.label, {kLabelNames.begin(), kLabelNames.end()},
                  "what a position is worth to White");
+  command.number("eval-scale", "X", settings.eval_scale, 0.001, 1000, "multiply centipawns by X");
   command.choice("format", settings.format,
                  {{"compact", TensorFormat::Compact},
                   {"npy", TensorFormat::Npy},

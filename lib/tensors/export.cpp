@@ -93,6 +93,8 @@ class Exporter {
  private:
   // Gives the record its label, or says what it lacks for this format.
   Fate label(TensorRecord& record) const {
+    if (settings_.eval_scale != 1 && record.has_score())
+      record.score = scaled(record.score, settings_.eval_scale);
     const std::optional<float> value = label_of(record, label_);
     if (!value) return Unlabelled;
     record.label = *value;

@@ -20,6 +20,7 @@ struct TensorExport {
   std::string path;  // Empty for stdout.
   TensorFormat format = TensorFormat::Compact;
   Label label = Label::Progress;
+  double eval_scale = 1;
   DenseLayout layout;
   DropRules drop;
   bool dedupe = false;  // Keep a position only the first time, over all games.

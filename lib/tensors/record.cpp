@@ -15,6 +15,12 @@ WhiteScore white_score(Eval eval, Color mover) {
   return static_cast<WhiteScore>((white_mates ? kMateScore : -kMateScore) - moves);
 }
 
+WhiteScore scaled(WhiteScore score, double factor) {
+  if (std::abs(score) > kMostCentipawns) return score;
+  return static_cast<WhiteScore>(
+      std::clamp<long>(std::lround(score * factor), -kMostCentipawns, kMostCentipawns));
+}
+
 void TensorRecord::set_position(const Position& position) {
   black = position.pieces(Black);
   type_bits = {position.pieces(Pawn) | position.pieces(Bishop) | position.pieces(Queen),

@@ -14,6 +14,7 @@ inline constexpr WhiteScore kMostCentipawns = 9000;
 inline constexpr WhiteScore kMateScore = 10000;
 
 WhiteScore white_score(Eval eval, Color mover);
+WhiteScore scaled(WhiteScore score, double factor);  // Leaves a mate as it is.
 
 // A position of a game, laid out as in the tensor stream: see plypipe-tensors(5).
 struct TensorRecord {

@@ -36,6 +36,10 @@ y() { od -An -tf4 -j $((192 + $3 * (64 * $2 + 4) + 64 * $2)) -N4 "$1" | xargs; }
   same "$(echo '1. e4 g5 2. d4 f6 3. Qh5# *' | pos2tensor --label mate | labels)" '4 3 2 1 0'
 }
 
+@test "--eval-scale changes centipawns and not mates" {
+  same "$(pos2tensor --label eval --eval-scale 50 "$GAMES" | labels)" '-2500 -3000 -9999 900 2500 2250 9000 900'
+}
+
 @test "npy has rank 8 in row 0, file a in column 0 and the planes PNBRQKpnbrqk" {
   echo '[FEN "k7/1p6/8/8/8/8/8/1N2K2R w K - 0 1"] 1. Nc3 b5 1-0' | pos2tensor --format npy -o out.npy
   grep -aF "{'descr': [('x', '|u1', (8, 8, 12)), ('y', '<f4')], 'fortran_order': False, 'shape': (2,), }" out.npy
