@@ -1,0 +1,80 @@
+#include "value/fit.hpp"
+
+#include <fmt/core.h>
+
+#include "base/progress.hpp"
+#include "io/input.hpp"
+#include "nn/train.hpp"
+#include "tensors/stream.hpp"
+#include "value/learner.hpp"
+#include "value/target.hpp"
+
+namespace plypipe {
+namespace {
+
+// Turns the streams' records into the learner's examples, and returns the label that these have.
+Label read_examples(const ValueFit& fit, TrainingData& data, const Log& log) {
+  std::optional<Label> label = fit.label;
+  std::uint64_t read = 0, unlabelled = 0;
+  Progress progress(log, "positions");
+  for (const std::string& path : fit.paths) {
+    TensorReader reader(open_input(path, log), fit.allow_truncated);
+    for (auto records = reader.next(); !records.empty(); records = reader.next()) {
+      if (!label) label = reader.label();
+      if (!fit.label && label != reader.label())
+        throw Error(reader.where(records.front()),
+                    fmt::format("the label changes from {} to {}; choose one with --label",
+                                label_name(*label), label_name(*reader.label())));
+      for (TensorRecord example : records) {
+        const std::optional<float> score =
+            Target{*label, static_cast<float>(fit.blend)}.score_for_white(example);
+        example.label = score.value_or(0);
+        if (score) data.add(example.game, bytes_of(example));
+        unlabelled += score ? 0 : 1;
+      }
+      progress.update(read += records.size(), reader.share_read());
+    }
+  }
+  if (read == 0) throw Error("the input holds no positions to learn from");
+  if (unlabelled == read) throw Error(fmt::format("the input holds only positions {}", lack_of(*label)));
+  if (unlabelled > 0)
+    log.note(fmt::format("left out {} of {} positions, those {}", unlabelled, read, lack_of(*label)));
+  return *label;
+}
+
+std::optional<ValueNetwork> starting_network(const ValueFit& fit) {
+  if (fit.training.init_path.empty()) return std::nullopt;
+  ValueNetwork network = load_value_network(fit.training.init_path);
+  if (fit.hidden && fit.hidden != network.hidden)
+    throw UsageError(
+        fmt::format("--hidden is {}, but the network of --init has {}", *fit.hidden, network.hidden));
+  return network;
+}
+
+}  // namespace
+
+void fit_value_network(const ValueFit& fit, const Log& log) {
+  const std::optional<ValueNetwork> start = starting_network(fit);
+  TrainingData data(fit.training.test_share);
+  const Label label = read_examples(fit, data, log);
+
+  const std::size_t hidden = start ? start->hidden : fit.hidden.value_or(kDefaultHidden);
+  ValueLearner learner(hidden, fit.training.threads,
+                       {{"label", std::string(label_name(label))},
+                        {"blend", fmt::format("{}", fit.blend)},
+                        {"hidden", std::to_string(hidden)}});
+  if (start) {
+    learner.start_from(*start);
+  } else {
+    learner.parameters().randomise(fit.training.seed);
+  }
+
+  train(learner, data, fit.training, log, [&](const TrainResult& result) {
+    ValueNetwork network = learner.network();
+    network.metadata = model_metadata(kValueKind, result.data_hash);
+    network.metadata.insert(result.options.begin(), result.options.end());
+    save_value_network(network, fit.model_path);
+  });
+}
+
+}  // namespace plypipe

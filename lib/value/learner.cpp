@@ -1,0 +1,129 @@
+#include "value/learner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "value/backprop.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr float kLimit = ValueNetwork::kWeightLimit;
+constexpr std::size_t kSharedRowsOfPiece = 8 + 8 + 1;
+constexpr std::size_t kSharedRows = kFeatureCount / 64 * kSharedRowsOfPiece;
+
+// The shared rows of a feature's rank, file and piece.
+std::array<std::size_t, 3> shared_rows_of(std::size_t feature) {
+  const std::size_t first = feature / 64 * kSharedRowsOfPiece;
+  return {first + feature / 8 % 8, first + 8 + feature % 8, first + 16};
+}
+
+// Where a weight lies in an array of the shape [hidden / kTileUnits, rows, kTileUnits].
+constexpr std::size_t tiled(std::size_t rows, std::size_t row, std::size_t unit) {
+  return (unit / kTileUnits * rows + row) * kTileUnits + unit % kTileUnits;
+}
+
+// Takes a copy, which tells the compiler that nothing overlaps.
+using TileRow = std::array<float, kTileUnits>;
+void add_to(float* total, TileRow values) {
+  for (std::size_t i = 0; i < kTileUnits; ++i) total[i] += values[i];
+}
+
+TileRow tile_row(const float* values) { return load<TileRow>(reinterpret_cast<const char*>(values)); }
+
+}  // namespace
+
+ValueLearner::ValueLearner(std::size_t hidden, unsigned threads, Metadata settings)
+    : hidden_(hidden), settings_(std::move(settings)), scratch_(threads) {
+  const auto add_rows = [&](std::string name, std::size_t rows) {
+    return parameters_.add({.name = std::move(name),
+                            .shape = {hidden / kTileUnits, rows, kTileUnits},
+                            .deviation = 0.02F,
+                            .limit = kLimit});
+  };
+  own_rows_ = add_rows("hidden.own", kFeatureCount);
+  shared_rows_ = add_rows("hidden.shared", kSharedRows);
+  // A positive bias starts most units above 0, where they have a gradient.
+  hidden_bias_ = parameters_.add(
+      {.name = "hidden.bias", .shape = {hidden}, .mean = 0.1F, .decays = false, .limit = kLimit});
+  output_weights_ = parameters_.add({.name = "output.weight",
+                                     .shape = {2, hidden},
+                                     .deviation = 1 / std::sqrt(2.0F * hidden),
+                                     .limit = kLimit});
+  output_bias_ = parameters_.add(
+      {.name = "output.bias", .shape = {1}, .decays = false, .limit = ValueNetwork::kOutputBiasLimit});
+}
+
+void ValueLearner::start_from(const ValueNetwork& network) {
+  const auto fill = [this](Slot slot, const std::vector<float>& values) {
+    std::copy(values.begin(), values.end(), parameters_[slot].begin());
+  };
+  for (std::size_t feature = 0; feature < kFeatureCount; ++feature)
+    for (std::size_t unit = 0; unit < hidden_; ++unit)
+      parameters_[own_rows_][tiled(kFeatureCount, feature, unit)] = network.row(feature)[unit];
+  fill(shared_rows_, std::vector<float>(shared_rows_.size));
+  fill(hidden_bias_, network.hidden_bias);
+  fill(output_weights_, network.output_weights);
+  fill(output_bias_, {network.output_bias});
+}
+
+ValueNetwork ValueLearner::network() const {
+  ValueNetwork network(hidden_);
+  std::vector<float> rows(own_rows_.size);
+  sum_rows(rows);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    network.hidden_weights[i] = rows[tiled(kFeatureCount, i / hidden_, i % hidden_)];
+  network.hidden_bias.assign(parameters_[hidden_bias_].begin(), parameters_[hidden_bias_].end());
+  network.output_weights.assign(parameters_[output_weights_].begin(), parameters_[output_weights_].end());
+  network.output_bias = parameters_[output_bias_][0];
+  return network;
+}
+
+Score ValueLearner::run(Batch records, Pass pass) {
+  Scratch& scratch = scratch_[pass.thread];
+  // The records lie all over memory; a loop that only copies lets their cache misses overlap.
+  scratch.examples.resize(records.size());
+  for (std::size_t i = 0; i < records.size(); ++i)
+    scratch.examples[i] = load<TensorRecord>(records[i].data());
+  scratch.rows.resize(own_rows_.size);
+  sum_rows(scratch.rows);
+
+  const ValueArrays<const float> weights{scratch.rows, parameters_[hidden_bias_],
+                                         parameters_[output_weights_], parameters_[output_bias_]};
+  const auto samples = static_cast<double>(records.size());
+  if (!pass.learns()) return {samples, value_loss(weights, scratch.examples, nullptr)};
+
+  scratch.row_gradient.assign(own_rows_.size, 0);
+  const ValueArrays<float> gradient{scratch.row_gradient, hidden_bias_.in(pass.gradient),
+                                    output_weights_.in(pass.gradient), output_bias_.in(pass.gradient)};
+  const double loss = value_loss(weights, scratch.examples, &gradient);
+  spread_gradient(scratch.row_gradient, pass.gradient);
+  return {samples, loss};
+}
+
+void ValueLearner::sum_rows(std::span<float> rows) const {
+  const std::span<const float> own = parameters_[own_rows_], shared = parameters_[shared_rows_];
+  for (std::size_t unit = 0; unit < hidden_; unit += kTileUnits)
+    for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
+      const std::size_t at = tiled(kFeatureCount, feature, unit);
+      TileRow sum = tile_row(&own[at]);
+      for (const std::size_t row : shared_rows_of(feature))
+        add_to(sum.data(), tile_row(&shared[tiled(kSharedRows, row, unit)]));
+      for (std::size_t i = 0; i < kTileUnits; ++i) rows[at + i] = std::min(std::max(sum[i], -kLimit), kLimit);
+    }
+}
+
+// The gradient passes the limit in sum_rows as if it were not there, so that a weight can come back from it.
+void ValueLearner::spread_gradient(std::span<const float> row_gradient, std::span<float> gradient) const {
+  const std::span<float> own = own_rows_.in(gradient), shared = shared_rows_.in(gradient);
+  for (std::size_t unit = 0; unit < hidden_; unit += kTileUnits)
+    for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
+      const std::size_t at = tiled(kFeatureCount, feature, unit);
+      const TileRow part = tile_row(&row_gradient[at]);
+      add_to(&own[at], part);
+      for (const std::size_t row : shared_rows_of(feature))
+        add_to(&shared[tiled(kSharedRows, row, unit)], part);
+    }
+}
+
+}  // namespace plypipe

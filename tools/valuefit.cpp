@@ -1,0 +1,41 @@
+#include "cli/shared_options.hpp"
+#include "cli/train_options.hpp"
+#include "value/fit.hpp"
+#include "value/network.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "valuefit",
+    .summary = "Trains a network that tells what a position is worth, on the stream from pos2tensor.",
+    .example = "pos2tensor --label result games.pgn | valuefit -o net.safetensors",
+};
+
+int run(Command& command) {
+  ValueFit fit{.training = {.length = {.epochs = 10},
+                            .batch = 4096,
+                            .adamw = {.learning_rate = 0.003, .weight_decay = 0.1},
+                            .schedule = Schedule::Linear}};
+  command.choice("label", fit.label, {kLabelNames.begin(), kLabelNames.end()},
+                 "what to learn (default: the stream's label)");
+  command.number("blend", "SHARE", fit.blend, 0, 1, "the weight of the game's result beside the label");
+  command.number("hidden", "N", fit.hidden, ValueNetwork::kHiddenStep, ValueNetwork::kMostHidden,
+                 "hidden units a side, a multiple of 32 (default: 256)");
+  add_train_options(command, fit.training, "positions");
+  add_output(command, fit.model_path);
+  command.flag("allow-truncated", fit.allow_truncated, "make do with the whole records of a cut-off stream");
+  command.files(fit.paths);
+  command.parse();
+
+  if (fit.hidden && *fit.hidden % ValueNetwork::kHiddenStep != 0)
+    throw UsageError("--hidden must be a multiple of " + std::to_string(ValueNetwork::kHiddenStep));
+  finish_train_options(fit.training, fit.model_path);
+  fit_value_network(fit, command.log());
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }

@@ -1,0 +1,37 @@
+#include "base/shipped_model.hpp"
+#include "cli/shared_options.hpp"
+#include "value/predict.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "valuepredict",
+    .summary = "Scores FENs, games or tensors with a value network, beside a material count.",
+    .example = "valuepredict --model net.safetensors games.pgn | predstats",
+};
+
+int run(Command& command) {
+  std::string model = "value", output;
+  std::optional<double> clip;
+  GameInput input;
+  command.text("model", "FILE", model, "a network from valuefit, or 'value' for the shipped one");
+  command.number("clip", "X", clip, 0, 1e6, "keep actual, predicted and material between -X and X");
+  add_output(command, output);
+  add_threads(command, input.threads);
+  add_game_input(command, input);
+  command.parse();
+
+  if (!input.rejects_path.empty() && input.paths.size() > 1)
+    throw UsageError("--rejects needs a single input");
+  const ValueNetwork network = load_value_network(find_model(model));
+  Output out(output);
+  predict_values(network, input, clip, out, command.log());
+  out.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
