@@ -53,9 +53,12 @@ void append_uci(std::string& out, std::span<const Move> moves, bool chess960) {
   char* at = out.data() + start;
   for (const Move move : moves) {
     std::memcpy(at, kSquareNames[move.from()].data(), 2);
-    std::memcpy(at + 2, kSquareNames[uci_target(move, chess960)].data(), 2);
+    std::memcpy(at + 2, kSquareNames[move.to()].data(), 2);
     at += 4;
-    if (move.kind() == Move::Promotion) *at++ = kPieceLetters[6 + move.promotion()];
+    if (move.kind() != Move::Normal) [[unlikely]] {
+      std::memcpy(at - 2, kSquareNames[uci_target(move, chess960)].data(), 2);
+      if (move.kind() == Move::Promotion) *at++ = kPieceLetters[6 + move.promotion()];
+    }
     *at++ = ' ';
   }
   out.resize(at - 1 - out.data());

@@ -1,5 +1,6 @@
 #include "chess/position.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
@@ -155,8 +156,9 @@ void Position::pass() {
 }
 
 bool Position::same_placement_and_rights(const Position& other) const {
-  return by_color_ == other.by_color_ && types_ == other.types_ && mover_ == other.mover_ &&
-         castling_rooks_ == other.castling_rooks_ && en_passant() == other.en_passant();
+  return std::equal(by_type_.begin(), by_type_.begin() + NoPiece, other.by_type_.begin()) &&
+         by_color_ == other.by_color_ && mover_ == other.mover_ && castling_rooks_ == other.castling_rooks_ &&
+         en_passant() == other.en_passant();
 }
 
 bool Position::is_standard_start() const {

@@ -71,9 +71,20 @@ class Position {
   }
   // The same for a move that changes two squares only.
   bool step_keeps_king_safe(Square from, Square to) const {
-    const Square own_king = king(mover_);
+    const Square own_king = king(mover_), square = from == own_king ? to : own_king;
+    const auto& reach = kAttacks.on_empty_board[mover_];
+    const Bitboard enemies = by_color_[~mover_] & ~bit(to);
+    const Bitboard leapers = (reach[Pawn][square] & by_type_[Pawn]) |
+                             (reach[Knight][square] & by_type_[Knight]) |
+                             (reach[King][square] & by_type_[King]);
+    if ((leapers & enemies) != 0) return false;
+    // Few sliders line up with a king, so looking at each is quicker than looking along every line.
+    const Bitboard sliders = (reach[Bishop][square] & (by_type_[Bishop] | by_type_[Queen])) |
+                             (reach[Rook][square] & (by_type_[Rook] | by_type_[Queen]));
     const Bitboard blockers = (occupied() ^ bit(from)) | bit(to);
-    return (attackers(~mover_, from == own_king ? to : own_king, blockers) & ~bit(to)) == 0;
+    for (const Square slider : Squares(sliders & enemies))
+      if ((between(square, slider) & blockers) == 0) return false;
+    return true;
   }
 
   // The castling move to a wing if the right stands and the way is clear, or else no move.
@@ -98,7 +109,7 @@ class Position {
   std::array<Bitboard, 7> by_type_{};  // The entry for NoPiece absorbs writes and saves a branch.
   std::array<Bitboard, 2> by_color_{};
   Bitboard castling_rooks_ = 0;
-  Bitboard passed_ = 0;  // The square that a double push skipped, if a pawn attacks it.
+  Bitboard passed_ = 0;  // The square that a double push has just skipped.
   std::array<PieceType, 64> types_{};
   std::uint16_t halfmove_clock_ = 0;
   std::uint16_t move_number_ = 1;
@@ -132,11 +143,8 @@ inline void Position::play_step(PieceType type, Square from, Square to) {
   by_color_[~mover_] &= ~bit(to);
   types_[from] = NoPiece;
   types_[to] = type;
-  castling_rooks_ &= ~(ends | (if_king & rank_squares(back_rank(mover_))));
-
-  const auto middle = static_cast<Square>((from + to) / 2);
-  const Bitboard takers = pawn_attacks(mover_, middle) & pieces(~mover_, Pawn) & if_pawn;
-  passed_ = (Bitboard{(from ^ to) == 16} & Bitboard{takers != 0}) << middle;
+  castling_rooks_ &= ~(ends | (if_king & by_color_[mover_]));
+  passed_ = ends << 8 & ends >> 8 & if_pawn;
   end_turn((int{type == Pawn} | int{victim != NoPiece}) != 0);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,15 +31,24 @@ struct Flaw {
   std::string cause;
 };
 
-// Identifies a tag's name in any letter case. Names of up to nine letters cannot collide.
+// Identifies a tag's name in any letter case. Names of up to eight letters cannot collide.
 enum class TagKey : std::uint64_t {};
 
-constexpr TagKey extend_key(TagKey key, char c) {
-  return TagKey{std::rotl(static_cast<std::uint64_t>(key), 7) ^ static_cast<unsigned char>(c | 0x20)};
+// Takes in the name's next `size` bytes, at most eight.
+constexpr TagKey extend_key(TagKey key, Bytes8 bytes, std::size_t size) {
+  const Bytes8 kept = size == 8 ? ~Bytes8{0} : (Bytes8{1} << (8 * size)) - 1;
+  return TagKey{static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 + ((bytes | every_byte(0x20)) & kept)};
 }
+
 constexpr TagKey tag_key(std::string_view name) {
   TagKey key{};
-  for (const char c : name) key = extend_key(key, c);
+  for (std::size_t start = 0; start <= name.size(); start += 8) {
+    const std::string_view part = name.substr(start, 8);
+    Bytes8 bytes = 0;
+    for (std::size_t i = 0; i < part.size(); ++i)
+      bytes |= Bytes8{static_cast<unsigned char>(part[i])} << (8 * i);
+    key = extend_key(key, bytes, part.size());
+  }
   return key;
 }
 

@@ -1,7 +1,8 @@
 #include "games/pgn_shortcuts.hpp"
 
+#include <array>
 #include <cstring>
-#include <utility>
+#include <span>
 
 #include "base/text.hpp"
 #include "games/pgn_lexer.hpp"
@@ -42,8 +43,8 @@ bool ends_in_plain_result(std::string_view line) {
 // A move with the number before it and the comment after it.
 struct PlainMove {
   const MoveText* text;  // Null if this is anything else.
-  const char* comment = nullptr;
-  const char* end = nullptr;
+  const char* comment;
+  const char* end;
 };
 
 PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache& cache,
@@ -73,20 +74,25 @@ PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache&
 
 }  // namespace
 
-// Each move is read before the one ahead of it is played. Both steps are chains of dependent loads, and
-// in this order the processor overlaps them, also where it may not run a load ahead of a store.
+// Reads a run of moves, then plays it. A missed branch in playing then never waits on the cache look-ups,
+// which overlap each other.
 [[gnu::flatten]] const char* play_plain_moves(const char* at, const char* end, GameBuilder& builder,
                                               bool stop_at_line_end) {
-  const MoveCache& cache = builder.move_cache();
   const bool wants_comments = builder.detail().annotations;
   if (*at == ' ') ++at;
-  for (PlainMove next = read_plain_move(at, end, cache, stop_at_line_end); next.text != nullptr;) {
-    const PlainMove move = std::exchange(next, read_plain_move(next.end, end, cache, stop_at_line_end));
-    if (!builder.try_move(*move.text)) break;
-    if (wants_comments && move.comment != nullptr) builder.add_comment({move.comment, move.end});
-    at = move.end;
+  for (std::array<PlainMove, 128> run;;) {
+    std::size_t count = 0;
+    for (const char* next = at; count < run.size(); next = run[count++].end) {
+      run[count] = read_plain_move(next, end, builder.move_cache(), stop_at_line_end);
+      if (run[count].text == nullptr) break;
+    }
+    for (const PlainMove& move : std::span(run.data(), count)) {
+      if (!builder.try_move(*move.text)) return at;
+      if (wants_comments && move.comment != nullptr) builder.add_comment({move.comment, move.end});
+      at = move.end;
+    }
+    if (count < run.size()) return at;
   }
-  return at;
 }
 
 std::size_t plain_result_size(const char* at) {

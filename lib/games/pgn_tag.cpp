@@ -64,22 +64,33 @@ void read_unquoted(const char* value, const char* text_end, PgnTag& tag) {
       tag.value = tag.value.substr(open.size(), tag.value.size() - open.size() - shut.size());
 }
 
+// `[Name "value"]` at the end of a line, with nothing odd about it. Otherwise `end` is null.
+PgnTag read_plain_tag(const char* bracket) {
+  PgnTag tag;
+  const char* at = bracket + 1;
+  for (std::size_t size = 8; size == 8; at += size) {
+    const auto bytes = load<Bytes8>(at);
+    const Bytes8 others = bytes_outside(bytes | every_byte(0x20), 'a', 'z');
+    size = others == 0 ? 8 : first_flagged(others);
+    tag.key = extend_key(tag.key, bytes, size);
+  }
+  if (at[0] != ' ' || at[1] != '"' || at == bracket + 1) return tag;
+  const char* close = find_quote_escape_or_control(at + 2);
+  if (close[0] != '"' || close[1] != ']' || !is_line_end(close[2])) return tag;
+  return {tag.key, {bracket + 1, at}, {at + 2, close}, close + 2};
+}
+
 }  // namespace
 
 PgnTag read_tag(const char* at, const char* text_end, std::string& storage) {
-  PgnTag tag;
-  const char* name = at = skip_blanks(at + 1);
-  for (; is_tag_name_character(*at); ++at) tag.key = extend_key(tag.key, *at);
-  tag.name = {name, at};
+  PgnTag tag = read_plain_tag(at);
+  if (tag.end != nullptr) [[likely]]
+    return tag;
 
-  if (at[0] == ' ' && at[1] == '"' && at != name) [[likely]] {
-    const char* close = find_quote_escape_or_control(at + 2);
-    if (close[0] == '"' && close[1] == ']' && is_line_end(close[2])) [[likely]] {
-      tag.value = {at + 2, close};
-      tag.end = close + 2;
-      return tag;
-    }
-  }
+  const char* name = skip_blanks(at + 1);
+  at = std::find_if_not(name, text_end, is_tag_name_character);
+  tag.name = {name, at};
+  tag.key = tag_key(tag.name);
   at = skip_blanks(at);
   if (*at == '"' && !tag.name.empty()) {
     read_quoted(at + 1, text_end, tag, storage);
