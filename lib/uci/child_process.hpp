@@ -36,6 +36,8 @@ class ChildProcess {
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess() { end(); }
 
+  pid_t id() const { return child_; }
+
   // These throw EngineTimeout at the deadline, and EngineFailure when the program has gone.
   void write(std::string_view text, Deadline deadline);
   std::string_view read_line(Deadline deadline);  // Without its ending; valid until the next call.

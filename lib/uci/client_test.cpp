@@ -1,8 +1,10 @@
 #include <doctest/doctest.h>
+#include <sched.h>
 
 #include <initializer_list>
 
 #include "uci/child_process.hpp"
+#include "uci/core_sharing.hpp"
 #include "uci/engine_command.hpp"
 #include "uci/listed_option.hpp"
 #include "uci/search_report.hpp"
@@ -83,6 +85,27 @@ TEST_CASE("a child's lines come whole, and its end is a failure") {
 TEST_CASE("writing to a child that does not read has a deadline too") {
   ChildProcess child({"/bin/sleep", "100"});
   CHECK_THROWS_AS(child.write(std::string(1 << 22, 'x'), in_ms(20)), EngineTimeout);
+}
+
+TEST_CASE("an engine shares the driver's core only during quick searches, and both get their cores back") {
+  const auto cores_of = [](pid_t process) {
+    cpu_set_t cores{};
+    sched_getaffinity(process, sizeof cores, &cores);
+    return CPU_COUNT(&cores);
+  };
+  const int usual = cores_of(0), policy = sched_getscheduler(0);
+  const ChildProcess engine({"/bin/sleep", "100"});
+  CoreSharing sharing;
+  const auto cores_after = [&](int milliseconds, bool allowed) {
+    sharing.after_search(std::chrono::milliseconds(milliseconds));
+    sharing.before_search(engine.id(), allowed);
+    CHECK(cores_of(engine.id()) == cores_of(0));
+    return cores_of(0);
+  };
+  CHECK(cores_after(500, true) == usual);
+  CHECK(cores_after(1, true) == 1);
+  CHECK(cores_after(1, false) == usual);
+  CHECK(sched_getscheduler(0) == policy);
 }
 
 }  // namespace

@@ -20,21 +20,22 @@ std::string setoption_line(const OptionSetting& setting, bool is_button) {
 }
 
 // The whole game, since repetitions count and some models read the moves rather than the board.
-std::string position_line(const GameSoFar& game) {
+void append_position(std::string& out, const GameSoFar& game) {
   const bool usual = game.start.is_standard_start() && !game.start.chess960();
-  std::string line = usual ? "position startpos" : "position fen " + to_fen(game.start);
-  if (!game.moves.empty()) line += " moves ";
-  append_uci(line, game.moves, game.start.chess960());
-  return line += '\n';
+  out += usual ? "position startpos" : "position fen ";
+  if (!usual) out += to_fen(game.start);
+  if (!game.moves.empty()) out += " moves ";
+  append_uci(out, game.moves, game.start.chess960());
+  out += '\n';
 }
 
 // Engines take a limit or a clock of 0 to mean none, and search for ever.
-std::string go_line(const SearchLimits& limits, const std::optional<ClockReading>& clocks) {
+void append_go(std::string& out, const SearchLimits& limits, const std::optional<ClockReading>& clocks) {
   if (!limits.any() && !clocks) throw UsageError("a search needs a limit");
-  std::string line = "go";
-  const auto add = [&line](std::string_view word, auto number) {
+  out += "go";
+  const auto add = [&out](std::string_view word, auto number) {
     if (number <= 0) throw UsageError(fmt::format("a limit of {} {} would never end", word, number));
-    line += fmt::format(" {} {}", word, number);
+    out.append(" ").append(word).append(" ").append(std::to_string(number));
   };
   if (clocks) {
     add("wtime", std::max(clocks->left[White], milliseconds(1)).count());
@@ -46,7 +47,7 @@ std::string go_line(const SearchLimits& limits, const std::optional<ClockReading
   if (limits.nodes) add("nodes", *limits.nodes);
   if (limits.depth) add("depth", *limits.depth);
   if (limits.move_time) add("movetime", limits.move_time->count());
-  return line += '\n';
+  out += '\n';
 }
 
 }  // namespace
@@ -89,6 +90,7 @@ EngineClient::~EngineClient() {
 }
 
 void EngineClient::start() {
+  core_sharing_.reset();
   process_ = std::make_unique<ChildProcess>(words_);
   const Deadline deadline = soon();
   process_->write("uci\n", deadline);
@@ -139,6 +141,7 @@ void EngineClient::set(std::string_view option, std::string_view value) {
     return std::any_of(settings_.begin(), settings_.end(), [&](auto& s) { return s.name == name; });
   };
   if (known->name == "UCI_Elo" && !is_set("UCI_LimitStrength")) set_if_listed("UCI_LimitStrength", "true");
+  if (equal_ignoring_case(known->name, "Threads")) many_threads_ = setting.value != "1";
   std::erase_if(settings_, [&](const OptionSetting& old) { return old.name == setting.name; });
   unsent_ += setoption_line(setting, known->type == "button");
   settings_.push_back(std::move(setting));
@@ -176,7 +179,9 @@ void EngineClient::new_game() {
 
 SearchReport EngineClient::search(const GameSoFar& game, const SearchLimits& limits,
                                   const std::optional<ClockReading>& clocks) {
-  const std::string request = position_line(game) + go_line(limits, clocks);
+  request_.clear();
+  append_position(request_, game);
+  append_go(request_, limits, clocks);
   if (game.start.chess960() != chess960_) {
     if (listed("UCI_Chess960") == nullptr) throw UsageError(name_ + " does not play Chess960");
     chess960_ = game.start.chess960();
@@ -184,20 +189,24 @@ SearchReport EngineClient::search(const GameSoFar& game, const SearchLimits& lim
   }
   return guarded([&] {
     if (!unsent_.empty()) synchronise();
+    core_sharing_.before_search(process_->id(), !clocks && !limits.move_time && !many_threads_);
     const Deadline asked = Deadline::clock::now();
     const Deadline deadline = asked + (clocks ? clocks->left[game.now.mover()] + clocks->margin
                                               : limits.move_time.value_or(milliseconds(0)) + setup_.timeout);
-    SearchReport report = ask(request, deadline);
+    SearchReport report = ask(deadline);
     // Glaurung has no move when its nodes run out within the first iteration.
-    if (limits.nodes && report.best_move() == "(none)")
-      report = ask(position_line(game) + "go depth 1\n", deadline);
+    if (limits.nodes && report.best_move() == "(none)") {
+      request_.replace(request_.find('\n') + 1, std::string::npos, "go depth 1\n");
+      report = ask(deadline);
+    }
     report.elapsed = std::chrono::duration_cast<std::chrono::microseconds>(Deadline::clock::now() - asked);
+    core_sharing_.after_search(report.elapsed);
     return report;
   });
 }
 
-SearchReport EngineClient::ask(std::string_view request, Deadline deadline) {
-  process_->write(request, deadline);
+SearchReport EngineClient::ask(Deadline deadline) {
+  process_->write(request_, deadline);
   SearchReport report;
   while (!report.read(process_->read_line(deadline))) {
   }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "uci/child_process.hpp"
+#include "uci/core_sharing.hpp"
 #include "uci/listed_option.hpp"
 #include "uci/search_report.hpp"
 #include "uci/served_engine.hpp"
@@ -82,7 +83,7 @@ class EngineClient {
   auto guarded(const Talk& talk);
   void start();
   void synchronise();
-  SearchReport ask(std::string_view request, Deadline deadline);
+  SearchReport ask(Deadline deadline);
   void set_if_listed(std::string_view option, std::string_view value);
   std::string_view value_of(std::string_view option) const;
   Deadline soon() const { return Deadline::clock::now() + setup_.timeout; }
@@ -94,7 +95,10 @@ class EngineClient {
   std::vector<ListedOption> listed_;
   std::vector<OptionSetting> settings_;  // Checked, and in the engine's spelling.
   std::string unsent_;                   // Commands that must be followed by `isready`.
+  std::string request_;                  // The `position` and `go` of the search in hand.
   bool chess960_ = false;
+  bool many_threads_ = false;
+  CoreSharing core_sharing_;
 };
 
 }  // namespace plypipe

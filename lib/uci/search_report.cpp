@@ -10,12 +10,43 @@ namespace plypipe {
 namespace {
 
 constexpr int kLargestScore = 1'000'000;
-constexpr std::size_t kMostLines = 1 << 14;  // Against an engine that never stops talking.
+constexpr std::size_t kMostBytes = std::size_t{4} << 20;  // Against an engine that never stops talking.
 
 std::optional<MoverScore> parse_score(std::string_view unit, std::string_view number) {
   const auto value = parse_number<int>(number);
   if (!value || *value < -kLargestScore || *value > kLargestScore) return std::nullopt;
   return MoverScore{unit == "mate", *value};
+}
+
+struct Info {
+  std::optional<MoverScore> exact_score;
+  std::string_view move;
+  int depth = 0, line_number = 1;
+};
+
+Info parse_info(std::string_view rest) {
+  Info info;
+  for (auto word = take_word(rest); !word.empty() && word != "string"; word = take_word(rest)) {
+    if (word == "lowerbound" || word == "upperbound") return {};
+    if (word == "depth") {
+      info.depth = parse_number<int>(take_word(rest)).value_or(0);
+    } else if (word == "multipv") {
+      info.line_number = parse_number<int>(take_word(rest)).value_or(1);
+    } else if (word == "cp" || word == "mate") {
+      info.exact_score = parse_score(word, take_word(rest));
+    } else if (word == "pv") {
+      info.move = take_word(rest);
+    }
+  }
+  return info;
+}
+
+// Removes the last line, and the line break before it.
+std::string_view take_last_line(std::string_view& text) {
+  const std::size_t start = text.rfind('\n');
+  const std::string_view line = text.substr(start + 1);
+  text = text.substr(0, start);
+  return line;
 }
 
 }  // namespace
@@ -27,47 +58,36 @@ int MoverScore::rank() const {
 
 bool SearchReport::read(std::string_view line) {
   const std::string_view kind = take_word(line);
-  if (kind == "info") read_info(line);
-  if (kind != "bestmove") return false;
-  best_move_ = take_word(line);
-  return true;
+  if (kind == "bestmove") {
+    best_move_ = take_word(line);
+    return true;
+  }
+  if (kind != "info" || line.find("score") == std::string_view::npos) return false;
+  if (scored_lines_.size() > kMostBytes) scored_lines_.erase(0, scored_lines_.find('\n', kMostBytes / 2));
+  if (scored_lines_.empty()) scored_lines_.reserve(2048);
+  scored_lines_.append(1, '\n').append(line);
+  return false;
 }
 
-void SearchReport::read_info(std::string_view rest) {
-  std::optional<MoverScore> score;
-  std::string_view move;
-  int depth = 0, line_number = 1;
-  for (auto word = take_word(rest); !word.empty() && word != "string"; word = take_word(rest)) {
-    if (word == "lowerbound" || word == "upperbound") return;
-    if (word == "depth") {
-      depth = parse_number<int>(take_word(rest)).value_or(0);
-    } else if (word == "multipv") {
-      line_number = parse_number<int>(take_word(rest)).value_or(1);
-    } else if (word == "cp" || word == "mate") {
-      score = parse_score(word, take_word(rest));
-    } else if (word == "pv") {
-      move = take_word(rest);
-    }
+std::optional<MoverScore> SearchReport::score() const {
+  for (std::string_view rest = scored_lines_; !rest.empty();) {
+    const Info info = parse_info(take_last_line(rest));
+    if (info.exact_score && info.line_number <= 1) return info.exact_score;
   }
-  if (!score) return;
-  if (line_number <= 1) score_ = score;
-  if (!move.empty()) keep({std::string(move), *score, depth});
-}
-
-void SearchReport::keep(ScoredMove line) {
-  const auto earlier = std::find_if(lines_.begin(), lines_.end(), [&](const ScoredMove& other) {
-    return other.depth == line.depth && other.move == line.move;
-  });
-  if (earlier != lines_.end()) {
-    *earlier = std::move(line);
-  } else if (lines_.size() < kMostLines) {
-    lines_.push_back(std::move(line));
-  }
+  return std::nullopt;
 }
 
 std::vector<ScoredMove> SearchReport::best_lines(std::size_t wanted) const {
   std::map<int, std::vector<ScoredMove>> by_depth;
-  for (const ScoredMove& line : lines_) by_depth[line.depth].push_back(line);
+  for (const std::string_view line : split(scored_lines_, '\n')) {
+    const Info info = parse_info(line);
+    if (!info.exact_score || info.move.empty()) continue;
+    std::vector<ScoredMove>& lines = by_depth[info.depth];
+    const auto earlier =
+        std::find_if(lines.begin(), lines.end(), [&](auto& old) { return old.move == info.move; });
+    (earlier != lines.end() ? *earlier : lines.emplace_back()) = {std::string(info.move), *info.exact_score,
+                                                                  info.depth};
+  }
   std::vector<ScoredMove> best;
   for (auto& [depth, lines] : by_depth)
     if (lines.size() >= std::min(wanted, best.size())) best = std::move(lines);

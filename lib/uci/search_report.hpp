@@ -33,7 +33,7 @@ class SearchReport {
 
   const std::string& best_move() const { return best_move_; }  // Unchecked.
   // The last exact score of the main line. Bounds never count.
-  std::optional<MoverScore> score() const { return score_; }
+  std::optional<MoverScore> score() const;
   // Up to `wanted` different moves, best first, with exact scores from one depth: the deepest at which
   // the engine gave that many, or as many as it ever gave.
   std::vector<ScoredMove> best_lines(std::size_t wanted) const;
@@ -41,12 +41,8 @@ class SearchReport {
   std::chrono::microseconds elapsed{};  // By our clock.
 
  private:
-  void read_info(std::string_view rest);
-  void keep(ScoredMove line);
-
   std::string best_move_;
-  std::optional<MoverScore> score_;
-  std::vector<ScoredMove> lines_;  // The latest for each depth and move.
+  std::string scored_lines_;  // Left unparsed, since most callers need only the last.
 };
 
 }  // namespace plypipe
