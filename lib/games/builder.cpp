@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "chess/fen.hpp"
+#include "games/typography.hpp"
 #include "games/values.hpp"
 #include "io/encoding.hpp"
 
@@ -31,6 +32,9 @@ Rules rules_named(std::string_view variant) {
 void assign_text(std::string& field, std::string_view value) {
   field.clear();
   append_utf8(field, value);
+  // Text copied from a web page would otherwise not match the same name typed by hand.
+  for (std::size_t at = 0; (at = field.find("\u00A0", at)) != std::string::npos;) field.replace(at, 2, " ");
+  if (trim(field).size() != field.size()) field = std::string(trim(field));
 }
 
 bool is_null_move(std::string_view word) {
@@ -135,7 +139,7 @@ void GameBuilder::begin_moves() {
     return fail(Fault::OtherVariant, "the variant " + excerpt(variant_) + " is not supported");
   try {
     if (!means_unknown(fen_)) {
-      game_.start = parse_fen(fen_, rules == Rules::Chess960);
+      game_.start = parse_fen(plain_ascii(fen_), rules == Rules::Chess960);
     } else if (rules == Rules::Chess960) {
       game_.start = parse_fen(to_fen(Position()), true);
     }

@@ -88,18 +88,22 @@ void read_result(std::string_view cell, GameBuilder& builder) {
   if (*result != Result::Unknown) builder.game().result = *result;
 }
 
-// A word a ply, with "null" where there is no value.
+// A list with an entry a ply, as JSON or as Python prints it.
 template <class T, class Parse>
 void read_by_ply(std::string_view cell, std::string_view name, GameBuilder& builder,
                  std::vector<std::optional<T>>& out, const Parse& parse) {
   if (cell.empty()) return;
   out.clear();
-  for (const std::string_view word : split_words(cell)) {
+  std::string words(cell);
+  std::replace_if(
+      words.begin(), words.end(),
+      [](char c) { return std::string_view("[],\"'").find(c) != std::string_view::npos; }, ' ');
+  for (const std::string_view word : split_words(words)) {
     out.push_back(parse(word));
-    if (!out.back() && word != "null")
+    if (!out.back() && !is_missing(word))
       builder.fail(Fault::Malformed, fmt::format("the {} column holds {}", name, excerpt(word)));
   }
-  if (out.size() != builder.game().moves.size())
+  if (!out.empty() && out.size() != builder.game().moves.size())
     builder.fail(Fault::Malformed, fmt::format("the {} column needs one entry a ply", name));
 }
 
@@ -158,6 +162,10 @@ void CsvColumns::read(const std::vector<std::string>& cells, GameSink& sink) con
       default: break;
     }
   }
+  // Such as a row of totals or units.
+  if (cleaned(cells[moves_]).empty() && cell(cells, Role::Result).empty() &&
+      cell(cells, Role::Status).empty())
+    builder.fail(Fault::Malformed, "the row has neither moves nor a result");
   const Result stated = builder.game().result;
   apply_lichess_status(cell(cells, Role::Status), builder);
   // An empty cell, or a table without winners, is no evidence of a draw.

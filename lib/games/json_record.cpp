@@ -37,23 +37,38 @@ std::optional<T> as(const Member& member) {
 std::string text_of(const Member& member) {
   if (const auto text = as<std::string_view>(member)) return std::string(*text);
   if (const auto whole = as<std::int64_t>(member)) return std::to_string(*whole);
+  if (const auto number = as<double>(member)) return fmt::format("{}", *number);  // 300.0 becomes 300.
   return !is_there(member) || member.is_null() ? "" : simdjson::minify(member.value_unsafe());
+}
+
+std::optional<double> number_of(const Member& member) {
+  const auto text = as<std::string_view>(member);
+  return text ? parse_number<double>(trim(*text)) : as<double>(member);
+}
+
+// Mends what programs write that JSON forbids: text that is not UTF-8, and Python's NaN for no value.
+std::string mended(std::string_view text) {
+  std::string json;
+  append_utf8(json, text);
+  bool in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    if (json[at] == '"') in_string = !in_string;
+    if (!in_string && std::string_view(json).substr(at).starts_with("NaN")) json.replace(at, 3, "null");
+    if (json[at] == '\\') ++at;
+  }
+  return json;
 }
 
 // The result lives until the thread's next call.
 Member parse(std::string_view padded) {
   thread_local simdjson::dom::parser parser;
-  Member parsed = parser.parse(padded.data(), padded.size(), false);
-  if (parsed.error() != simdjson::UTF8_ERROR) return parsed;
-  std::string repaired;
-  append_utf8(repaired, padded);
-  return parser.parse(repaired);
+  const Member parsed = parser.parse(padded.data(), padded.size(), false);
+  return is_there(parsed) ? parsed : parser.parse(mended(padded));
 }
 
 void read_tags(const Member& tags, GameBuilder& builder) {
   const auto members = as<object>(tags);
   if (!members) return builder.fail(Fault::Malformed, "\"tags\" is not an object");
-  if (!builder.detail().tags) return;
   for (const auto [name, value] : *members) builder.set_tag(name, text_of(member_of(value)));
 }
 
@@ -77,7 +92,7 @@ void read_by_ply(const Member& list, std::string_view name, GameBuilder& builder
 }
 
 std::optional<ClockTime> read_clock(const Member& entry) {
-  return clock_of_seconds(as<double>(entry).value_or(-1));
+  return clock_of_seconds(number_of(entry).value_or(-1));
 }
 
 std::optional<Eval> read_eval(const Member& entry) {
@@ -154,7 +169,7 @@ void read_lichess_player(const Member& player, const std::string& color, GameBui
   if (!level.empty()) builder.set_tag(color, "lichess AI level " + level);
   builder.set_tag(color + "Elo", text_of(player["rating"]));
   builder.set_tag(color + "Title", text_of(player["user"]["title"]));
-  if (const auto change = as<std::int64_t>(player["ratingDiff"]))
+  if (const auto change = number_of(player["ratingDiff"]))
     builder.set_tag(color + "RatingDiff", fmt::format("{:+}", *change));
 }
 
@@ -164,7 +179,7 @@ void read_lichess_record(const object& record, GameSink& sink) {
   builder.set_tag("GameId", text_of(record["id"]));
   if (const auto rated = as<bool>(record["rated"]))
     builder.set_tag("Event", fmt::format("{} {} game", *rated ? "Rated" : "Casual", text_of(record["perf"])));
-  const double created = as<double>(record["createdAt"]).value_or(0);
+  const double created = number_of(record["createdAt"]).value_or(0);
   builder.set_tag("Date", date_of_timestamp(created));
   builder.set_tag("UTCTime", time_of_timestamp(created));
   read_lichess_player(record["players"]["white"], "White", builder);
@@ -191,7 +206,7 @@ void read_lichess_record(const object& record, GameSink& sink) {
   if (const auto clocks = as<array>(record["clocks"])) {
     game.clocks.clear();
     for (const element centiseconds : *clocks)
-      game.clocks.push_back(clock_of_seconds(as<double>(member_of(centiseconds)).value_or(-1) / 100));
+      game.clocks.push_back(clock_of_seconds(number_of(member_of(centiseconds)).value_or(-1) / 100));
   }
   if (const auto analysis = as<array>(record["analysis"])) {
     game.evals.clear();
@@ -206,7 +221,7 @@ void read_chesscom_record(const object& record, GameSink& sink) {
   GameBuilder& builder = sink.builder();
   builder.set_tag("Link", text_of(record["url"]));
   builder.set_tag("TimeControl", text_of(record["time_control"]));
-  builder.set_tag("Date", date_of_timestamp(as<double>(record["end_time"]).value_or(0)));
+  builder.set_tag("Date", date_of_timestamp(number_of(record["end_time"]).value_or(0)));
   builder.set_tag("Variant", text_of(record["rules"]));
   builder.set_tag("FEN", text_of(record["initial_setup"]));
   for (const std::string color : {"White", "Black"}) {

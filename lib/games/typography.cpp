@@ -50,7 +50,8 @@ bool is_wide_space(char32_t code) {
 std::string plain_ascii(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
-    const auto [code, size] = first_character(text);
+    auto [code, size] = first_character(text);
+    if (code >= U'！' && code <= U'～') code -= U'！' - U'!';  // Full-width forms.
     if (const auto ascii = code < 0x80 ? std::nullopt : replacement(code)) {
       plain += *ascii;
     } else {

@@ -88,7 +88,8 @@ std::optional<Result> parse_result(std::string_view text) {
 }
 
 std::optional<Result> parse_winner(std::string_view text) {
-  const std::string word = lower_case(text);
+  std::string word = lower_case(plain_ascii(text));
+  if (word.ends_with('.')) word.pop_back();
   if (word == "white" || word == "w") return Result::WhiteWins;
   if (word == "black" || word == "b") return Result::BlackWins;
   if (word == "draw" || word == "d") return Result::Draw;

@@ -13,24 +13,25 @@
 namespace plypipe {
 namespace {
 
-void append_eval(std::string& out, Eval eval, std::string_view quote) {
+void append_eval(std::string& out, Eval eval) {
   std::array<char, 12> digits{};
-  if (eval.is_mate()) (out += quote) += '#';
+  if (eval.is_mate()) out += "\"#";
   out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), eval.for_white).ptr);
-  if (eval.is_mate()) out += quote;
+  if (eval.is_mate()) out += '"';
 }
 
+// This and the next append JSON, or nothing for an empty list.
 template <class T, class Append>
-void append_list(std::string& out, const std::vector<std::optional<T>>& entries, char separator,
-                 const Append& append) {
+void append_list(std::string& out, const std::vector<std::optional<T>>& entries, const Append& append) {
   for (const auto& entry : entries) {
-    if (&entry != entries.data()) out += separator;
+    out += &entry == entries.data() ? '[' : ',';
     if (entry) {
       append(out, *entry);
     } else {
       out += "null";
     }
   }
+  if (!entries.empty()) out += ']';
 }
 
 void append_tags(std::string& out, const std::vector<Tag>& tags) {
@@ -63,15 +64,8 @@ void append_jsonl(std::string& out, const Game& game) {
   if (!game.start.is_standard_start()) text("fen", to_fen(game.start));
   append_uci(key("moves") += '"', game.moves, game.start.chess960());
   out += '"';
-  if (!game.clocks.empty()) {
-    append_list(key("clocks") += '[', game.clocks, ',', append_seconds);
-    out += ']';
-  }
-  if (!game.evals.empty()) {
-    append_list(key("evals") += '[', game.evals, ',',
-                [](std::string& to, Eval eval) { append_eval(to, eval, "\""); });
-    out += ']';
-  }
+  if (!game.clocks.empty()) append_list(key("clocks"), game.clocks, append_seconds);
+  if (!game.evals.empty()) append_list(key("evals"), game.evals, append_eval);
   if (!game.tags.empty()) append_tags(key("tags"), game.tags);
   (out += game.other_json) += "}\n";
   out[start] = '{';  // In place of the first key's comma.
@@ -89,11 +83,11 @@ void append_csv(std::string& out, const Game& game) {
   cell(game.start.chess960() ? "true" : "false");
   cell(game.start.is_standard_start() ? "" : to_fen(game.start));
   append_uci(out, game.moves, game.start.chess960());
-  append_list(out += ',', game.clocks, ' ', append_seconds);
-  append_list(out += ',', game.evals, ' ', [](std::string& to, Eval eval) { append_eval(to, eval, ""); });
-  std::string tags;
-  append_tags(tags, game.tags);
-  append_csv_text(out += ',', tags);
+  std::array<std::string, 3> json;
+  append_list(json[0], game.clocks, append_seconds);
+  append_list(json[1], game.evals, append_eval);
+  append_tags(json[2], game.tags);
+  for (const std::string& text : json) append_csv_text(out += ',', text);
   out += '\n';
 }
 
