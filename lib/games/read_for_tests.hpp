@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "games/batch.hpp"
+#include "games/writer.hpp"
+
+namespace plypipe {
+
+struct ReadGames {
+  std::vector<Game> games;
+  std::vector<std::string> rejects;  // "LINE: CAUSE"
+
+  bool operator==(const ReadGames& other) const {
+    return jsonl() == other.jsonl() && rejects == other.rejects;
+  }
+
+  std::string jsonl() const {
+    std::string text;
+    for (const Game& game : games) append_game(text, game, GameFormat::Jsonl);
+    return text;
+  }
+};
+
+// Reads text that arrives `step` bytes at a time, which moves the boundaries between chunks.
+inline ReadGames read_all(std::string text, std::size_t step = std::string::npos,
+                          const BatchParser::Admit& admit = {}) {
+  const Log log = Log::silent();
+  ChunkStream chunks(Input(memory_source(std::move(text), step)), log);
+  BatchParser parser({}, admit);
+  ReadGames read;
+  std::uint64_t lines = 1;
+  for (Batch batch; chunks.next(batch.chunk); lines += batch.lines) {
+    parser.parse(batch, [&read](const Game& game) { read.games.push_back(game); });
+    for (const Reject& reject : batch.rejects)
+      read.rejects.push_back(
+          std::to_string(lines + reject.lines_before + batch.chunk.file->format->header_lines()) + ": " +
+          reject.flaw.cause);
+  }
+  return read;
+}
+
+}  // namespace plypipe
