@@ -76,9 +76,10 @@ inline Move play_written(Position& position, const MoveText& text) {
   Move move = resolve_everyday(position, text, piece);
   if (move) [[likely]] {
     position.play_step(piece, move.from(), text.to);
-  } else if ((move = resolve_in_full(position, text).move)) {
-    position.play(move);
+    return move;
   }
+  move = resolve_in_full(position, text).move;
+  if (move) position.play(move);
   return move;
 }
 

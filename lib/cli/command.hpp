@@ -62,7 +62,7 @@ class Command {
   // One word of several. The help gains the default, if it is among them.
   template <class T>
   void choice(std::string_view name, T& target,
-              std::vector<std::pair<std::string_view, std::type_identity_t<T>>> choices,
+              const std::vector<std::pair<std::string_view, std::type_identity_t<T>>>& choices,
               std::string_view help) {
     std::vector<std::string_view> words;
     std::string_view default_word;

@@ -33,7 +33,8 @@ void assign_text(std::string& field, std::string_view value) {
   field.clear();
   append_utf8(field, value);
   // Text copied from a web page would otherwise not match the same name typed by hand.
-  for (std::size_t at = 0; (at = field.find("\u00A0", at)) != std::string::npos;) field.replace(at, 2, " ");
+  for (std::size_t at = 0; (at = field.find("\u00A0", at)) != std::string::npos;)
+    field.erase(at, 1)[at] = ' ';
   if (trim(field).size() != field.size()) field = std::string(trim(field));
 }
 
