@@ -15,7 +15,7 @@ Counts count_games(const GameInput& input, const Log& log) {
              .render = [](const Game& game, std::string& out) { out += bytes_of(cell_of(game)); },
              .emit =
                  [&](std::string_view bytes) {
-                   if (const auto cell = load<std::optional<Cell>>(bytes.data())) {
+                   if (const auto cell = load<std::optional<Cell>>(&bytes.front())) {
                      counter.add({*cell, 1});
                    } else {
                      ++unrated;

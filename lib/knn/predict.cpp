@@ -82,7 +82,7 @@ void write_predictions(const Model& model, bool explain, const GameInput& input,
     const std::string_view id = bytes.substr(sizeof(Facts));
     rows.clear();
     for (Predictor& predictor : predictors)
-      predictor.append_row(rows, id.empty() ? number : id, load<Facts>(bytes.data()), explain);
+      predictor.append_row(rows, id.empty() ? number : id, load<Facts>(&bytes.front()), explain);
     out.write(rows);
     return true;
   };

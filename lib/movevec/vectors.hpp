@@ -18,8 +18,8 @@ namespace plypipe::movevec {
 class Lexicon {
  public:
   Lexicon() = default;
-  Lexicon(Lexicon&&) = default;  // A copy's keys would point into the original.
-  Lexicon& operator=(Lexicon&&) = default;
+  Lexicon(Lexicon&&) noexcept = default;  // A copy's keys would point into the original.
+  Lexicon& operator=(Lexicon&&) noexcept = default;
 
   std::uint32_t add(std::string_view word);  // Its number, old or new.
   std::optional<std::uint32_t> find(std::string_view word) const;

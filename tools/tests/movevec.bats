@@ -62,7 +62,7 @@ rows() { tail -n +2 | tr '\t' '|' | paste -sd ,; }
 }
 
 @test "a damaged model is refused" {
-  for damage in '$d:announces 4 vectors, but holds 3' '3s/ 3//:stdin:3: expected a word and 2 numbers' \
+  for damage in '5d:announces 4 vectors, but holds 3' '3s/ 3//:stdin:3: expected a word and 2 numbers' \
     '3s/3/nan/:is not a number' '3s/d4/e4/:has a vector already' '1d:holds no vectors'; do
     run -1 movevec --model - --project moves < <(vectors | sed "${damage%%:*}")
     says "${damage#*:}"
