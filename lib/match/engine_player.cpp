@@ -25,8 +25,10 @@ const ScoredMove& draw_line(const std::vector<ScoredMove>& lines, double tempera
   double total = 0;
   for (const ScoredMove& line : lines) total += weight(line);
   double left = uniform * total;
-  for (const ScoredMove& line : lines)
-    if ((left -= weight(line)) < 0) return line;
+  for (const ScoredMove& line : lines) {
+    left -= weight(line);
+    if (left < 0) return line;
+  }
   return lines[0];
 }
 

@@ -124,6 +124,14 @@ moody_engine() {
   grep -q 'dropping the unfinished set' sets/synth.log
 }
 
+@test "GNU parallel gives the same bytes, and passes on what a failing worker said" {
+  synth SEED=4 OUT=plain
+  synth SEED=4 HOSTS=:
+  cmp plain/latest/SHA256SUMS sets/latest/SHA256SUMS
+  run -2 synth HOSTS=: ENGINE=false SHARDS=1 RETRIES=0
+  says 'false: exited with status 1'
+}
+
 @test "bad settings are refused by name" {
   for setting in KEEP=0 GAMES=many SHARDS=0 BUDGET=soon RETRIES=x SLURM=maybe; do
     run -2 synth "$setting"
