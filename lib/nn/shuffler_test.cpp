@@ -23,7 +23,7 @@ std::vector<std::uint32_t> numbers(Shuffler& shuffler, std::uint64_t first, std:
   while (all.size() < count)
     for (const auto record :
          shuffler.read(first + all.size(), std::min<std::size_t>(777, count - all.size()))) {
-      all.push_back(load<std::uint32_t>(record.data()));
+      all.push_back(load<std::uint32_t>(&record.front()));
       REQUIRE(record.size() == 4 + all.back() % 120);
     }
   return all;

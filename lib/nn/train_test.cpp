@@ -30,7 +30,7 @@ class Line : public Learner {
     if (pass.learns() && pass.thread == 0 && steps_left-- == 0) throw Error("power cut");
     Score score;
     for (const std::string_view record : records) {
-      const auto point = load<Point>(record.data());
+      const auto point = load<Point>(&record.front());
       const float noise = pass.learns() ? 0.01F * static_cast<float>(pass.random.normal()) : 0;
       const float miss = slope() * point.x + offset() + noise - point.y;
       score += {.samples = 1, .loss = miss * miss};

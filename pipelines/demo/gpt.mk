@@ -10,7 +10,7 @@ $(OUT)/gpt/matches.tsv: $(DEMO_GAMES) always
 	+@train=$$($(call first_gpt_game,train)); test=$$($(call first_gpt_game,test)); \
 	if [[ $$train && $$test ]]; then \
 		$(call pipeline,gpt,$(@D)) GAMES=$< FILTER='--plies 1: $(GPT_FILTER)' TEST_SHARE=0.05 SEED=1 \
-			SELFPLAY_GAMES=0 STEPS=200 FIT_OPTIONS='--layers 2 --width 64 --batch 8 --learning-rate 0.004' \
+			SELFPLAY_GAMES=0 STEPS=400 FIT_OPTIONS='--layers 2 --width 64 --batch 8 --learning-rate 0.004' \
 			OPPONENTS='random unmasked-random' MATCH_GAMES=10; \
 	else \
 		echo 'Too few of these games begin at the standard start, so the GPT-2 is left out.'; rm -rf $(@D); \
