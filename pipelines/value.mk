@@ -19,7 +19,7 @@ DROP ?= --drop-checks --drop-captures --drop-hanging --dedupe
 FIT ?= --blend 0.1 --epochs 10 --weight-decay 0.3 --test-share 0.01 --threads 1
 
 LABEL_FIT ?= --hidden 64 --epochs 2 --threads 1
-MATCH ?= --games 200 --nodes 2000 --random-plies 4 --max-plies 300
+MATCH ?= --games 200 --nodes 1000 --random-plies 4 --max-plies 300
 
 $(if $(GAMES),$(call need_files,GAMES))
 $(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
