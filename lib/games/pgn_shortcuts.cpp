@@ -10,11 +10,14 @@
 namespace plypipe {
 namespace {
 
-// Skips "12." or "12..." and a space.
+// Skips "12." or "12..." and a space. Numbers follow a pattern, so these branches are foreseen, and the
+// move can be loaded without waiting for its number.
 const char* skip_move_number(const char* at) {
-  const char* stop = at + first_flagged(bytes_outside(load<Bytes8>(at), '.', '9'));
-  if (stop[-1] != '.' || at[0] == '0' || at[1] == '/') [[unlikely]]
+  const char* stop = at + 1;
+  while (is_digit(*stop)) ++stop;
+  if (*stop != '.' || *at == '0') [[unlikely]]
     return at;
+  while (*stop == '.') ++stop;
   return *stop == ' ' ? stop + 1 : stop;
 }
 

@@ -14,7 +14,7 @@ FUZZERS := $(FUZZ_SOURCES:lib/%_fuzz.cpp=%)
 format: | packages-lint ## Format the C++ in place
 	@$(CLANG_FORMAT) -i $(SOURCES) $(HEADERS)
 
-lint: lint-format lint-shell lint-layers lint-tidy ## Run clang-format, shellcheck and clang-tidy
+lint: lint-format lint-shell lint-layers lint-tidy ## Run the linters
 
 lint-format: | packages-lint
 	@$(CLANG_FORMAT) --dry-run --Werror $(SOURCES) $(HEADERS)
@@ -38,7 +38,7 @@ sanitize: ## Run all tests under ASan and UBSan
 	@$(MAKE) test BUILD=$(BUILD)/sanitize OPTIMIZE='-O1 -g1' \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
 
-fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=games/pgn picks one)
+fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=games/reader picks one)
 	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='-O1 -g1' \
 		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
