@@ -1,0 +1,37 @@
+#!/usr/bin/env bats
+load common
+
+# A system that has every package but lowdown, and an apt-get that only writes down what it is asked.
+fake_system() {
+  mkdir fake
+  printf '#!/bin/sh\nshift 3\nfor p; do [ "%s" = lowdown ] || echo "installed %s"; done\n' "\$p" "\$p" > fake/dpkg-query
+  printf '#!/bin/sh\necho "%s" >> apt.log\n' "\$*" > fake/apt-get
+  printf '#!/bin/sh\nexec "%s"\n' "\$@" > fake/sudo
+  chmod +x fake/*
+  PATH=$PWD/fake:$PATH
+  unset INSTALL_PACKAGES
+}
+
+@test "only missing packages are installed, and it says so" {
+  fake_system
+  run -0 "$ROOT/pipelines/setup/packages" build
+  [[ -z $output && ! -e apt.log ]]
+  run -0 "$ROOT/pipelines/setup/packages" man
+  says 'Installing lowdown (make INSTALL_PACKAGES=no skips this)'
+  grep -q '^install .* lowdown$' apt.log
+}
+
+@test "INSTALL_PACKAGES=no only names them" {
+  fake_system
+  run -0 env INSTALL_PACKAGES=no "$ROOT/pipelines/setup/packages" man
+  says lowdown
+  [[ ! -e apt.log ]]
+}
+
+@test "a system without apt gets the list" {
+  mkdir bare
+  for program in bash dirname sed xargs sort echo; do ln -s "$(type -P $program)" bare/; done
+  run -0 env PATH="$PWD/bare" "$ROOT/pipelines/setup/packages" build
+  says 'not Debian or Ubuntu'
+  says libzstd-dev
+}
