@@ -82,12 +82,12 @@ many_games() {
   many_games 100 > games.pgn
   gamecat -q games.pgn > all.jsonl
   for packer in zstd gzip 'bzip2 -1'; do
-    $packer < games.pgn | head -c -20 > cut
-    run -1 --separate-stderr gamecat -q cut
+    $packer < games.pgn | head -c -20 > short
+    run -1 --separate-stderr gamecat -q short
     says 'stream is cut off'
     ((${#lines[@]} > 100))
     same "$output" "$(head -n "${#lines[@]}" all.jsonl)"
-    run -0 gamecat -q --allow-truncated cut
+    run -0 gamecat -q --allow-truncated short
   done
 }
 
