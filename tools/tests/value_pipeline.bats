@@ -1,0 +1,39 @@
+#!/usr/bin/env bats
+# pipelines/value.mk and the demo's step, at toy sizes.
+
+load common
+
+value_mk() {
+  make -j2 -f "$ROOT/pipelines/value.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out DATA=none PARTS=1 PART_GAMES=4 \
+    PLAY='--depth 2 --max-plies 40' FIT='--hidden 32 --steps 3 --batch 32 --test-share 0' "$@"
+}
+
+@test "without outside games it learns from self-play, and redoes only what is outdated" {
+  value_mk network
+  modeluci --model out/value.safetensors bench 1
+  grep -P '\tmae\tmaterial\t' out/errors.tsv
+  run -0 value_mk network
+  says 'Nothing to be done'
+
+  find out -type f -exec touch -r {} -d '-2 seconds' {} \;
+  run -0 --separate-stderr value_mk network PARTS=2
+  same "$(cut -d' ' -f1 <<< "$output" | xargs)" 'selfplay pos2tensor valuefit valuepredict'
+  says '--seed 2'
+}
+
+@test "it matches one network a label" {
+  value_mk labels GAMES="$TESTDATA/tensors/games.pgn" PARTS=0 DROP= \
+    LABEL_FIT='--hidden 32 --steps 3 --test-share 0' MATCH='--games 2 --nodes 50 --max-plies 20'
+  same "$(awk -F'\t' 'NR > 1 {print $1, $2 + $3 + $4}' out/labels.tsv | xargs)" 'progress 2 result 2 mate 2 blend 2'
+}
+
+@test "it refuses to learn from nothing" {
+  run -2 value_mk PARTS=0
+  says 'nothing to learn from'
+}
+
+@test "the demo's step works on a few games" {
+  make -f "$ROOT/pipelines/demo.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out DEMO_STEPS=value \
+    GAMES="$TESTDATA/tensors/games.pgn" VALUE_MATCH='--games 2 --nodes 50 --max-plies 20'
+  grep 'network against .*: 2 games' out/value/match.txt
+}
