@@ -13,9 +13,9 @@ namespace {
 
 // An option whose entries come separated by commas, in several options, or both.
 template <class T, class Read>
-void add_list(Command& command, std::string_view name, std::vector<T>& list, Read read,
+void add_list(Command& command, std::string_view name, std::vector<T>& list, const Read& read,
               const std::string& help) {
-  const auto read_all = [&list, read](std::string_view text) {
+  const auto read_all = [&list, read = std::function(read)](std::string_view text) {
     for (const std::string_view entry : split(text, ',')) list.push_back(read(trim(entry)));
   };
   command.repeated(name, "LIST", read_all, help);

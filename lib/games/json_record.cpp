@@ -22,9 +22,7 @@ static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
 
 bool is_there(const Member& member) { return member.error() == simdjson::SUCCESS; }
 
-Member member_of(element value) {
-  return {std::move(value)};
-}  // NOLINT(performance-move-const-arg): it takes only rvalues.
+Member member_of(element value) { return {element(value)}; }
 
 template <class T>
 std::optional<T> as(const Member& member) {

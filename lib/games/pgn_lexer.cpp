@@ -139,12 +139,12 @@ PgnToken PgnLexer::numeral() {
       stop = from < end_ && !is_line_end(*from) ? word_end(from) : from;
       from = skip_blanks(*stop == ',' ? stop + 1 : stop);
     }
-    for (auto stop = stops.rbegin(); stop != stops.rend(); ++stop) {
-      std::string_view text(at_, *stop);
+    for (const char* stop : {stops[2], stops[1], stops[0]}) {
+      std::string_view text(at_, stop);
       if (text.ends_with('.')) text.remove_suffix(1);
       const auto result = text.size() <= 16 ? parse_result(text) : std::nullopt;
       if (!result) continue;
-      PgnToken token = take(Kind::Result, *stop);
+      PgnToken token = take(Kind::Result, stop);
       token.result = *result;
       return token;
     }

@@ -38,9 +38,7 @@ TEST_CASE("the many ways to write one game") {
            "01. e4 e5 002. Nf3 Nc6 1-0",
            "1. e4, e5, 2. Nf3, Nc6 1-0",
            "1.\u00A0e4 1…\u00A0e5 2.\u202FNf3 2… Nc6\u00A01-0",
-           "1.\xA0"
-           "e4 1\x85 e5 2. Nf3 Nc6 1\x96"
-           "0",
+           "1.\240e4 1\205 e5 2. Nf3 Nc6 1\2260",
            "1.\te4\te5\t2.\tNf3\tNc6\t1-0",
            "1. Pe4 e7e5 2. Ngf3 Nb8c6 1-0",
            "1. e4+ e5# 2. Nxf3 nc6 1-0",

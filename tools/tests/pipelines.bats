@@ -36,7 +36,7 @@ steps() {
   same "$(steps GAMES=a.pgn "WORD=it's #2, (50%)")" ""
   same "$(cat runs/toy/second)" "it's #2, (50%)"
   same "$(steps GAMES=b.pgn)" "first second"
-  touch b.pgn
+  touch -d '+1 second' b.pgn
   same "$(steps GAMES=b.pgn)" "first second"
 }
 
