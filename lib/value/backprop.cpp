@@ -17,7 +17,7 @@ namespace plypipe::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, kTileUnits>;
+using Tag = hn::CappedTag<float, 16>;
 using Vector = hn::Vec<Tag>;
 using Examples = std::span<const SparseBatch::Example>;
 
@@ -29,34 +29,34 @@ HWY_INLINE void add_to(float* total, Vector values) {
   hn::StoreU(hn::Add(read(total), values), Tag(), total);
 }
 
-// Where a unit's weight for feature 0 is.
-constexpr std::size_t column_of(std::size_t unit) {
-  return unit / kTileUnits * kFeatureCount * kTileUnits + unit % kTileUnits;
-}
-
-// active: [hidden / kLanes, examples, 2, kLanes], set to the clamped sums.
+// active: [hidden / kTileUnits, examples, 2, kTileUnits], set to the clamped sums.
 // outputs: [examples, kLanes], whose lanes are set to add up to the output without its bias.
+template <std::size_t kTileUnits, std::size_t kVectors = kTileUnits / kLanes>
 void forward(const ValueArrays<const float>& weights, Examples examples, float* active, float* outputs) {
   const Tag d;
   const std::size_t hidden = weights.hidden_bias.size();
   std::fill_n(outputs, examples.size() * kLanes, 0.0F);
-  for (std::size_t unit = 0; unit < hidden; unit += kLanes) {
-    const float* const column = &weights.hidden_weights[column_of(unit)];
-    const Vector bias = read(&weights.hidden_bias[unit]);
-    const Vector our_weights = read(&weights.output_weights[unit]);
-    const Vector their_weights = read(&weights.output_weights[hidden + unit]);
-    for (std::size_t i = 0; i < examples.size(); ++i, active += 2 * kLanes) {
-      Vector ours = bias, theirs = bias;
-      for (const SparseBatch::Piece piece : examples[i].pieces) {
-        ours = hn::Add(ours, read(column + piece.for_mover));
-        theirs = hn::Add(theirs, read(column + piece.for_other));
+  for (std::size_t first = 0; first < hidden; first += kTileUnits) {
+    const float* const tile = &weights.hidden_weights[first * kFeatureCount];
+    const float* const bias = &weights.hidden_bias[first];
+    const float* const our_weights = &weights.output_weights[first];
+    const float* const their_weights = our_weights + hidden;
+    for (std::size_t i = 0; i < examples.size(); ++i, active += 2 * kTileUnits) {
+      Vector ours[kVectors], theirs[kVectors];
+      for (std::size_t v = 0; v < kVectors; ++v) ours[v] = theirs[v] = read(bias + v * kLanes);
+      for (const SparseBatch::Piece piece : examples[i].pieces)
+        for (std::size_t v = 0; v < kVectors; ++v) {
+          ours[v] = hn::Add(ours[v], read(tile + piece.for_mover + v * kLanes));
+          theirs[v] = hn::Add(theirs[v], read(tile + piece.for_other + v * kLanes));
+        }
+      for (std::size_t v = 0, at = 0; v < kVectors; ++v, at += kLanes) {
+        const Vector our = hn::Clamp(ours[v], hn::Zero(d), hn::Set(d, 1));
+        const Vector their = hn::Clamp(theirs[v], hn::Zero(d), hn::Set(d, 1));
+        hn::StoreU(our, d, active + at);
+        hn::StoreU(their, d, active + kTileUnits + at);
+        add_to(outputs + i * kLanes, hn::MulAdd(hn::Mul(our, our), read(our_weights + at),
+                                                hn::Mul(hn::Mul(their, their), read(their_weights + at))));
       }
-      ours = hn::Clamp(ours, hn::Zero(d), hn::Set(d, 1));
-      theirs = hn::Clamp(theirs, hn::Zero(d), hn::Set(d, 1));
-      hn::StoreU(ours, d, active);
-      hn::StoreU(theirs, d, active + kLanes);
-      add_to(outputs + i * kLanes,
-             hn::MulAdd(hn::Mul(ours, ours), our_weights, hn::Mul(hn::Mul(theirs, theirs), their_weights)));
     }
   }
 }
@@ -69,40 +69,48 @@ HWY_INLINE Vector through_units(Vector active, Vector weights, Vector slope, Vec
 }
 
 // slopes: [examples], the loss's derivative by the output.
+template <std::size_t kTileUnits, std::size_t kVectors = kTileUnits / kLanes>
 void backward(const ValueArrays<const float>& weights, Examples examples, const float* active,
               const float* slopes, const ValueArrays<float>& gradient) {
   const Tag d;
   const std::size_t hidden = weights.hidden_bias.size();
-  for (std::size_t unit = 0; unit < hidden; unit += kLanes) {
-    float* const column = &gradient.hidden_weights[column_of(unit)];
-    const Vector our_weights = read(&weights.output_weights[unit]);
-    const Vector their_weights = read(&weights.output_weights[hidden + unit]);
-    Vector by_bias = hn::Zero(d), by_our_weights = hn::Zero(d), by_their_weights = hn::Zero(d);
-    for (std::size_t i = 0; i < examples.size(); ++i, active += 2 * kLanes) {
+  for (std::size_t first = 0; first < hidden; first += kTileUnits) {
+    float* const tile = &gradient.hidden_weights[first * kFeatureCount];
+    const float* const our_weights = &weights.output_weights[first];
+    const float* const their_weights = our_weights + hidden;
+    Vector by_bias[kVectors], by_our_weights[kVectors], by_their_weights[kVectors];
+    for (std::size_t v = 0; v < kVectors; ++v)
+      by_bias[v] = by_our_weights[v] = by_their_weights[v] = hn::Zero(d);
+    for (std::size_t i = 0; i < examples.size(); ++i, active += 2 * kTileUnits) {
       const Vector slope = hn::Set(d, slopes[i]);
-      const Vector ours = through_units(read(active), our_weights, slope, by_our_weights);
-      const Vector theirs = through_units(read(active + kLanes), their_weights, slope, by_their_weights);
-      by_bias = hn::Add(by_bias, hn::Add(ours, theirs));
+      Vector ours[kVectors], theirs[kVectors];
+      for (std::size_t v = 0, at = 0; v < kVectors; ++v, at += kLanes) {
+        ours[v] = through_units(read(active + at), read(our_weights + at), slope, by_our_weights[v]);
+        theirs[v] = through_units(read(active + kTileUnits + at), read(their_weights + at), slope,
+                                  by_their_weights[v]);
+        by_bias[v] = hn::Add(by_bias[v], hn::Add(ours[v], theirs[v]));
+      }
       for (const SparseBatch::Piece piece : examples[i].pieces) {
-        add_to(column + piece.for_mover, ours);
-        add_to(column + piece.for_other, theirs);
+        for (std::size_t v = 0; v < kVectors; ++v) add_to(tile + piece.for_mover + v * kLanes, ours[v]);
+        for (std::size_t v = 0; v < kVectors; ++v) add_to(tile + piece.for_other + v * kLanes, theirs[v]);
       }
     }
-    add_to(&gradient.hidden_bias[unit], by_bias);
-    add_to(&gradient.output_weights[unit], by_our_weights);
-    add_to(&gradient.output_weights[hidden + unit], by_their_weights);
+    for (std::size_t v = 0, unit = first; v < kVectors; ++v, unit += kLanes) {
+      add_to(&gradient.hidden_bias[unit], by_bias[v]);
+      add_to(&gradient.output_weights[unit], by_our_weights[v]);
+      add_to(&gradient.output_weights[hidden + unit], by_their_weights[v]);
+    }
   }
 }
 
-}  // namespace
-
-double value_loss_kernel(const ValueArrays<const float>& weights, Examples all,
-                         const ValueArrays<float>* gradient) {
+template <std::size_t kTileUnits>
+double loss_by_tiles(const ValueArrays<const float>& weights, Examples all,
+                     const ValueArrays<float>* gradient) {
   Floats active(kChunk * 2 * weights.hidden_bias.size()), outputs(kChunk * kLanes), slopes(kChunk);
   double loss = 0;
   for (std::size_t first = 0; first < all.size(); first += kChunk) {
     const Examples examples = all.subspan(first, std::min(kChunk, all.size() - first));
-    forward(weights, examples, active.data(), outputs.data());
+    forward<kTileUnits>(weights, examples, active.data(), outputs.data());
     for (std::size_t i = 0; i < examples.size(); ++i) {
       const float output = hn::GetLane(hn::SumOfLanes(Tag(), read(&outputs[i * kLanes])));
       const float predicted = sigmoid(weights.output_bias[0] + output);
@@ -111,9 +119,17 @@ double value_loss_kernel(const ValueArrays<const float>& weights, Examples all,
       slopes[i] = 2 * error * predicted * (1 - predicted);
       if (gradient != nullptr) gradient->output_bias[0] += slopes[i];
     }
-    if (gradient != nullptr) backward(weights, examples, active.data(), slopes.data(), *gradient);
+    if (gradient != nullptr) backward<kTileUnits>(weights, examples, active.data(), slopes.data(), *gradient);
   }
   return loss;
+}
+
+}  // namespace
+
+double value_loss_kernel(const ValueArrays<const float>& weights, Examples all,
+                         const ValueArrays<float>* gradient) {
+  return tile_units(weights.hidden_bias.size()) == 64 ? loss_by_tiles<64>(weights, all, gradient)
+                                                      : loss_by_tiles<32>(weights, all, gradient);
 }
 
 }  // namespace plypipe::HWY_NAMESPACE
@@ -126,7 +142,7 @@ HWY_EXPORT(value_loss_kernel);
 
 double value_loss(const ValueArrays<const float>& weights, std::span<const TensorRecord> examples,
                   const ValueArrays<float>* gradient) {
-  const SparseBatch batch(examples, kTileUnits);
+  const SparseBatch batch(examples, tile_units(weights.hidden_bias.size()));
   return HWY_DYNAMIC_DISPATCH(value_loss_kernel)(weights, batch.examples(), gradient);
 }
 

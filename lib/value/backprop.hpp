@@ -6,14 +6,14 @@
 
 namespace plypipe {
 
-// Training takes this many hidden units at a time through many examples. Their weights for all features
-// fill 48 KB and stay in the first cache, which whole rows would not.
-inline constexpr std::size_t kTileUnits = 16;
+// Training takes a tile of this many hidden units through many examples before the next. A tile's weights
+// stay in the cache where whole rows would not, and its sums stay in registers.
+constexpr std::size_t tile_units(std::size_t hidden) { return hidden % 64 == 0 ? 64 : 32; }
 
 // A ValueNetwork's numbers, or their gradients, wherever a trainer keeps them.
 template <class Float>
 struct ValueArrays {
-  std::span<Float> hidden_weights;  // [hidden / kTileUnits, kFeatureCount, kTileUnits]
+  std::span<Float> hidden_weights;  // [hidden / tile_units, kFeatureCount, tile_units]
   std::span<Float> hidden_bias, output_weights, output_bias;
 };
 

@@ -18,18 +18,29 @@ std::array<std::size_t, 3> shared_rows_of(std::size_t feature) {
   return {first + feature / 8 % 8, first + 8 + feature % 8, first + 16};
 }
 
-// Where a weight lies in an array of the shape [hidden / kTileUnits, rows, kTileUnits].
-constexpr std::size_t tiled(std::size_t rows, std::size_t row, std::size_t unit) {
-  return (unit / kTileUnits * rows + row) * kTileUnits + unit % kTileUnits;
-}
+// An array of the shape [hidden / width, rows, width].
+struct Tiled {
+  std::size_t rows, width;
+
+  // The width is a power of two.
+  constexpr std::size_t at(std::size_t row, std::size_t unit) const {
+    const std::size_t within = unit & (width - 1);
+    return (unit - within) * rows + row * width + within;
+  }
+};
+
+// The parameters are summed a cache line at a time, whatever tiles value_loss wants.
+constexpr std::size_t kLineUnits = kCacheLine / sizeof(float);
+constexpr Tiled kOwn{kFeatureCount, kLineUnits}, kShared{kSharedRows, kLineUnits};
+constexpr Tiled summed_layout(std::size_t hidden) { return {kFeatureCount, tile_units(hidden)}; }
 
 // Takes a copy, which tells the compiler that nothing overlaps.
-using TileRow = std::array<float, kTileUnits>;
-void add_to(float* total, TileRow values) {
-  for (std::size_t i = 0; i < kTileUnits; ++i) total[i] += values[i];
+using Line = std::array<float, kLineUnits>;
+void add_to(float* total, Line values) {
+  for (std::size_t i = 0; i < kLineUnits; ++i) total[i] += values[i];
 }
 
-TileRow tile_row(const float* values) { return load<TileRow>(reinterpret_cast<const char*>(values)); }
+Line line_at(const float* values) { return load<Line>(reinterpret_cast<const char*>(values)); }
 
 }  // namespace
 
@@ -37,7 +48,7 @@ ValueLearner::ValueLearner(std::size_t hidden, unsigned threads, Metadata settin
     : hidden_(hidden), settings_(std::move(settings)), scratch_(threads) {
   const auto add_rows = [&](std::string name, std::size_t rows) {
     return parameters_.add({.name = std::move(name),
-                            .shape = {hidden / kTileUnits, rows, kTileUnits},
+                            .shape = {hidden / kLineUnits, rows, kLineUnits},
                             .deviation = 0.02F,
                             .limit = kLimit});
   };
@@ -60,7 +71,7 @@ void ValueLearner::start_from(const ValueNetwork& network) {
   };
   for (std::size_t feature = 0; feature < kFeatureCount; ++feature)
     for (std::size_t unit = 0; unit < hidden_; ++unit)
-      parameters_[own_rows_][tiled(kFeatureCount, feature, unit)] = network.row(feature)[unit];
+      parameters_[own_rows_][kOwn.at(feature, unit)] = network.row(feature)[unit];
   fill(shared_rows_, std::vector<float>(shared_rows_.size));
   fill(hidden_bias_, network.hidden_bias);
   fill(output_weights_, network.output_weights);
@@ -72,7 +83,7 @@ ValueNetwork ValueLearner::network() const {
   std::vector<float> rows(own_rows_.size);
   sum_rows(rows);
   for (std::size_t i = 0; i < rows.size(); ++i)
-    network.hidden_weights[i] = rows[tiled(kFeatureCount, i / hidden_, i % hidden_)];
+    network.hidden_weights[i] = rows[summed_layout(hidden_).at(i / hidden_, i % hidden_)];
   network.hidden_bias.assign(parameters_[hidden_bias_].begin(), parameters_[hidden_bias_].end());
   network.output_weights.assign(parameters_[output_weights_].begin(), parameters_[output_weights_].end());
   network.output_bias = parameters_[output_bias_][0];
@@ -103,26 +114,25 @@ Score ValueLearner::run(Batch records, Pass pass) {
 
 void ValueLearner::sum_rows(std::span<float> rows) const {
   const std::span<const float> own = parameters_[own_rows_], shared = parameters_[shared_rows_];
-  for (std::size_t unit = 0; unit < hidden_; unit += kTileUnits)
+  for (std::size_t unit = 0; unit < hidden_; unit += kLineUnits)
     for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
-      const std::size_t at = tiled(kFeatureCount, feature, unit);
-      TileRow sum = tile_row(&own[at]);
+      const std::size_t at = summed_layout(hidden_).at(feature, unit);
+      Line sum = line_at(&own[kOwn.at(feature, unit)]);
       for (const std::size_t row : shared_rows_of(feature))
-        add_to(sum.data(), tile_row(&shared[tiled(kSharedRows, row, unit)]));
-      for (std::size_t i = 0; i < kTileUnits; ++i) rows[at + i] = std::min(std::max(sum[i], -kLimit), kLimit);
+        add_to(sum.data(), line_at(&shared[kShared.at(row, unit)]));
+      for (std::size_t i = 0; i < kLineUnits; ++i) rows[at + i] = std::min(std::max(sum[i], -kLimit), kLimit);
     }
 }
 
 // The gradient passes the limit in sum_rows as if it were not there, so that a weight can come back from it.
 void ValueLearner::spread_gradient(std::span<const float> row_gradient, std::span<float> gradient) const {
   const std::span<float> own = own_rows_.in(gradient), shared = shared_rows_.in(gradient);
-  for (std::size_t unit = 0; unit < hidden_; unit += kTileUnits)
+  for (std::size_t unit = 0; unit < hidden_; unit += kLineUnits)
     for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
-      const std::size_t at = tiled(kFeatureCount, feature, unit);
-      const TileRow part = tile_row(&row_gradient[at]);
-      add_to(&own[at], part);
-      for (const std::size_t row : shared_rows_of(feature))
-        add_to(&shared[tiled(kSharedRows, row, unit)], part);
+      const std::size_t at = summed_layout(hidden_).at(feature, unit);
+      const Line part = line_at(&row_gradient[at]);
+      add_to(&own[kOwn.at(feature, unit)], part);
+      for (const std::size_t row : shared_rows_of(feature)) add_to(&shared[kShared.at(row, unit)], part);
     }
 }
 

@@ -1,6 +1,9 @@
 #include "value/learner.hpp"
 
 #include <doctest/doctest.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
 
 #include "chess/fen.hpp"
 #include "chess/movegen.hpp"
@@ -34,11 +37,19 @@ void randomise_widely(ValueLearner& learner) {
   for (float& weight : learner.parameters().values()) weight *= 1.5F;
 }
 
+// Runs the test that calls it once for each width of tile.
+std::size_t hidden_units() {
+  std::size_t hidden = 0;
+  SUBCASE("narrow tiles") { hidden = 96; }
+  SUBCASE("wide tiles") { hidden = 128; }
+  return hidden;
+}
+
 }  // namespace
 
 TEST_CASE("the trainer's loss is that of the plain forward pass") {
   const Examples examples;
-  ValueLearner learner(64, 1, {});
+  ValueLearner learner(hidden_units(), 1, {});
   randomise_widely(learner);
   const ValueNetwork network = learner.network();
   for (std::size_t i = 0; i < examples.records.size(); ++i) {
@@ -51,7 +62,7 @@ TEST_CASE("the trainer's loss is that of the plain forward pass") {
 
 TEST_CASE("every gradient of the value network agrees with finite differences") {
   const Examples examples;
-  ValueLearner learner(64, 1, {});
+  ValueLearner learner(hidden_units(), 1, {});
   // Each unit is well off, well saturated or well in between, as finite differences go wrong at the corners.
   Parameters& parameters = learner.parameters();
   parameters.randomise(Seed{3});
@@ -66,6 +77,25 @@ TEST_CASE("every gradient of the value network agrees with finite differences") 
     CAPTURE(tensor.tensor);
     CHECK(tensor.error < 0.01);
   }
+}
+
+TEST_CASE("every instruction set gives the same gradient") {
+  const Examples examples;
+  ValueLearner learner(hidden_units(), 1, {});
+  randomise_widely(learner);
+  const auto gradient = [&] {
+    Floats sums(learner.parameters().values().size());
+    learner.run(examples.batch, {.gradient = sums});
+    return sums;
+  };
+  const Floats expected = gradient();
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    const Floats found = gradient();
+    CHECK(std::equal(found.begin(), found.end(), expected.begin(),
+                     [](float a, float b) { return std::abs(a - b) < 1e-4F; }));
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST_CASE("a learner gives back the network that it started from") {
