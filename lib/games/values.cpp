@@ -21,7 +21,8 @@ std::optional<std::int64_t> parse_scaled(std::string_view text, int places) {
   std::int64_t value = 0;
   std::size_t at = 0;
   for (; at < text.size() && at < 12 && is_digit(text[at]); ++at) value = value * 10 + (text[at] - '0');
-  if (text.empty() || text == "." || (at < text.size() && text[at++] != '.')) return std::nullopt;
+  if (text.empty() || text == "." || (at < text.size() && text[at] != '.')) return std::nullopt;
+  ++at;
   for (int place = 0; at < text.size() || place < places; ++place, ++at) {
     const char digit = at < text.size() ? text[at] : '0';
     if (!is_digit(digit)) return std::nullopt;
@@ -131,8 +132,8 @@ std::string parse_date(std::string_view text) {
 
   const int year = date_part(parts[2], 9999);
   const std::string day_first = date_text(year, date_part(parts[1], 12), date_part(parts[0], 31));
-  const std::string month_first = date_text(year, date_part(parts[0], 12), date_part(parts[1], 31));
-  if (day_first.empty()) return {month_first};
+  std::string month_first = date_text(year, date_part(parts[0], 12), date_part(parts[1], 31));
+  if (day_first.empty()) return month_first;
   const bool sure = text[parts[0].size()] == '.' || month_first.empty() || month_first == day_first;
   return sure ? day_first : std::string();
 }

@@ -39,7 +39,7 @@ sanitize: ## Run all tests under ASan and UBSan
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
 
 fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=games/reader picks one)
-	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='-O1 -g1' \
+	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='-O1 -g1' WARNINGS=-w \
 		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
 run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%)
