@@ -133,6 +133,10 @@ TEST_CASE("clocks and evals belong to the move before them") {
         "\n");
 }
 
+TEST_CASE("a run of zero bytes, as a crash leaves in a file, does not make it binary") {
+  CHECK(gist("[A \"1\"]\n1. e4 1-0\n" + std::string(200, '\0') + "[A \"2\"]\n1. d4 *") == "e2e4 1-0|d2d4 *|");
+}
+
 TEST_CASE("From Position is standard chess") {
   CHECK(gist("[Variant \"From Position\"]\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"]\n1. O-O *") == "e1g1 *|");
 }

@@ -43,12 +43,11 @@ StreamKind sniff_kind(Input& input) {
   // Safetensors: the header's size in 64 bits, then JSON.
   if (start.size() > 8 && start.substr(4, 5) == std::string_view("\0\0\0\0{", 5)) return StreamKind::Model;
 
-  const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); };
-  if (std::count_if(start.begin(), start.end(), is_control) * 16 > std::ssize(start))
-    return StreamKind::Binary;
   const std::string_view text = trim(start);
-  const bool games = text.starts_with('[') || text.starts_with('{') || text.starts_with("1.");
-  return games ? StreamKind::Games : StreamKind::Text;
+  if (text.starts_with('[') || text.starts_with('{') || text.starts_with("1.")) return StreamKind::Games;
+  const auto is_control = [](char c) { return static_cast<unsigned char>(c) < ' ' && !is_space(c); };
+  const bool binary = std::count_if(start.begin(), start.end(), is_control) * 16 > std::ssize(start);
+  return binary ? StreamKind::Binary : StreamKind::Text;
 }
 
 void throw_wrong_kind(const Input& input, StreamKind found, StreamKind wanted) {

@@ -43,12 +43,12 @@ fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=games/reader
 		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
 run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%)
-	@for fuzzer in $^; do \
+	@status=0; for fuzzer in $^; do \
 		echo "  FUZZ $$fuzzer"; mkdir -p $$fuzzer.corpus; \
 		$$fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -artifact_prefix=$$fuzzer. \
-			$$fuzzer.corpus testdata 2> $$fuzzer.log || { tail -n 40 $$fuzzer.log; exit 1; }; \
+			$$fuzzer.corpus testdata 2> $$fuzzer.log || { tail -n 40 $$fuzzer.log; status=1; }; \
 		tail -n 1 $$fuzzer.log; \
-	done
+	done; exit $$status
 
 $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%_fuzz.o $(ARCHIVE)
 	@mkdir -p $(@D)
