@@ -57,6 +57,9 @@ PgnToken PgnLexer::take(Kind kind, const char* stop) {
 
 const char* PgnLexer::line_end(const char* from) const { return std::find_if(from, end_, is_line_end); }
 
+// Whether the text stops here in mid-line, at its end or because another file was joined on.
+bool PgnLexer::is_cut_at(const char* place) const { return place == end_ || starts_quoted_tag(place); }
+
 PgnToken PgnLexer::next() {
   while (at_ < end_) {
     if (const std::size_t size = space_size(at_)) {
@@ -111,7 +114,7 @@ PgnToken PgnLexer::bracket() {
     const char* close = std::find_if(at_, end_, [](char c) { return c == ']' || is_line_end(c); });
     if (*close == ']') return take(Kind::Comment, close + 1);
   }
-  const bool cut_tag = skip_blanks(skip_name(at_ + 1)) == end_;
+  const bool cut_tag = is_cut_at(skip_blanks(skip_name(at_ + 1)));
   return starts_quoted_tag(at_) || cut_tag ? PgnToken{Kind::Tag, at_} : word();
 }
 
@@ -151,9 +154,9 @@ PgnToken PgnLexer::numeral() {
   }
   const std::string_view digits(at_, digits_end);
   const bool dashed = *digits_end == '-' || *digits_end == ':';
-  // Digits at the very end may be half a number or half a result.
-  if (digits.find_first_not_of('0') == std::string_view::npos || digits_end == end_ || *digits_end == '/' ||
-      (dashed && !is_letter(*skip_blanks(digits_end + 1))))
+  // Digits before a cut may be half a number or half a result.
+  if (digits.find_first_not_of('0') == std::string_view::npos || is_cut_at(digits_end) ||
+      *digits_end == '/' || (dashed && !is_letter(*skip_blanks(digits_end + 1))))
     return word();
   return take(Kind::Number, dashed ? digits_end + 1 : digits_end);
 }

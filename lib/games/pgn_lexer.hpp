@@ -52,6 +52,7 @@ class PgnLexer {
  private:
   PgnToken take(PgnToken::Kind kind, const char* stop);
   const char* line_end(const char* from) const;
+  bool is_cut_at(const char* place) const;
   const char* word_end(const char* from) const;
   PgnToken brace_comment();
   PgnToken bracket();

@@ -37,6 +37,11 @@ void read_quoted(const char* value, const char* text_end, PgnTag& tag, std::stri
   const char* close = nullptr;
   const char* at = value;
   for (bool escaped = false; at < text_end && !is_line_end(*at); escaped = *at++ == '\\' && !escaped) {
+    if (close == nullptr && std::string_view(at, text_end).starts_with("[Event \"") && at[8] != ']') {
+      tag.whole = false;  // The file was cut here, and another joined on.
+      tag.end = at;
+      return;
+    }
     if (*at != '"' || *skip_blanks(at + 1) != ']') continue;
     close = at;
     const char* next = skip_blanks(skip_blanks(at + 1) + 1);

@@ -91,8 +91,9 @@ TEST_CASE("text with one game a line") {
 TEST_CASE("a cut takes only its own game with it") {
   const std::string next =
       "[Event \"b\"]\n[Site \"somewhere far enough away\"]\n\n1. d4 {[%clk 0:01:00]} d5 0-1\n";
-  for (const std::string cut : {"1. e4 {[%clk 0:0", "1. e4 {open\n\n", "1. e4 (1. d4\n", "1. e4 N\n",
-                                "1. e4 e5 2. N\n", "1. e4 e\n", "1. e4 1/2-\n", "[White \"ab\n"}) {
+  for (const std::string cut :
+       {"1. e4 {[%clk 0:0", "1. e4 {open\n\n", "1. e4 (1. d4\n", "1. e4 N\n", "1. e4 e5 2. N\n", "1. e4 e\n",
+        "1. e4 1", "[White \"ab", "1. e4 1/2-\n", "[White \"ab\n"}) {
     CAPTURE(cut);
     std::string text = "[Event \"a\"]\n";
     CHECK(gist(text.append(cut).append(next)) == "d2d4 d7d5 0-1|!");

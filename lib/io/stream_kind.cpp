@@ -36,7 +36,7 @@ std::string_view advice(StreamKind found, StreamKind wanted) {
 }  // namespace
 
 StreamKind sniff_kind(Input& input) {
-  const std::string_view start = input.peek_available(8).substr(0, 256);
+  const std::string_view start = input.peek_available(8).substr(0, 100);
   if (start.empty()) return StreamKind::Empty;
   if (start.starts_with(kTensorMagic)) return StreamKind::Tensors;
   if (start.starts_with("\x93NUMPY")) return StreamKind::Npy;
