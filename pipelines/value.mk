@@ -16,9 +16,9 @@ PLAY ?= --depth 3 --option Hash=1 --resign-score 1000 --draw-score 10 --draw-aft
 EVAL_SCALE ?= 1.8
 
 DROP ?= --drop-checks --drop-captures --drop-hanging --dedupe
-FIT ?= --blend 0.1 --epochs 10 --weight-decay 0.3 --test-share 0.01 --threads 1
+FIT ?= --batch 4096 --blend 0.1 --epochs 10 --weight-decay 0.3 --test-share 0.01 --threads 1
 
-LABEL_FIT ?= --hidden 64 --epochs 2 --threads 1
+LABEL_FIT ?= --batch 4096 --hidden 64 --epochs 2 --threads 1
 MATCH ?= --games 200 --nodes 1000 --random-plies 4 --max-plies 300
 
 $(if $(GAMES),$(call need_files,GAMES))
