@@ -14,7 +14,7 @@ constexpr ToolInfo kTool{
 
 int run(Command& command) {
   ValueFit fit{.training = {.length = {.epochs = 10},
-                            .batch = 8192,
+                            .batch = 16384,
                             .adamw = {.learning_rate = 0.003, .weight_decay = 0.1},
                             .schedule = Schedule::Linear}};
   command.choice("label", fit.label, {kLabelNames.begin(), kLabelNames.end()},
