@@ -69,16 +69,6 @@ std::size_t Input::read(std::span<char> buffer) {
   return size;
 }
 
-std::size_t Input::read_fully(std::span<char> buffer) {
-  std::size_t size = 0;
-  while (size < buffer.size()) {
-    const std::size_t got = read(buffer.subspan(size));
-    if (got == 0) break;
-    size += got;
-  }
-  return size;
-}
-
 std::string Input::read_to_end() {
   while (read_ahead()) {
   }

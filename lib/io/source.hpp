@@ -45,8 +45,6 @@ class Input : public Source {
   // Throws the failure, if there was one, that made a peek come up short.
   void throw_if_failed() const;
 
-  // Fills the whole buffer unless the stream ends first.
-  std::size_t read_fully(std::span<char> buffer);
   std::string read_to_end();
 
   std::size_t read(std::span<char> buffer) override;
