@@ -19,7 +19,6 @@ struct DenseLayout {
   std::size_t planes() const {
     return 12 + (side_plane ? 1 : 0) + (castling_planes ? 4 : 0) + (en_passant_plane ? 1 : 0);
   }
-  std::size_t row_bytes() const { return 64 * planes() + sizeof(float); }
 };
 
 // The start of a .npy file of `rows` rows with the fields x and y. Its size does not depend on `rows`.
