@@ -87,10 +87,10 @@ $(UNIT_TESTS): $(BUILD)/tests/%: $$(call folder_tests,$$*) $(ARCHIVE)
 	@$(LINK) -lrapidcheck
 
 # Without --out-no-smarty, lowdown turns the two hyphens of a flag into a dash.
-$(BUILD)/man/%: man/%.md | packages-man
+$(BUILD)/man/%: man/%.md pipelines/setup/tidy-roff.awk | packages-man
 	@mkdir -p $(@D)
 	@lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M section=$(subst .,,$(suffix $*)) \
-		-M source=plypipe -o $@ $<
+		-M source=plypipe $< | awk -f $(word 2,$^) > $@
 
 include $(sort $(wildcard pipelines/setup/*.mk))
 -include $(SOURCES:%.cpp=$(BUILD)/obj/%.d)
