@@ -29,3 +29,11 @@ says() {
   local all=${output-}${stderr-}
   [[ $all == *"$1"* ]] || { printf 'got:     %s\nlacking: %s\n' "$all" "$1"; return 1; }
 }
+
+# offline_lichess: lichess.mk finds the sample games as the month 2024-01, and curl reaches nothing but files.
+offline_lichess() {
+  export CURL_HOME=$BATS_TEST_TMPDIR/mirror MIRROR=file://$BATS_TEST_TMPDIR/mirror
+  mkdir "$CURL_HOME"
+  echo 'proto = "=file"' > "$CURL_HOME/.curlrc"
+  zstd -q "$TESTDATA/sample.pgn" -o "$CURL_HOME/lichess_db_standard_rated_2024-01.pgn.zst"
+}

@@ -1,0 +1,35 @@
+# Installing, and the Debian package; see plypipe-install(7). Part of the top-level Makefile.
+
+PREFIX ?= /usr/local
+DESTDIR ?=
+
+COMPLETION := $(BUILD)/completion.bash
+PIPELINE_FILES = $(shell find pipelines \( -path pipelines/setup -o -path pipelines/bench -o -path pipelines/runs \
+	-o -name __pycache__ -o -name '.*' -o -name '*~' \) -prune -o -type f -print)
+INSTALLED = $(TOOLS) $(PAGES) $(COMPLETION) $(PIPELINE_FILES)
+
+# As one word of the shell. Not every shell expands the tilde in PREFIX=~/.local.
+folder_word = $(if $(filter ~ ~/%,$(firstword $1)),"$$HOME"$(call shell_word,$(1:~%=%)),$(call shell_word,$1))
+shell_word = '$(subst ','\'',$1)'
+DESTINATION = $(call folder_word,$(DESTDIR))$(call folder_word,$(PREFIX))
+
+.PHONY: install uninstall deb
+
+all: $(COMPLETION)
+
+# A staged copy will run on another machine, so this one needs no packages for it.
+install: $(TOOLS) $(PAGES) $(COMPLETION) ## Install in PREFIX=DIR (/usr/local), below DESTDIR=DIR if given
+	@pipelines/setup/install add $(DESTINATION) $(INSTALLED)
+	@echo 'Installed. The pipelines are in' $(DESTINATION)/share/plypipe/pipelines
+	@$(if $(DESTDIR),,pipelines/setup/packages run || echo 'Until then, some pipelines will not run.' >&2)
+
+uninstall: ## Remove what install put in PREFIX
+	@pipelines/setup/install remove $(DESTINATION) $(INSTALLED)
+
+deb: $(TOOLS) $(PAGES) $(COMPLETION) | packages-deb ## Build a Debian package in build/
+	@pipelines/setup/deb $(BUILD) $(INSTALLED)
+
+# The folder is a prerequisite because it changes when a tool comes or goes.
+$(COMPLETION): pipelines/setup/completion.bash tools
+	@mkdir -p $(@D)
+	@{ cat $<; echo 'complete -o default -F _plypipe $(notdir $(TOOLS))'; } > $@
