@@ -17,6 +17,8 @@ endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
+# Clang blames us for a deprecated function that GCC 12's own stable_sort calls.
+WARNINGS += $(if $(findstring clang,$(CXX)),-Wno-deprecated-declarations)
 LANGUAGE := -std=c++20 -Ilib -DFMT_SHARED -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(SANITIZE) $(CPPFLAGS) $(CXXFLAGS)
 # With --as-needed a program loads only the libraries that it calls; oneDNN alone is 40 MB.
