@@ -27,6 +27,23 @@ try_text() {
   [[ -s plypipe.7.md/train.npy && -s README.md/train.bin ]]
 }
 
+# fenced LANGUAGE PAGE
+fenced() {
+  sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`/!p }" "$ROOT/man/$2"
+}
+
+@test "the manual's makefile and crontab run" {
+  export BIN=$PLYPIPE_BUILD/bin
+  ln -s "$ROOT/pipelines" .
+  fenced make plypipe-pipelines.7.md > mine.mk
+  make -f mine.mk GAMES="$TESTDATA/sample.pgn"
+  same "$(wc -l < runs/mine/tokens.txt)" 60
+
+  job=$(fenced crontab plypipe.7.md | sed 's|/usr/local/share/plypipe/||; s/^15 1 \* \* \* //')
+  HOME=$PWD sh -c "$job GAMES=1 SHARDS=1 ENGINE=random"
+  [[ -s sets/latest/manifest.json ]]
+}
+
 @test "every rule is for a page that exists" {
   while read -r page _; do
     [[ -f $ROOT/man/$page || $page == README.md ]] || { echo "no page $page" && false; }
