@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "report/sources.hpp"
+
+// What each figure shows, and its sentences.
+
+namespace plypipe::report {
+
+using Datasets = std::span<const Tables>;
+
+std::vector<Figure> rating_figures(Datasets datasets);   // Ratings, colours and gaps.
+std::vector<Figure> opening_figures(Datasets datasets);  // First moves and openings.
+std::vector<Figure> game_figures(Datasets datasets);     // Lengths, endings, years and players.
+std::vector<Figure> map_figures(Datasets datasets);
+std::vector<Figure> knn_figures(Datasets datasets);
+std::vector<Figure> score_figures(std::span<const Tables> results);   // Some may have no panels.
+std::vector<Figure> result_figures(std::span<const Tables> results);  // Those, with losses and matches.
+
+// Parts that the figures share.
+
+// Gives the figure a panel for each dataset; `draw` is not called for one without games.
+Figure with_panels(Figure figure, Datasets datasets, const std::function<Panel(const GameStats&)>& draw);
+Series columns(std::string name, const StatRows& bins, double width);
+
+enum class Viewpoint { White, Player };
+// Bars as long as the rows' shares, each divided by result.
+Panel result_bars(const StatRows& rows, Viewpoint viewpoint,
+                  const std::function<std::string(const StatRow&)>& remark);
+
+// A point that rests on fewer games than this is noise, and is left out.
+std::uint64_t enough_of(std::uint64_t games);
+
+std::optional<double> middle_of_band(std::string_view band);  // Of "1400-1599" or "3400+".
+
+}  // namespace plypipe::report

@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/figures.hpp"
+#include "report/text.hpp"
+
+namespace plypipe::report {
+namespace {
+
+constexpr std::size_t kMostPlayers = 10;
+
+// The few very long games would squeeze the rest into a corner.
+StatRows without_tail(StatRows bins, int longest) {
+  std::erase_if(bins, [&](const StatRow& bin) { return bin.number() > longest; });
+  return bins;
+}
+
+Panel lengths(const GameStats& stats) {
+  const StatRows bins = stats.of(Table::Lengths);
+  if (bins.empty()) return {.sentence = "The table of lengths is missing."};
+  const int median = quantile_bin(bins, 0.5);
+  Panel panel{.sentence = fmt::format("A game lasts {:.1f} plies on average, and the median is {}.",
+                                      stats.total("games").mean_plies,
+                                      median == kLongestLength
+                                          ? fmt::format("{} or more", median)
+                                          : fmt::format("in {}-{}", median, median + kLengthStep - 1))};
+  panel.add(columns(fmt::format("games, in bins of {} plies", kLengthStep),
+                    without_tail(bins, quantile_bin(bins, 0.998)), kLengthStep));
+  return panel;
+}
+
+Panel lengths_by_speed(const GameStats& stats) {
+  const std::uint64_t timed = stats.total("timed").count;
+  const StatRows all = stats.of(Table::Lengths);
+  StatRows speeds = stats.of(Table::Speeds);
+  std::erase_if(speeds, [&](const StatRow& speed) {
+    return speed.item == "unknown" || speed.count < enough_of(timed);
+  });
+  if (speeds.empty() || all.empty()) return {.sentence = "These games have no time controls."};
+
+  Panel panel;
+  const int longest = std::min(quantile_bin(all, 0.998), kLongestLength);
+  for (const StatRow& speed : speeds) {
+    Series series{speed.item, Mark::LinePoints};
+    for (int low = 0; low <= longest; low += kLengthStep)
+      series.points.push_back({low + kLengthStep / 2.0, 0});
+    for (const StatRow& bin : stats.of(Table::Lengths, speed.item))
+      if (const std::size_t at = bin.number() / kLengthStep; at < series.points.size())
+        series.points[at].y = 100 * bin.share;
+    panel.add(std::move(series));
+    panel.sentence +=
+        fmt::format("{} {:.1f} in {} ({})", panel.sentence.empty() ? "The mean length in plies is" : ",",
+                    speed.mean_plies, speed.item, counted(speed.count, "game"));
+  }
+  panel.sentence += '.';
+  return panel;
+}
+
+Panel endings(const GameStats& stats) {
+  StatRows rows = stats.of(Table::Endings);
+  if (rows.empty()) return {.sentence = "The table of endings is missing."};
+  std::stable_sort(rows.begin(), rows.end(), [](auto& a, auto& b) { return a.count > b.count; });
+  Panel panel = result_bars(rows, Viewpoint::White, [](auto& row) { return counted(row.count, "game"); });
+  panel.sentence = fmt::format("The commonest ending is {} ({})", rows[0].item, percent(rows[0].share));
+  panel.sentence +=
+      rows.size() > 1 ? fmt::format(", then {} ({}).", rows[1].item, percent(rows[1].share)) : ".";
+  return panel;
+}
+
+Panel years(const GameStats& stats) {
+  const StatRows rows = stats.of(Table::Years);
+  if (rows.empty()) return {.sentence = "These games have no dates."};
+  const StatRow& most = commonest(rows);
+  Panel panel{.sentence = rows.size() == 1 ? fmt::format("Every dated game is from {}.", most.item)
+                                           : fmt::format("The games run from {} to {}; {} has the most, {}.",
+                                                         rows.front().item, rows.back().item, most.item,
+                                                         with_commas(most.count))};
+  if (const StatRow dated = stats.total("dated"); dated.count < stats.total("games").count)
+    panel.sentence += fmt::format(" {} of the games have a date.", percent(dated.share));
+  panel.add(columns("games of the year", rows, 1));
+  return panel;
+}
+
+Panel players(const GameStats& stats) {
+  StatRows rows = stats.of(Table::Players);
+  if (rows.empty()) return {.sentence = "These games name no players."};
+  rows.resize(std::min(rows.size(), kMostPlayers));
+  Panel panel = result_bars(rows, Viewpoint::Player, [](auto& row) { return counted(row.count, "game"); });
+  const StatRow& first = rows.front();
+  panel.sentence = fmt::format("{} plays most often, in {} ({})", first.item, counted(first.count, "game"),
+                               percent(first.share));
+  panel.sentence += first.finished() > 0 ? fmt::format(", and scores {}.", percent(first.score())) : ".";
+  if (first.missed > 0) panel.sentence += ' ' + approximation_note(rows);
+  return panel;
+}
+
+}  // namespace
+
+std::vector<Figure> game_figures(Datasets datasets) {
+  const Axis plies{"length (plies, or half-moves)", 0}, share{"share of games (%)", 0};
+  const std::string tail = "The longest 0.2% of the games may lie beyond the plot.";
+  return {
+      with_panels({"lengths", "Game length", tail, plies, share}, datasets, lengths),
+      with_panels({"lengths-by-speed", "Game length by time control", tail, plies, share}, datasets,
+                  lengths_by_speed),
+      with_panels({"endings", "How games end",
+                   "A win that neither the board nor the tags explain counts as a resignation.", share},
+                  datasets, endings),
+      with_panels(
+          {"years", "Games by year", "", {.label = "year", .least_step = 1}, {"share of dated games (%)", 0}},
+          datasets, years),
+      with_panels({"players", "The most frequent players", "", share}, datasets, players)};
+}
+
+}  // namespace plypipe::report

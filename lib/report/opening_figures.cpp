@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/figures.hpp"
+#include "report/text.hpp"
+
+namespace plypipe::report {
+namespace {
+
+constexpr std::size_t kMostBars = 8, kMostLines = 4;
+
+// First moves and openings are shown in the same ways.
+struct Subject {
+  Table table;
+  std::string name, title, total, lacking, prefix;
+
+  StatRows leaders(const GameStats& stats, std::size_t most) const {
+    StatRows rows = stats.of(table);
+    rows.resize(std::min(rows.size(), most));
+    return rows;
+  }
+};
+
+Panel overall(const Subject& subject, const GameStats& stats) {
+  StatRows rows = subject.leaders(stats, kMostBars);
+  if (rows.empty()) return {.sentence = subject.lacking};
+  for (StatRow& row : rows) row.item.insert(0, subject.prefix);
+  Panel panel = result_bars(rows, Viewpoint::White, [](const StatRow& row) {
+    return row.finished() == 0 ? "" : "White scores " + percent(row.score());
+  });
+  const StatRow& first = rows.front();
+  panel.sentence = fmt::format("The commonest is {}, with {} of {}.", first.item, percent(first.share),
+                               counted(stats.total(subject.total).count, "game"));
+  if (first.finished() > 0)
+    panel.sentence += fmt::format(" White scores {} with it.", percent(first.score()));
+  if (const std::string note = approximation_note(rows); !note.empty()) panel.sentence += ' ' + note;
+  return panel;
+}
+
+struct Band {
+  std::string name;
+  double middle = 0;
+  StatRows rows;
+
+  StatRow row_of(const std::string& item) const {
+    const auto found = std::find_if(rows.begin(), rows.end(), [&](auto& row) { return row.item == item; });
+    return found == rows.end() ? StatRow{.share = 0} : *found;
+  }
+};
+
+std::vector<Band> bands_with(std::uint64_t games, Table table, const GameStats& stats) {
+  std::vector<Band> bands;
+  for (const std::string& group : stats.groups(table)) {
+    StatRows rows = stats.of(table, group);
+    const auto middle = middle_of_band(group);
+    const StatRow& most = commonest(rows);
+    if (middle && most.count >= games * most.share) bands.push_back({group, *middle, std::move(rows)});
+  }
+  return bands;
+}
+
+enum class Measure { Share, Score };
+
+Panel by_rating(const Subject& subject, Measure measure, const GameStats& stats) {
+  const StatRows leaders = subject.leaders(stats, kMostLines);
+  if (leaders.empty()) return {.sentence = subject.lacking};
+  if (stats.of(Table::Ratings).empty()) return {.sentence = "These games have no ratings."};
+
+  const std::uint64_t enough = enough_of(stats.total(subject.total).count);
+  const std::vector<Band> bands = bands_with(enough, subject.table, stats);
+  Panel panel;
+  for (const StatRow& leader : leaders) {
+    Series series{subject.prefix + leader.item, Mark::LinePoints};
+    for (const Band& band : bands) {
+      const StatRow row = band.row_of(leader.item);
+      if (measure == Measure::Score && row.finished() < enough) continue;
+      series.points.push_back({.x = band.middle,
+                               .y = 100 * (measure == Measure::Share ? row.share : row.score()),
+                               .label = band.name});
+    }
+    panel.add(std::move(series));
+  }
+  if (!panel.drawn()) return {.sentence = "Too few of these games fall in any one band of ratings."};
+
+  const Series& first = panel.series.front();
+  const auto at = [](const Point& point) {
+    return fmt::format("{:.1f}% at ratings of {}", point.y, point.label);
+  };
+  panel.sentence =
+      measure == Measure::Share ? first.name + " has a share of " : "With " + first.name + " White scores ";
+  panel.sentence += at(first.points.front());
+  if (first.points.size() > 1) panel.sentence += ", and " + at(first.points.back());
+  panel.sentence += leaders.front().missed > 0 ? ". " + approximation_note(leaders) : ".";
+  return panel;
+}
+
+}  // namespace
+
+std::vector<Figure> opening_figures(Datasets datasets) {
+  const std::array<Subject, 2> subjects{{{Table::FirstMoves, "first-moves", "First moves", "from-start",
+                                          "None of these games has a move from the standard start.", "1. "},
+                                         {Table::Openings, "openings", "Openings", "with-opening",
+                                          "These games have no Opening or ECO tags.", ""}}};
+  const Axis rating{.label = "mean rating of the players (Elo points)", .least_step = 100};
+  std::vector<Figure> figures;
+  for (const Subject& subject : subjects) {
+    figures.push_back(
+        with_panels({.name = subject.name, .title = subject.title, .x = {"share of games (%)", 0}}, datasets,
+                    [&](auto& stats) { return overall(subject, stats); }));
+    figures.push_back(with_panels({.name = subject.name + "-by-rating",
+                                   .title = subject.title + " by rating",
+                                   .x = rating,
+                                   .y = {"share of games (%)", 0}},
+                                  datasets,
+                                  [&](auto& stats) { return by_rating(subject, Measure::Share, stats); }));
+    figures.push_back(with_panels({.name = subject.name + "-scores",
+                                   .title = subject.title + ": scores by rating",
+                                   .x = rating,
+                                   .y = {"White's score (%)", 40, 60}},
+                                  datasets,
+                                  [&](auto& stats) { return by_rating(subject, Measure::Score, stats); }));
+  }
+  return figures;
+}
+
+}  // namespace plypipe::report

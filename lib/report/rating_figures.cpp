@@ -1,0 +1,99 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "report/figures.hpp"
+#include "report/text.hpp"
+#include "stats/elo.hpp"
+
+namespace plypipe::report {
+namespace {
+
+Panel ratings(const GameStats& stats) {
+  const StatRows bins = stats.of(Table::Ratings);
+  if (bins.empty()) return {.sentence = "These games have no ratings."};
+  const int median = quantile_bin(bins, 0.5);
+  Panel panel{.sentence =
+                  fmt::format("The median rating is in {}-{}, and at least nine in ten lie from {} to {}.",
+                              median, median + kRatingStep - 1, quantile_bin(bins, 0.05),
+                              quantile_bin(bins, 0.95) + kRatingStep - 1)};
+  if (const StatRow rated = stats.total("rated"); rated.count < stats.total("games").count)
+    panel.sentence += fmt::format(" {} of the games have both ratings.", percent(rated.share));
+  panel.add(columns(fmt::format("both players of each game, in bins of {}", kRatingStep), bins, kRatingStep));
+  return panel;
+}
+
+Panel colors(const GameStats& stats) {
+  const StatRow all = stats.total("games"), rated = stats.total("rated");
+  if (all.finished() == 0) return {.sentence = "These games have no results."};
+  StatRows sides = stats.of(Table::Colors);
+  for (StatRow& side : sides) side.item = side.item == "white" ? "as White" : "as Black";
+  Panel panel =
+      result_bars(sides, Viewpoint::Player, [](auto& row) { return "scores " + percent(row.score()); });
+  panel.sentence =
+      fmt::format("White scores {} in {}, of which {} are drawn.", percent(all.score()),
+                  counted(all.finished(), "finished game"), percent(1.0 * all.draws / all.finished()));
+  if (rated.finished() > 0)
+    panel.sentence += fmt::format(" In the rated ones White scores {}, where Elo's formula expects {}.",
+                                  percent(rated.score()), percent(rated.expected));
+  return panel;
+}
+
+std::string favourite_sentence(const GameStats& stats) {
+  double points = 0, expected = 0;
+  std::uint64_t games = 0;
+  for (const std::string_view side : {"white", "black"}) {
+    for (const StatRow& bin : stats.of(Table::Gaps, side)) {
+      if (bin.number() <= 0 || bin.finished() == 0) continue;
+      games += bin.finished();
+      points += bin.score() * bin.finished();
+      expected += bin.expected * bin.finished();
+    }
+  }
+  if (games == 0) return fmt::format("No finished game has a rating gap of {} or more.", kGapStep / 2);
+  return fmt::format(
+      "In {} with a gap of {} or more, the higher-rated player scores {}, where Elo's formula expects {}.",
+      counted(games, "game"), kGapStep / 2, percent(points / games), percent(expected / games));
+}
+
+Panel gaps(const GameStats& stats) {
+  const StatRow rated = stats.total("rated");
+  if (stats.of(Table::Ratings).empty()) return {.sentence = "These games have no ratings."};
+  if (rated.finished() == 0) return {.sentence = "No game has both players' ratings and a result."};
+
+  Panel panel{.sentence = favourite_sentence(stats)};
+  int widest = 2 * kGapStep;
+  for (const bool white : {true, false}) {
+    Series series{white ? "as White" : "as Black", Mark::LinePoints, white ? Ink::Win : Ink::Loss};
+    for (const StatRow& bin : stats.of(Table::Gaps, white ? "white" : "black")) {
+      if (bin.finished() < enough_of(rated.finished()) || std::abs(bin.number()) >= kWidestGap) continue;
+      series.points.push_back({1.0 * bin.number(), 100 * bin.score()});
+      widest = std::max(widest, std::abs(bin.number()));
+    }
+    panel.add(std::move(series));
+  }
+  Series formula{"Elo's formula", Mark::Dashes, Ink::Reference};
+  for (int gap = -widest; gap <= widest; gap += kGapStep / 2)
+    formula.points.push_back({1.0 * gap, 100 * score_of_elo(gap)});
+  if (panel.drawn()) panel.add(std::move(formula));
+  return panel;
+}
+
+}  // namespace
+
+std::vector<Figure> rating_figures(Datasets datasets) {
+  return {with_panels({.name = "ratings",
+                       .title = "Ratings",
+                       .x = {"rating (Elo points)"},
+                       .y = {"share of ratings (%)", 0}},
+                      datasets, ratings),
+          with_panels({.name = "gaps",
+                       .title = "Score by rating gap",
+                       .x = {"lead over the opponent (Elo points)"},
+                       .y = {"score (%)", 0, 100}},
+                      datasets, gaps),
+          with_panels({.name = "colors", .title = "Results by colour", .x = {"share of games (%)", 0, 100}},
+                      datasets, colors)};
+}
+
+}  // namespace plypipe::report

@@ -1,0 +1,25 @@
+#include <cstdint>
+
+#include "report/figures.hpp"
+#include "report/plot_script.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace plypipe;
+  using namespace plypipe::report;
+  try {
+    auto tables = read_tables(Input(memory_source(std::string(data, data + size))));
+    if (!tables) return 0;
+    if (!tables->stats) tables->stats.emplace();
+    const Datasets one(&*tables, 1);
+    for (const auto make :
+         {rating_figures, opening_figures, game_figures, map_figures, knn_figures, result_figures}) {
+      for (const Figure& figure : make(one)) {
+        figure_script(figure, Picture::Svg);
+        figure_csv(figure);
+      }
+    }
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,101 @@
+#!/usr/bin/env bats
+load common
+load report
+
+# rows TABLE COLUMNS: these columns of the five games' table, as words, with a comma after each row.
+rows() { gamestats --table "$1" "$FIVE_GAMES" | tail -n +2 | cut -f "$2" | tr '\t\n' ' ,'; }
+
+@test "totals, colours, speeds, endings and years" {
+  same "$(rows totals 3,4)" "games 5,rated 3,timed 3,dated 3,named 4,with-opening 3,from-start 4,"
+  same "$(rows colors 3-9)" "white 5 1.000000 1 2 1 0.5000,black 5 1.000000 1 2 1 0.5000,"
+  same "$(rows speeds 3,4,11)" "unknown 2 2.00,blitz 2 4.50,rapid 1 11.00,"
+  same "$(rows lengths 2-4)" "all 0 4,all 10 1,unknown 0 2,blitz 0 2,rapid 10 1,"
+  same "$(rows endings 3,4)" "checkmate 1,time 1,stalemate 1,draw 1,unfinished 1,"
+  same "$(rows years 3-5)" "2021 1 0.333333,2022 2 0.666667,"
+}
+
+@test "ratings count each player, and gaps stand beside Elo's expectation" {
+  same "$(rows ratings 3,4,6-8)" "1400 1 0 0 1,1450 1 0 0 1,1500 2 1 0 0,1550 1 1 0 0,2100 2 0 2 0,"
+  same "$(rows gaps 2,3,9,10)" "$(printf '%s,' 'white -100 0.0000 0.3599' 'white 0 0.5000 0.4655' \
+    'white 100 1.0000 0.6401' 'black -100 0.0000 0.3599' 'black 0 0.5000 0.5345' 'black 100 1.0000 0.6401')"
+}
+
+@test "first moves and openings by rating, and players from their own side" {
+  same "$(rows first-moves 2-4,9)" \
+    "all d4 2 0.5000,all e4 2 0.5000,1400-1599 d4 1 ,1400-1599 e4 2 0.5000,2000-2199 d4 1 0.5000,"
+  same "$(rows openings 2-4)" "all King's Pawn Game 2,all D00 1,1400-1599 King's Pawn Game 2,2000-2199 D00 1,"
+  same "$(rows players 3,4,6-8)" "Heron 3 2 1 0,Stork 2 0 1 0,Wren 2 0 0 2,"
+  same "$(gamestats --table players --table years,colors --top 1 "$FIVE_GAMES" | cut -f 3 | xargs)" \
+    "item white black 2021 2022 Heron"
+}
+
+@test "extreme ratings and lengths fall in the outermost bins" {
+  jq -nc '{white_elo: 9999, black_elo: 1, result: "1-0", date: "9999.01.01", moves: ("g1f3 g8f6 f3g1 f6g8 " * 150)}' |
+    gamestats --table ratings,gaps,lengths,first-moves | tail -n +2 | cut -f 2,3 | tr '\t\n' ' ,' > out
+  same "$(< out)" "all 0,all 9950,white 1000,black -1000,all 400,unknown 400,all Nf3,3400+ Nf3,"
+}
+
+@test "the tables are those of the first release, for any format and thread count" {
+  gamestats "$FIVE_GAMES" | diff - "$TESTDATA/report/stats-1.tsv"
+  gamecat --to csv "$FIVE_GAMES" | zstd | gamestats | diff - "$TESTDATA/report/stats-1.tsv"
+  gamecat "$FIVE_GAMES" | awk '{ for (i = 0; i < 2000; i++) print }' > many.jsonl
+  cmp <(gamestats --threads 1 many.jsonl) <(gamestats --threads 3 many.jsonl)
+}
+
+@test "a terminal gets the summary, unless a table is named" {
+  run -0 script -qec "gamestats '$FIVE_GAMES'" /dev/null
+  says "5 games, of 5 plies on average"
+  says "White wins 20.0%, draws 40.0%, Black wins 20.0%, unfinished 20.0%"
+  says "  Heron                     75.0% ######################## scores 83.3%"
+  run -0 script -qec "gamestats --table years '$FIVE_GAMES'" /dev/null
+  says $'years\tall\t2021'
+}
+
+@test "the summary says what is unknown, and keeps control characters off the terminal" {
+  run -0 gamestats --format summary <<< '1. e4 *'
+  says "Ratings: none known"
+  says "Time controls: none known"
+  hostile_games | gamestats --format summary --top 9 > summary
+  hostile_games | gamestats > tables
+  run -1 grep -c $'\e' summary tables
+  same "$(awk -F '\t' '{ print NF }' tables | uniq)" 12
+}
+
+@test "with more names than it keeps, it finds the frequent ones and says how far off it may be" {
+  awk 'BEGIN { for (i = 0; i < 40000; i++)
+    printf "{\"white\":\"%s\",\"black\":\"b%d\",\"eco\":\"%s\",\"moves\":\"\"}\n", i % 8 ? "w" i : "Heron", i, i % 4 ? i : "A00" }' > many
+  gamestats --top 1 many -o stats.tsv
+  same "$(grep -E '^(openings|players)' stats.tsv | cut -f 3,4,12 | xargs)" "A00 10000 7 Heron 5000 1"
+  gamereport stats.tsv -o report.html
+  shows "this list is approximate: a count may be too low by up to 7"
+  run -0 gamestats --format summary many
+  says "(approximate: a count may be too low by up to 1)"
+}
+
+@test "empty input has totals of 0, and bad input leaves no table" {
+  same "$(gamestats < /dev/null | cut -f 4 | uniq | xargs)" "count 0"
+  same "$(gamestats --format summary < /dev/null)" "0 games"
+  run -1 gamestats -o out <<< 'not chess'
+  zstd -c "$FIVE_GAMES" | head -c -9 > cut.zst
+  run -1 gamestats -o out cut.zst
+  [[ ! -e out ]]
+  run -0 --separate-stderr gamestats --table colors <<< $'1. e4 e5 1-0\n1. e5 0-1'
+  says "stdin:2"
+  says $'white\t1\t'
+}
+
+@test "bad options are refused" {
+  run -2 gamestats --table ratings,nothing
+  says "'nothing' is not one of totals, ratings"
+  run -2 gamestats --table years --format summary
+  run -2 gamestats --top 0
+}
+
+@test "real games are counted as jq counts them" {
+  needs_real_data
+  gamecat "$REAL_DATA/lichess-valid.pgn.zst" > games
+  diff <(gamestats --table ratings games | tail -n +2 | cut -f 3,4) \
+    <(jq '.white_elo, .black_elo | values | . - . % 50' games | sort -n | uniq -c | awk '{ print $2 "\t" $1 }')
+  diff <(gamestats --table players --top 60000 games | tail -n +2 | cut -f 3,4 | sort) \
+    <(jq -r '.white, .black' games | sort | uniq -c | awk '{ print $2 "\t" $1 }' | sort)
+}
