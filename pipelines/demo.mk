@@ -19,7 +19,13 @@ endif
 DEMO_STEPS ?= $(sort $(basename $(notdir $(wildcard $(PIPELINES)/demo/*.mk))))
 include $(DEMO_STEPS:%=$(PIPELINES)/demo/%.mk)
 
-all: $(RESULTS)
+# The report comes last, as it shows what the steps have left in OUT.
+$(OUT)/report.html: $(RESULTS) always
+	+@$(call pipeline,report,$(OUT)) GAMES=$(if $(GAMES),,Stockfish=)$(DEMO_GAMES) \
+		KNN=$(if $(filter knn,$(DEMO_STEPS)),no,yes) TITLE='The plypipe demo'
+
+all: $(OUT)/report.html
 	@echo
 	@echo 'The results are in $(OUT):'
-	@for result in $^; do if [[ -e $$result ]]; then echo "  $$result"; fi; done
+	@for result in $(RESULTS); do if [[ -e $$result ]]; then echo "  $$result"; fi; done
+	@echo 'Open the report in a browser: $<'

@@ -7,7 +7,7 @@ VALUE_MATCH ?= --games 20 --nodes 2000 --max-plies 300
 $(OUT)/value/value.safetensors: $(DEMO_GAMES)
 	@mkdir -p $(@D)
 	gamefilter --quiet --limit 5000 $< | pos2tensor --label progress | \
-		valuefit --hidden 32 --batch 256 --epochs 2 --weight-decay 1 --test-share 0 -o $@
+		valuefit --hidden 32 --batch 256 --epochs 2 --weight-decay 1 --test-share 0 --log $(@D)/loss.tsv -o $@
 
 $(OUT)/value/match.txt: $(OUT)/value/value.safetensors $(call settings,value-match,VALUE_MATCH)
 	selfplay --engine 'modeluci --model $<' --name network --opponent greedy $(VALUE_MATCH) -o $(@D)/match.jsonl

@@ -15,6 +15,9 @@ demo() {
     [[ -s runs/demo/$result ]]
   done
   same "$(wc -l < runs/demo/tokens.txt)" 25
+  same "${lines[-1]}" "Open the report in a browser: runs/demo/report.html"
+  grep -q 'in 25 finished games' runs/demo/report.html
+  grep -q 'id="rating-errors"' runs/demo/report.html
 
   run -0 demo DEMO_SIZE=25
   [[ $output != *" -o "* ]]
