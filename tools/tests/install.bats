@@ -58,13 +58,14 @@ installed_pipeline() {
     OPPONENTS=random MATCH_GAMES=2
   installed_pipeline knn GAMES=games.pgn
   installed_pipeline lichess MONTH=2024-01 MIRROR="$MIRROR" LIMIT=5
+  installed_pipeline report GAMES=games.pgn
   installed_pipeline strength BOOK=book.epd MOVETIME=1 MATCH_GAMES=2 JOBS=1 glaurung
   installed_pipeline synth GAMES=2 SHARDS=1 NODES=50 all verify
   installed_pipeline value PARTS=1 PART_GAMES=2 PLAY='--depth 1 --max-plies 40' \
     FIT='--hidden 32 --steps 2 --batch 32 --test-share 0' network
 
   for result in convert/SHA256SUMS demo/knn/scores.tsv gpt/{loss.svg,matches.tsv} knn/scores.tsv \
-    lichess/games.jsonl.zst strength/glaurung.txt synth/latest/manifest.json value/errors.tsv; do
+    lichess/games.jsonl.zst report/report.html strength/glaurung.txt synth/latest/manifest.json value/errors.tsv; do
     [[ -s runs/$result ]] || { echo "no $result" && false; }
   done
   same "$(find "$INSTALLED" -newer games.pgn)" ''
