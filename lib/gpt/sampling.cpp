@@ -23,20 +23,6 @@ std::vector<float> move_logits(const Lexicon& lexicon, const Position& position,
   return all;
 }
 
-std::size_t draw(std::span<const float> logits, double temperature, Random& random) {
-  const std::size_t best = std::max_element(logits.begin(), logits.end()) - logits.begin();
-  if (temperature == 0) return best;
-  const auto weight = [&](float logit) { return std::exp((logit - logits[best]) / temperature); };
-  double total = 0;
-  for (const float logit : logits) total += weight(logit);
-  double left = random.uniform() * total;
-  for (std::size_t i = 0; i < logits.size(); ++i) {
-    left -= weight(logits[i]);
-    if (left < 0) return i;
-  }
-  return best;
-}
-
 TokenId draw_unmasked(const Lexicon& lexicon, const Position& position, std::span<const float> logits,
                       double temperature, int tries, Random& random) {
   std::vector<float> of_moves;

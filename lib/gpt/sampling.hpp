@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "base/random.hpp"
 #include "gpt/lexicon.hpp"
+#include "nn/draw.hpp"
 
 namespace plypipe {
 
@@ -12,9 +12,6 @@ namespace plypipe {
 // without one that of its least likely token.
 std::vector<float> move_logits(const Lexicon& lexicon, const Position& position, std::span<const Move> moves,
                                std::span<const float> logits);
-
-// Draws an index with probability in proportion to exp(logit / temperature). At 0 it is the first largest.
-std::size_t draw(std::span<const float> logits, double temperature, Random& random);
 
 // Draws among all tokens that spell a move, legal or not, until one is legal or `tries` have failed.
 // A token that failed is not drawn again.

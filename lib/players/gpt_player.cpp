@@ -2,27 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "base/version.hpp"
 #include "chess/movegen.hpp"
 #include "gpt/predictor.hpp"
 #include "gpt/prompt.hpp"
 #include "gpt/sampling.hpp"
 #include "nn/softmax.hpp"
+#include "players/dice.hpp"
 
 namespace plypipe {
 namespace {
 
 bool is_expressible(const GameSoFar& game) { return game.start.same_placement_and_rights(Position()); }
-
-double parse_temperature(std::string_view text) {
-  const auto value = parse_number<double>(trim(text));
-  if (value && *value >= 0 && *value <= 100) return *value;
-  throw Error(excerpt(text) + " is not a number from 0 to 100");
-}
 
 class GptPlayer : public ModelPlayer {
  public:
@@ -31,18 +24,13 @@ class GptPlayer : public ModelPlayer {
   std::string name() const override { return "plypipe GPT-2 " + std::string(kVersion); }
 
   void declare_options(OptionTable& options) override {
-    options.text("Temperature", "0",
-                 [this](std::string_view text) { temperature_ = parse_temperature(text); });
-    options.spin("Seed", seed_, {0, std::numeric_limits<int>::max()}, [this](int seed) {
-      seed_ = seed;
-      requests_ = 0;
-    });
+    dice_.declare_options(options);
     options.check("LegalMask", masks_);
     options.spin("Tries", tries_, {1, 1000});
     options.text("Conditions", "", [this](std::string_view text) { prompt_.choose_conditions(text); });
   }
 
-  void new_game() override { requests_ = 0; }
+  void new_game() override { dice_.new_game(); }
 
   MoveChoice think(const MoveRequest& request, ThinkingLink& link) override {
     const GameSoFar& game = request.game;
@@ -51,13 +39,13 @@ class GptPlayer : public ModelPlayer {
           "a GPT-2 model reads the moves from the standard start, and cannot play from a set-up position; "
           "use \"position startpos moves ...\"");
     const auto logits = next_logits(game, nullptr);
-    Random random = random_for(game);
+    Random random = dice_.throw_for(game);
     MoveChoice choice;
     if (masks_) {
       const auto of_candidates = move_logits(lexicon_, game.now, request.candidates, logits);
-      choice.move = request.candidates[draw(of_candidates, temperature_, random)];
+      choice.move = request.candidates[draw(of_candidates, dice_.temperature(), random)];
     } else {
-      const TokenId token = draw_unmasked(lexicon_, game.now, logits, temperature_, tries_, random);
+      const TokenId token = draw_unmasked(lexicon_, game.now, logits, dice_.temperature(), tries_, random);
       choice.move = lexicon_.move_of(game.now, token);
       if (!choice.move) return forfeit(lexicon_.vocabulary.text(token), link);
     }
@@ -103,13 +91,6 @@ class GptPlayer : public ModelPlayer {
     return logits;
   }
 
-  // A game repeats whichever games came before it, yet asking twice draws twice.
-  Random random_for(const GameSoFar& game) {
-    std::uint64_t stream = scramble(++requests_);
-    for (const Move move : game.moves) stream = scramble(stream + move.bits());
-    return Random(Seed{static_cast<std::uint64_t>(seed_)}, stream);
-  }
-
   MoveGpt model_;
   const Lexicon& lexicon_ = model_.lexicon;
   Prompt prompt_{lexicon_};
@@ -117,10 +98,9 @@ class GptPlayer : public ModelPlayer {
   std::array<GptPredictor, 2> predictors_{GptPredictor(model_.network), GptPredictor(model_.network)};
   std::vector<float> no_view_ = std::vector<float>(model_.network.config().vocabulary);
 
-  double temperature_ = 0;
-  int seed_ = 1, tries_ = 1;
+  Dice dice_{0, 1};
+  int tries_ = 1;
   bool masks_ = true;
-  std::uint64_t requests_ = 0;
 };
 
 }  // namespace
