@@ -15,7 +15,12 @@ class EngineRanker : public MoveRanker {
   void new_game() override { engine_.new_game(); }
 
   // The move that it plays comes first, though a weakened engine may have scored others higher.
-  Ranking rank(const GameSoFar& game, const Game&) override {
+  std::vector<Ranking> rank_game(const Game& record, std::span<const std::size_t> plies) override {
+    return rank_one_by_one(record, plies, [this](const GameSoFar& game) { return rank(game); });
+  }
+
+ private:
+  Ranking rank(const GameSoFar& game) {
     const SearchReport report = engine_.search(game, limits_);
     const Move best = find_uci_move(game.now, report.best_move());
     Ranking ranking = {.unmasked = {{report.best_move(), static_cast<bool>(best)}}};
@@ -29,7 +34,6 @@ class EngineRanker : public MoveRanker {
     return ranking;
   }
 
- private:
   EngineClient engine_;
   SearchLimits limits_;
   std::size_t lines_ = 1;

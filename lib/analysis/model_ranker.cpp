@@ -18,8 +18,8 @@ class ModelRanker : public MoveRanker {
   }
 
   void new_game() override { player_->new_game(); }
-  Ranking rank(const GameSoFar& game, const Game& record) override {
-    return player_->rank(game, limits_, &record);
+  std::vector<Ranking> rank_game(const Game& record, std::span<const std::size_t> plies) override {
+    return player_->rank_game(record, plies, limits_);
   }
 
  private:

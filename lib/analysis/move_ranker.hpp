@@ -15,8 +15,8 @@ class MoveRanker {
   virtual ~MoveRanker() = default;
 
   virtual void new_game() = 0;
-  // The position must have a legal move. May throw EngineFailure; a new game can be tried after that.
-  virtual Ranking rank(const GameSoFar& game, const Game& record) = 0;
+  // As ModelPlayer::rank_game. May throw EngineFailure; a new game can be tried after that.
+  virtual std::vector<Ranking> rank_game(const Game& record, std::span<const std::size_t> plies) = 0;
 };
 
 // Ranks its best move, and others if the setup asks for MultiPV.

@@ -57,26 +57,30 @@ std::string move_table_header(Exercise exercise) {
 
 void append_move_rows(std::string& out, const Game& record, Exercise exercise, const MoveSelection& selection,
                       MoveRanker& ranker) {
+  std::vector<std::size_t> plies;  // Before each move that is asked for.
+  for (std::size_t i = 0; i < record.moves.size(); ++i)
+    if (exercise == Exercise::Puzzles ? i % 2 == 1
+                                      : selection.keeps(static_cast<int>(i) + 1, clock_before(record, i)))
+      plies.push_back(i);
   ranker.new_game();
+  const std::vector<Ranking> rankings = ranker.rank_game(record, plies);
+
   const bool chess960 = record.start.chess960();
-  GameSoFar game = {record.start};
-  for (const Move played : record.moves) {
-    const int ply = static_cast<int>(game.moves.size()) + 1;
-    const auto clock = clock_before(record, game.moves.size());
-    if (exercise == Exercise::Puzzles ? ply % 2 == 0 : selection.keeps(ply, clock)) {
-      const MoveList legal = legal_moves(game.now);
-      const auto accepted = accepted_moves(game.now, legal, played, exercise);
-      TsvRow row(out);
-      row.add(record.id)
-          .add(ply)
-          .add(record.elo(game.now.mover()))
-          .add(clock ? fmt::format("{}", *clock) : "");
-      row.add(legal.size()).add(to_uci(played, chess960));
-      add_answer(row, ranker.rank(game, record), accepted, chess960);
-      if (exercise == Exercise::Puzzles) row.add(accepted.size());
-      row.end();
-    }
-    game.play(played);
+  Position position = record.start;
+  for (std::size_t i = 0, ply = 0; i < plies.size(); ++i) {
+    while (ply < plies[i]) position.play(record.moves[ply++]);
+    const MoveList legal = legal_moves(position);
+    const auto accepted = accepted_moves(position, legal, record.moves[ply], exercise);
+    const auto clock = clock_before(record, ply);
+    TsvRow row(out);
+    row.add(record.id)
+        .add(ply + 1)
+        .add(record.elo(position.mover()))
+        .add(clock ? fmt::format("{}", *clock) : "");
+    row.add(legal.size()).add(to_uci(record.moves[ply], chess960));
+    add_answer(row, rankings[i], accepted, chess960);
+    if (exercise == Exercise::Puzzles) row.add(accepted.size());
+    row.end();
   }
 }
 

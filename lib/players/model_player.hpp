@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,13 @@ class ModelPlayer : public ServedEngine {
   // The position must have a legal move. A model that does not search ignores `limits`. `record` is the
   // game that the position comes from, or null; it is there for the players and ratings, not the moves.
   virtual Ranking rank(const GameSoFar& game, const GoLimits& limits, const Game* record) = 0;
+  // Ranks the positions after each of so many plies, which rise. A model may do several at once.
+  virtual std::vector<Ranking> rank_game(const Game& record, std::span<const std::size_t> plies,
+                                         const GoLimits& limits);
 };
+
+std::vector<Ranking> rank_one_by_one(const Game& record, std::span<const std::size_t> plies,
+                                     const std::function<Ranking(const GameSoFar&)>& rank);
 
 // Opens a model file, a model folder, or a shipped model by its name. Throws Error.
 std::unique_ptr<ModelPlayer> open_player(const std::string& model);

@@ -70,4 +70,8 @@ ValueNetwork load_value_network(const std::string& path);
 ValueNetwork read_value_network(const Safetensors& file);
 void save_value_network(const ValueNetwork& network, const std::string& path);
 
+// The same for a network that lies within another model's file, with a prefix before each tensor's name.
+ValueNetwork read_value_tensors(const Safetensors& file, const std::string& prefix);
+void add_value_tensors(const ValueNetwork& network, const std::string& prefix, SafetensorsWriter& file);
+
 }  // namespace plypipe

@@ -1,0 +1,48 @@
+#include "players/role.hpp"
+
+#include "base/text.hpp"
+
+namespace plypipe {
+namespace {
+
+policy::Conditions filled_in(policy::Conditions first, const policy::Conditions& second) {
+  if (!first.rating) first.rating = second.rating;
+  if (!first.year) first.year = second.year;
+  if (first.speed == Speed::Unknown) first.speed = second.speed;
+  if (!first.player) first.player = second.player;
+  return first;
+}
+
+}  // namespace
+
+void Role::declare_options(OptionTable& options) {
+  options.check("UCI_LimitStrength", limits_strength_);
+  options.spin("UCI_Elo", elo_, policy::kRatings);
+  options.text("Player", "", [this](std::string_view name) {
+    chosen_.player = trim(name).empty() ? std::nullopt : std::optional(model_.roster.choose(trim(name)));
+  });
+  options.spin("Year", 0, {0, 9999},
+               [this](int year) { chosen_.year = year == 0 ? std::nullopt : std::optional(year); });
+  options.text("Speed", "", [this](std::string_view name) {
+    chosen_.speed = trim(name).empty() ? Speed::Unknown : policy::parse_speed(trim(name));
+  });
+}
+
+policy::Conditions Role::over(policy::Conditions rest) const {
+  if (limits_strength_) rest.rating = elo_;
+  return filled_in(chosen_, rest);
+}
+
+policy::Conditions Role::in_play() const {
+  policy::Conditions conditions = over(model_.own);
+  if (!conditions.rating && !conditions.player && !conditions.year) conditions.rating = policy::kRatings.most;
+  return conditions;
+}
+
+policy::Conditions Role::in_record(const Game& record, Color side) const {
+  policy::Conditions conditions = policy::conditions_of(record, side);
+  conditions.player = model_.own.player ? model_.own.player : model_.roster.find(record.player(side));
+  return over(conditions);
+}
+
+}  // namespace plypipe

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "games/reader.hpp"
+#include "policy/model.hpp"
+
+namespace plypipe::policy {
+
+// Writes a table of eloguess(1): a row a side of each game, or a row a player. The model must have a rater.
+void guess_by_game(const Model& model, const GameInput& input, Output& out, const Log& log);
+// Uses at most `most_games` of each player, the first ones.
+void guess_by_player(const Model& model, const GameInput& input, std::optional<std::size_t> most_games,
+                     Output& out, const Log& log);
+
+// Learns from the games' ratings. Throws Error.
+Rater fit_rater(const Model& model, const GameInput& input, const Log& log);
+
+}  // namespace plypipe::policy

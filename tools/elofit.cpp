@@ -1,0 +1,33 @@
+#include "cli/shared_options.hpp"
+#include "policy/guess.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "elofit",
+    .summary = "Teach a policy to guess ratings, from rated games that it was not trained on.",
+    .example = "elofit games.pgn -o rater.safetensors",
+};
+
+int run(Command& command) {
+  std::string name = "human", output;
+  GameInput input;
+  command.text("model", "MODEL", name, "a model from policyfit (default: the shipped one, human)");
+  add_output(command, output);
+  add_threads(command, input.threads);
+  add_game_input(command, input);
+  command.parse();
+
+  policy::Model model = policy::load_model(name);
+  Output out(output, Output::Content::Binary);
+  model.rater = policy::fit_rater(model, input, command.log());
+  out.write(policy::model_file(model).bytes());
+  out.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }

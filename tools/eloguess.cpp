@@ -1,0 +1,42 @@
+#include "cli/shared_options.hpp"
+#include "policy/guess.hpp"
+
+namespace plypipe {
+namespace {
+
+constexpr ToolInfo kTool{
+    .name = "eloguess",
+    .summary = "Guess both players' ratings from the moves and the result alone.",
+    .example = "eloguess --by-player games.pgn",
+};
+
+int run(Command& command) {
+  std::string name = "human", output;
+  bool by_player = false;
+  std::optional<std::size_t> most_games;
+  GameInput input;
+  command.text("model", "MODEL", name, "a model from elofit (default: the shipped one, human)");
+  command.flag("by-player", by_player, "pool each player's games into one row");
+  command.number("max-games", "N", most_games, 1, 1'000'000'000, "pool only the first N games of each");
+  add_output(command, output);
+  add_threads(command, input.threads);
+  add_game_input(command, input);
+  command.parse();
+  if (most_games && !by_player) throw UsageError("--max-games goes with --by-player");
+
+  const policy::Model model = policy::load_model(name);
+  if (!model.rater) throw Error(name, "this policy has not learned to guess ratings; pass it through elofit");
+  Output out(output);
+  if (by_player) {
+    policy::guess_by_player(model, input, most_games, out, command.log());
+  } else {
+    policy::guess_by_game(model, input, out, command.log());
+  }
+  out.finish();
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }

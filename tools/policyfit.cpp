@@ -1,0 +1,65 @@
+#include "cli/shared_options.hpp"
+#include "cli/train_options.hpp"
+#include "policy/fit.hpp"
+
+namespace plypipe {
+namespace {
+
+using policy::NetworkSize;
+
+constexpr ToolInfo kTool{
+    .name = "policyfit",
+    .summary = "Train a model of the moves that people play, or adapt one to a player or a style.",
+    .example = "policyfit --init human --player me games.pgn -o me.safetensors",
+};
+
+// A trained model needs only a nudge.
+void apply_adapting_defaults(const Command& command, TrainOptions& training) {
+  for (const char* option : {"width", "layers", "shortlist", "value", "player-games"})
+    if (command.given(option))
+      throw UsageError(std::string("--") + option + " cannot go with --init, whose model has its own");
+  if (!command.given("learning-rate")) training.adamw.learning_rate = 0.0005;
+  if (!command.given("batch")) training.batch = 8;
+  if (!command.given("weight-decay")) training.adamw.weight_decay = 0;
+  if (!command.given("test-share")) training.test_share = 0.1;
+  if (!command.given("steps") && !command.given("epochs") && !command.given("minutes"))
+    training.length = {.epochs = 3, .minutes = 2.5};
+}
+
+int run(Command& command) {
+  policy::Fit fit{
+      .training = {.length = {.epochs = 4, .minutes = 60},
+                   .batch = 24,
+                   .adamw = {.learning_rate = 0.004, .weight_decay = 0.05, .clip = 1, .beta2 = 0.99},
+                   .schedule = Schedule::Linear}};
+  add_output(command, fit.model_path);
+  command.repeated(
+      "player", "NAME", [&fit](std::string_view name) { fit.player.emplace_back(name); },
+      "learn this player's moves only; repeat it for other spellings");
+  command.number("from-ply", "N", fit.from_ply, 1, 65535, "learn moves from this ply on");
+  command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
+                 "size of a move's state; a multiple of 32");
+  command.number("layers", "N", fit.size.layers, 0, NetworkSize::kMostLayers, "layers that compare moves");
+  command.number("shortlist", "N", fit.size.shortlist, 1, SetAttention::kLargestSet,
+                 "moves that they compare");
+  command.text("value", "MODEL", fit.value_model,
+               "the value network to glance at moves with (default: value)");
+  command.number("player-games", "N", fit.player_games, 1, 1'000'000'000,
+                 "know players by name who have so many games");
+  add_train_options(command, fit.training, "games");
+  add_game_input(command, fit.input);
+  command.parse();
+
+  if (command.given("init")) apply_adapting_defaults(command, fit.training);
+  if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
+  for (const std::string& name : fit.player)
+    if (name.empty()) throw UsageError("--player: the name is empty");
+  finish_train_options(fit.training, fit.model_path);
+  policy::fit_policy(fit, command.log());
+  return 0;
+}
+
+}  // namespace
+}  // namespace plypipe
+
+int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
