@@ -32,6 +32,9 @@ bool score_number(PredictionKind kind, const TsvReader& table, Predictor predict
   const bool rating = kind == PredictionKind::Ratings;
   const auto score = rating ? score_rating : score_value;
   score(*actual, *predicted, predictor, scores);
+  const auto low = known_number<double>(table, "low"), high = known_number<double>(table, "high");
+  if (rating && low && high)
+    scores.push_back({Metric::Coverage, predictor, *actual >= *low && *actual <= *high ? 1.0 : 0.0});
   const auto baseline = known_number<double>(table, rating ? "opponent" : "material");
   if (baseline && predictor == Predictor::Model)
     score(*actual, *baseline, rating ? Predictor::Opponent : Predictor::Material, scores);

@@ -18,13 +18,14 @@ struct MetricInfo {
   int decimals;
 };
 
-constexpr std::array<MetricInfo, 13> kMetrics = {{
+constexpr std::array<MetricInfo, 14> kMetrics = {{
     {"mae", Summary::Mean, 1},
     {"median", Summary::Median, 1},
     {"rmse", Summary::RootMean, 1},
     {"within_50", Summary::Share, 4},
     {"within_100", Summary::Share, 4},
     {"within_200", Summary::Share, 4},
+    {"coverage", Summary::Share, 4},
     {"mae", Summary::Mean, 4},
     {"rmse", Summary::RootMean, 4},
     {"solved", Summary::Share, 4},

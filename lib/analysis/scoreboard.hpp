@@ -19,6 +19,7 @@ enum class Metric {
   Within50,
   Within100,
   Within200,
+  Coverage,
   ValueMae,
   ValueRmse,
   Solved,

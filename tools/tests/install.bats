@@ -56,16 +56,20 @@ installed_pipeline() {
   installed_pipeline demo GAMES=games.pgn DEMO_STEPS='datasets knn'
   installed_pipeline gpt GAMES=games.pgn TEST_SHARE=0.1 STEPS=2 FIT_OPTIONS='--layers 1 --width 16' \
     OPPONENTS=random MATCH_GAMES=2
+  installed_pipeline human GAMES=games.pgn HELD_OUT_PLAYERS=0.3 FIT_OPTIONS='--width 32 --layers 0' PASSES=1
   installed_pipeline knn GAMES=games.pgn
   installed_pipeline lichess MONTH=2024-01 MIRROR="$MIRROR" LIMIT=5
+  installed_pipeline persona GAMES=games.pgn PLAYER=me FILTER='--limit 4'
+  installed_pipeline reinforce ROUNDS=1 SELFPLAY_GAMES=1 NODES=2 MATCH_GAMES=2 FINAL_GAMES=2
   installed_pipeline report GAMES=games.pgn
   installed_pipeline strength BOOK=book.epd MOVETIME=1 MATCH_GAMES=2 JOBS=1 glaurung
   installed_pipeline synth GAMES=2 SHARDS=1 NODES=50 all verify
   installed_pipeline value PARTS=1 PART_GAMES=2 PLAY='--depth 1 --max-plies 40' \
     FIT='--hidden 32 --steps 2 --batch 32 --test-share 0' network
 
-  for result in convert/SHA256SUMS demo/knn/scores.tsv gpt/{loss.svg,matches.tsv} knn/scores.tsv \
-    lichess/games.jsonl.zst report/report.html strength/glaurung.txt synth/latest/manifest.json value/errors.tsv; do
+  for result in convert/SHA256SUMS demo/knn/scores.tsv gpt/{loss.svg,matches.tsv} human/rating-errors.tsv \
+    knn/scores.tsv lichess/games.jsonl.zst persona/config.yml reinforce/matches.tsv \
+    report/report.html strength/glaurung.txt synth/latest/manifest.json value/errors.tsv; do
     [[ -s runs/$result ]] || { echo "no $result" && false; }
   done
   same "$(find "$INSTALLED" -newer games.pgn)" ''

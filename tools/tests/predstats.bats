@@ -22,6 +22,12 @@ moves() {
     b,11,1900,30,2,a2a3,h2h3,2,2,0.125,h2h3,1 b,101,,,5,a2a3,h2h3,4,5,0.125,h2h3,1
 }
 
+@test "intervals of ratings are scored by how many they cover" {
+  table actual,predicted,low,high 1500,1400,1300,1500 1501,1400,1300,1500 1299,1400,1300,1500 1,2,, |
+    predstats -o scores.tsv
+  same "$(figure all coverage model)" "0.3333 3"
+}
+
 @test "ratings are scored beside the opponent's rating and the best constant" {
   run -0 --separate-stderr predstats -o scores.tsv <(ratings)
   says "rows left out for lack of a prediction or a true value: 1"

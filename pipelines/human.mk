@@ -1,0 +1,85 @@
+# From games to a model that plays like people and guesses their ratings; see plypipe-human(7).
+#
+#     make -f pipelines/human.mk GAMES=online.pgn MASTERS=masters.pgn
+
+include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
+
+MORE_GAMES ?=
+MASTERS ?=
+TEST_GAMES ?=
+PASSES ?= 4
+MORE_PASSES ?= 2
+MASTERS_LEFT_OUT ?= 0.8
+HELD_OUT_PLAYERS ?= 0.025
+MINUTES ?= 58
+FIT_OPTIONS ?=
+SEED ?= 1
+
+$(call need_files,GAMES)
+$(foreach name,MORE_GAMES MASTERS TEST_GAMES,$(if $($(name)),$(call need_files,$(name))))
+
+times = $(foreach pass,$(shell seq $1),$2)
+LESSONS := $(call times,$(PASSES),$(OUT)/train.jsonl.zst) \
+	$(if $(MORE_GAMES),$(call times,$(MORE_PASSES),$(OUT)/more.jsonl.zst)) \
+	$(if $(MASTERS),$(OUT)/masters.jsonl.zst $(call times,2,$(OUT)/early-masters.jsonl.zst))
+unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
+TRAINING := $(call unless_given,--epochs,1) $(call unless_given,--minutes,$(MINUTES)) \
+	$(call unless_given,--test-share,0.005) $(call unless_given,--player-games,60) --seed $(SEED) $(FIT_OPTIONS)
+SPLIT := --split train --split-by player --test-share $(HELD_OUT_PLAYERS) --seed $(SEED)
+# The model is to know masters by name, but no online account.
+ANONYMOUS := jq --compact-output 'del(.white, .black, .evals, .clocks, .tags)'
+TESTED := $(or $(TEST_GAMES),$(OUT)/held-out.jsonl.zst)
+
+all: $(OUT)/human.safetensors $(OUT)/loss.svg $(OUT)/scores.tsv $(OUT)/rating-errors.tsv
+
+$(OUT)/games.jsonl.zst: $(GAMES) $(call settings,games,GAMES)
+	gamecat $(GAMES) -o $@
+
+$(OUT)/train.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
+	gamefilter $(SPLIT) $< | $(ANONYMOUS) | gamecat -o $@
+
+# Every game with a held-out player on either side: those that the split passes over.
+$(OUT)/held-out.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
+	gamecat $< | awk -v kept=<(gamefilter $(SPLIT) $<) \
+		'BEGIN { getline wanted < kept } $$0 == wanted { getline wanted < kept; next } 1' | gamecat -o $@
+
+$(OUT)/more.jsonl.zst: $(MORE_GAMES) $(call settings,more,MORE_GAMES)
+	gamefilter --dedupe $(MORE_GAMES) | $(ANONYMOUS) | gamecat -o $@
+
+$(OUT)/masters.jsonl.zst: $(MASTERS) $(call settings,masters,MASTERS MASTERS_LEFT_OUT SEED)
+	gamefilter --date 1900: --split train --test-share $(MASTERS_LEFT_OUT) --seed $(SEED) --dedupe-moves \
+		$(MASTERS) -o $@
+
+# So few survive that all are needed.
+$(OUT)/early-masters.jsonl.zst: $(MASTERS) $(call settings,early,MASTERS)
+	gamefilter --quiet --date :1899 --dedupe-moves $(MASTERS) -o $@
+
+# An interrupted training goes on, unless its input or settings have changed since.
+$(OUT)/policy.safetensors: $(LESSONS) $(call settings,fit,TRAINING LESSONS)
+	@for input in $^; do [[ $@.checkpoint -nt $$input ]] || rm -f $@.checkpoint; done
+	policyfit $(TRAINING) --resume --log $(OUT)/loss.tsv $(LESSONS) -o $@
+
+$(OUT)/human.safetensors: $(OUT)/policy.safetensors $(OUT)/held-out.jsonl.zst
+	games=$(word 2,$^); \
+	if (($$(gamefilter --quiet --elo 1: --limit 50 $$games | wc -l) < 50)); then \
+		echo 'Too few rated games are held out, so eloguess learns from training games, and will be too sure.' >&2; \
+		games=$(OUT)/games.jsonl.zst; \
+	fi; \
+	gamefilter --elo 1: --limit 20000 $$games | elofit --model $< -o $@
+
+$(OUT)/loss.svg: $(OUT)/policy.safetensors $(PIPELINES)/loss.gnuplot
+	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv > $@
+
+# The protocol of the Maia papers: from ply 11, and the model is told only the mover's rating.
+$(OUT)/predictions.tsv.zst: $(OUT)/policy.safetensors $(TESTED) $(call settings,tested,TESTED)
+	gamecat $(TESTED) | jq --compact-output 'del(.white, .black, .date, .time_control)' | \
+		movepredict --model $< --from-ply 11 -o $@
+
+$(OUT)/scores.tsv: $(OUT)/predictions.tsv.zst
+	predstats $< -o $@
+
+$(OUT)/ratings.tsv: $(OUT)/human.safetensors $(TESTED) $(call settings,tested,TESTED)
+	eloguess --model $< $(TESTED) -o $@
+
+$(OUT)/rating-errors.tsv: $(OUT)/ratings.tsv
+	predstats $< -o $@

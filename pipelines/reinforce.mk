@@ -1,0 +1,84 @@
+# Makes a policy stronger by learning from its own searches; see plypipe-reinforce(7).
+#
+#     make -f pipelines/reinforce.mk ROUNDS=3
+
+include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
+
+MODEL ?= human
+GAMES ?=
+ROUNDS ?= 3
+SELFPLAY_GAMES ?= 300
+NODES ?= 64
+MATCH_GAMES ?= 400
+FINAL_GAMES ?= 1000
+FIT_OPTIONS ?=
+SEED ?= 1
+
+$(call check_path,MODEL)
+$(if $(GAMES),$(call need_files,GAMES))
+NUMBERS := $(shell seq $(call quote,$(ROUNDS)) 2> /dev/null)
+$(if $(NUMBERS),,$(error ROUNDS: '$(ROUNDS)' is not a number from 1))
+
+.NOTPARALLEL:
+RANDOM_PLIES := 4
+PLAY := selfplay --random-plies $(RANDOM_PLIES) --max-plies 300 --option Temperature=0 --resume
+# Self-play and the match of each round, and the last match, all get openings of their own.
+seed = --seed $$(($(SEED) * 10000 + $1))
+# What an interrupted step left behind is of use, unless the step's inputs have changed since.
+DROP_STALE = @for input in $^; do for left in $@.*; do [[ $$left -nt $$input ]] || rm -f $$left; done; done
+
+all: $(OUT)/model.safetensors $(OUT)/rounds.tsv $(OUT)/matches.tsv
+	@cat $(OUT)/rounds.tsv $(OUT)/matches.tsv
+
+START := $(OUT)/round-0/best.safetensors
+$(START): $(GAMES) $(wildcard $(MODEL)) $(call settings,start,MODEL GAMES SEED)
+	@mkdir -p $(@D)
+	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) $(GAMES) -o $@,\
+		cp $(or $(wildcard $(MODEL)),$(wildcard $(PIPELINES)/models/$(MODEL).safetensors),\
+			$(error MODEL: there is no file or shipped model '$(MODEL)')) $@)
+
+# match NEW OLD GAMES SEED: the policies alone, with no search.
+match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --engine 'modeluci --model $1' --name new \
+	--opponent 'modeluci --model $2' --opponent-name old --opponent-option Temperature=0 -o $@
+
+best_before = $(OUT)/round-$(word $1,0 $(NUMBERS))/best.safetensors
+games_up_to = $(foreach round,$(wordlist 1,$1,$(NUMBERS)),$(OUT)/round-$(round)/games.jsonl.zst)
+.SECONDARY:
+.SECONDEXPANSION:
+
+$(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(call settings,selfplay,SELFPLAY_GAMES NODES)
+	@mkdir -p $(@D)
+	$(DROP_STALE)
+	$(PLAY) --engine 'modeluci --model $<' --option Search=true --nodes $(NODES) --games $(SELFPLAY_GAMES) \
+		$(call seed,2 * $*) -o $@
+
+# A model plays at the rating of the games that it last learned from.
+$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $$(call games_up_to,$$*) $(call settings,fit,FIT_OPTIONS)
+	$(DROP_STALE)
+	gamecat $(call games_up_to,$*) | jq --compact-output '.white_elo = 2800 | .black_elo = 2800 | del(.date)' | \
+		policyfit --init $< --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) $(FIT_OPTIONS) \
+		--resume --log $(@D)/loss.tsv -o $@
+
+$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,match,MATCH_GAMES)
+	$(DROP_STALE)
+	$(call match,$<,$(call best_before,$*),$(MATCH_GAMES),2 * $* + 1)
+
+$(OUT)/round-%/best.safetensors: $(OUT)/round-%/match.jsonl.zst
+	won=$$(matchstats --quiet --json --player new $< | jq '.wins > .losses'); \
+		if $$won; then cp $(@D)/new.safetensors $@; else cp $(call best_before,$*) $@; fi
+
+$(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors $(call settings,rounds,ROUNDS)
+	cp $< $@
+
+$(OUT)/rounds.tsv: $(NUMBERS:%=$(OUT)/round-%/match.jsonl.zst) $(call settings,rounds,ROUNDS)
+	$(PIPELINES)/match-table new $(filter %.zst,$^) | \
+		awk -v OFS='\t' 'NR == 1 { $$1 = "round"; NF = 9; print $$0, "promoted"; next } \
+			{ $$1 = NR - 1; NF = 9; print $$0, ($$3 > $$5 ? "yes" : "no") }' FS='\t' > $@
+
+# The rounds' matches chose the model, so its gain is measured in one that chose nothing.
+$(OUT)/start.jsonl.zst: $(OUT)/model.safetensors $(call settings,final,FINAL_GAMES)
+	$(DROP_STALE)
+	$(call match,$<,$(START),$(FINAL_GAMES),0)
+
+$(OUT)/matches.tsv: $(OUT)/start.jsonl.zst
+	$(PIPELINES)/match-table new $< > $@

@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+
+load common
+load policy
+
+at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption name UCI_Elo value $1"; }
+
+@test "the shipped policy is small, and has the options of a human player" {
+  (($(wc -c < "$ROOT/pipelines/models/human.safetensors") < 10000000))
+  run -0 modeluci --model human <<< uci
+  for option in 'UCI_Elo type spin default 1500 min 600 max 2800' UCI_LimitStrength Temperature Seed Player Year Search; do
+    says "option name $option"
+  done
+}
+
+@test "the likeliest move is that of movepredict, in any order of requests" {
+  gamefilter --limit 1 "$SAMPLE" | jq -c '{moves, white_elo: 2400, black_elo: 2400}' > game
+  jq -r '.moves | split(" ") | range(length) as $n | "position startpos moves \(.[:$n] | join(" "))"' game > positions
+  ask() { answer human 'setoption name Temperature value 0' "$(at 2400)" "$(sed 'a go nodes 1')"; }
+  wanted=$(movepredict --model human game | tail -n +2 | cut -f 7)
+  same "$(ask < positions)" "$(xargs <<< "$wanted")"
+  same "$(tac positions | ask)" "$(tac <<< "$wanted" | xargs)"
+}
+
+@test "it plays from any FEN, and keeps to searchmoves" {
+  same "$(answer human 'setoption name Temperature value 0' 'position fen 6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 1' \
+    'go nodes 1' 'go searchmoves h2h3' 'position fen 7k/8/8/3q4/4P3/8/8/K7 w - -' 'go movetime 1000')" 'a1a8 h2h3 e4d5'
+}
+
+@test "its openings are varied and sane, and a seed repeats them" {
+  first_moves() { answer human "$(at 1800)" "setoption name Seed value $1" "$(yes go | head -n 60)"; }
+  moves=$(first_moves 7)
+  same "$(first_moves 7)" "$moves"
+  [[ $(first_moves 0) != "$(first_moves 0)" ]]
+  [[ $moves == *e2e4* && $moves == *d2d4* && ! $moves =~ [ah]2|f2f3|g2g4|[ah]3 ]]
+}
+
+@test "years and players open as they did" {
+  same "$(likeliest human e2e4 'setoption name Year value 1860')" e7e5
+  same "$(likeliest human e2e4 'setoption name Year value 1995')" c7c5
+  same "$(likeliest human '' 'setoption name Player value Fischer')" e2e4
+  [[ $(likeliest human '' 'setoption name Player value Petrosian') != e2e4 ]]
+  run -0 modeluci --model human <<< $'setoption name Player value Nobody\nsetoption name Speed value slow'
+  says "knows no player 'Nobody'"
+  says "'slow' is not one of"
+}
+
+@test "it finishes won games at any rating" {
+  printf '%s\n' '8/8/8/4k3/8/8/8/R3K3 w - -' '8/8/8/4k3/8/8/8/3QK3 w - -' > book.epd
+  for elo in 600 2800; do
+    selfplay --engine 'modeluci --model human' --option UCI_LimitStrength=true --option UCI_Elo=$elo --option Seed=1 \
+      --nodes 8 --book book.epd --games 2 --jobs 1
+  done | jq -r .result | xargs > results
+  same "$(cat results)" '1-0 1-0 1-0 1-0'
+}
+
+@test "with Search it searches as far as it is told, sees a mate, and obeys stop" {
+  run -0 modeluci --model human <<< $'setoption name Search value true\nsetoption name Temperature value 0
+position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
+  says ' nodes 400 '
+  says ' pv e2e8 d8e8 e1e8'
+  [[ $(answer human 'setoption name Search value true' 'go infinite' stop) == ???? ]]
+}
+
+@test "it matches half of the moves of real games that it has not seen" {
+  needs_real_data
+  gamefilter --limit 150 "$REAL_DATA/lichess-valid.pgn.zst" | movepredict --model human --from-ply 11 | predstats |
+    awk '$1 == "all" && $3 == "top1" && $4 == "model" { share = $5 } END { print share; exit share < 0.5 }'
+}

@@ -1,0 +1,58 @@
+#!/usr/bin/env bats
+
+load common
+load policy
+
+pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "${@:2}"; }
+
+@test "human.mk keeps held-out players from the training, and online names from the model" {
+  gamecat "$SAMPLE" | jq -c '.moves |= (split(" ")[:8] | join(" ")) | del(.evals)
+    | .white = "w\(.id)" | .black = "b\(.id)"' > online
+  repeated 30 'Ibis, A' Wren 1860.01.01 'e2e4 e7e5' > masters
+  run -0 pipeline human GAMES=online MASTERS=masters HELD_OUT_PLAYERS=0.1 \
+    FIT_OPTIONS='--width 32 --layers 1 --player-games 2'
+  says 'Too few rated games are held out'
+  ids() { gamecat "$@" | jq -r .id | sort; }
+  [[ $(ids out/held-out.jsonl.zst) ]]
+  same "$(ids out/train.jsonl.zst out/held-out.jsonl.zst)" "$(ids online)"
+  same "$(grep -ao '"players":"[0-9]*"' out/human.safetensors)" '"players":"2"'
+  grep -q coverage out/rating-errors.tsv
+  [[ -s out/loss.svg ]]
+}
+
+@test "persona.mk ends in an engine and a config, for any name" {
+  name="O'Wren, \$a \`b\` #1"
+  repeated 6 "$name" Ibis 2020.01.01 'g2g4 e7e5' > games
+  run -0 pipeline persona GAMES=games PLAYER="$name" FIT_OPTIONS='--steps 20 --learning-rate 0.003'
+  says "Engine command: $PWD/out/engine"
+  says 'held-out games'
+  same "$(cd / && env -i PATH=/usr/bin:/bin "$OLDPWD/out/engine" <<< $'setoption name Temperature value 0\ngo nodes 1' |
+    tail -n 1)" 'bestmove g2g4'
+  grep -qxF "  dir: \"$PWD/out\"" out/config.yml
+
+  sed -i 's/"TOKEN"/"mine"/' out/config.yml
+  run -2 pipeline persona GAMES=games PLAYER=Nobody
+  says "no game has a player 'Nobody'"
+  run -0 pipeline persona GAMES=games FILTER='--date 2020:2020' FIT_OPTIONS='--steps 1'
+  grep -q '"mine"' out/config.yml
+  run -2 pipeline persona GAMES=games
+  says 'PLAYER is not set'
+}
+
+@test "reinforce.mk promotes only on a win, and goes on from the rounds that are done" {
+  policyfit --width 32 --layers 0 --steps 1 "$SAMPLE" -o weak
+  small=(MODEL=weak SELFPLAY_GAMES=2 NODES=4 MATCH_GAMES=4 FINAL_GAMES=2)
+  # With a rate of 0 the copy is the same, so each pair of games is split.
+  pipeline reinforce "${small[@]}" ROUNDS=1 FIT_OPTIONS='--learning-rate 0'
+  same "$(cut -f 1,10 out/rounds.tsv | xargs)" 'round promoted 1 no'
+  cmp weak out/model.safetensors
+
+  learning=(FIT_OPTIONS='--learning-rate 0.01 --batch 1 --epochs 8 --threads 1')
+  pipeline reinforce "${small[@]}" ROUNDS=1 "${learning[@]}"
+  same "$(cut -f 1,10 out/rounds.tsv | xargs)" 'round promoted 1 yes'
+  cmp out/round-1/new.safetensors out/model.safetensors
+
+  run -0 pipeline reinforce "${small[@]}" ROUNDS=2 "${learning[@]}" -n
+  says '-o out/round-2/games'
+  [[ $output != *'-o out/round-1/'* ]]
+}

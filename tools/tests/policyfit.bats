@@ -1,0 +1,80 @@
+#!/usr/bin/env bats
+
+load common
+load policy
+
+TINY=(--width 32 --layers 1 --threads 1)
+
+@test "a new model learns each player's moves, and repeats itself" {
+  { repeated 6 'Ibis, A' Wren 2020.01.01 'g2g3 e7e5'; repeated 6 Wren 'Ibis, A' 2020.01.01 'f2f4 d7d5'; } > games
+  fit() { policyfit "${TINY[@]}" --player-games 12 --steps 120 --batch 6 --test-share 0 games -o "$1"; }
+  run -0 --separate-stderr fit model
+  same "$output" ''
+  says '120 steps'
+  same "$(likeliest model '' 'setoption name Player value ibis')" g2g3
+  same "$(likeliest model '' 'setoption name Player value Wren')" f2f4
+  fit again
+  cmp model again
+}
+
+@test "the result, evals, clocks and later moves reach neither training nor prediction" {
+  gamefilter --limit 4 "$SAMPLE" > games
+  jq -c 'del(.evals, .clocks, .termination) | .result = "1/2-1/2"' games > bare
+  for name in games bare; do policyfit "${TINY[@]}" --steps 2 "$name" -o "$name.model"; done
+  cmp games.model bare.model
+  jq -c '.moves |= (split(" ")[:12] | join(" "))' bare | movepredict --model human | cut -f 1,2,7,8 > short
+  movepredict --model human games | awk 'NR == 1 || $2 <= 12' | cut -f 1,2,7,8 | diff - short
+}
+
+@test "an adapted model learns the player's moves only, and plays as them" {
+  { repeated 6 me Wren 2020.01.01 'g2g4 g7g5'; repeated 6 Wren me 2020.01.02 'f2f3 h7h5'; } > games
+  run -0 policyfit --init human --player ME --test-share 0 --steps 40 --learning-rate 0.003 games -o me
+  says 'no move was held out'
+  same "$(likeliest me '') $(likeliest me f2f3)" 'g2g4 h7h5'
+  [[ $(likeliest me g2g4) != g7g5 ]]
+  run -0 modeluci --model me <<< uci
+  says 'id name plypipe as me'
+  says 'UCI_Elo type spin default 1700'
+}
+
+@test "the latest games are held out, wherever they stand, and a lack of gain is said" {
+  { repeated 2 me Wren 2021.01.01 'g2g4 e7e5 f2f3 d7d6'; repeated 6 me Wren 2020.01.01 'g1h3 e7e5 h3g1 d7d6 f2f3 c7c6'; } > games
+  run -0 policyfit --init human --player me --test-share 0.25 --steps 1 games -o me
+  says ' 24 moves in '
+  says '2 held-out games, all plies: 0.0% of 6 moves matched before, 0.0% now; gain +0.0 points (95% interval'
+  says 'no gain over the base model'
+}
+
+@test "without a player it learns the style of the games, and reports the gain" {
+  for reply in b7b6 c7c6 d7d6 e7e6 h7h6; do repeated 6 Ibis Wren 1855.01.01 "g2g4 $reply g4g5 b8a6"; done > games
+  run -0 policyfit --init human --test-share 0.3 --steps 25 --learning-rate 0.003 games -o style
+  [[ $output =~ interval\ \+[1-9] && $output != *'no gain'* ]]
+  same "$(likeliest style '')" g2g4
+}
+
+@test "mistakes are named, and leave no model" {
+  run -1 policyfit --init human --player hero "$SAMPLE" -o model
+  says "no game has a player 'hero'; there is 'Heron'"
+  run -1 policyfit -o model < /dev/null
+  says 'no moves to train on'
+  run -1 policyfit --init value "$SAMPLE" -o model
+  says policyfit
+  run -2 policyfit --init human --width 64 "$SAMPLE" -o model
+  says '--width cannot go with --init'
+  run -2 policyfit --width 40 "$SAMPLE" -o model
+  says 'multiple of 32'
+  head -c 500000 "$ROOT/pipelines/models/human.safetensors" > cut-off
+  run -1 policyfit --init cut-off "$SAMPLE" -o model
+  says 'cut-off: '
+  [[ ! -e model ]]
+}
+
+@test "a model of format version 1 gives the probabilities and ratings that it gave" {
+  model=$TESTDATA/policy/model-v1.safetensors.zst
+  gamefilter --limit 1 "$SAMPLE" > game
+  paste <(movepredict --model "$model" game | cut -f 10; eloguess --model "$model" game | cut -f 5) \
+    "$TESTDATA/policy/model-v1.want" |
+    awk '$1 + 0 > 1.001 * $2 || $1 + 0 < 0.999 * $2 || NF != 2 { print "line " NR ": " $0; bad = 1 } END { exit bad }'
+  run -0 modeluci --model "$model" <<< uci
+  says 'id name plypipe as me'
+}
