@@ -7,7 +7,7 @@ _plypipe_options() {
     function finish() {
       if (name == "") return
       gsub(/ *\([^)]*\)/, "", help)
-      listed = (kind == "WORD" && sub(/.*: /, "", help)) || (kind == "LIST" && sub(/.*any of /, "", help))
+      listed = kind ~ /^(WORD|LIST)$/ && (sub(/.*any of /, "", help) || sub(/.*: /, "", help))
       gsub(/,/, " ", help)
       print name, kind, listed ? help : ""
       if (letter != "") print letter, kind, listed ? help : ""

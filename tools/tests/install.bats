@@ -124,6 +124,7 @@ offers() {
   same "$(offers knnfit --estimator med)" 'median median-gap'
   same "$(offers valuefit --label '')" 'progress result eval mate'
   same "$(offers gamefilter --speed blitz,c)" 'blitz,classical blitz,correspondence'
+  same "$(offers gamestats --table years,o)" years,openings
   same "$(offers gamefilter --result '')" '1-0 0-1 1/2-1/2'
   [[ $(offers selfplay --engine modelu) == modeluci* ]]
   same "$(offers gamecat -o --)$(offers gamecat gam)$(offers gamefilter --limit '')" ''
