@@ -55,6 +55,7 @@ struct Axis {
   std::string label;
   std::optional<double> low, high;  // The axis reaches at least so far.
   double least_step = 0;
+  bool shared = true;          // By all panels.
   std::optional<double> even;  // On the x axis, a value to mark with a dashed line.
 };
 
@@ -62,7 +63,7 @@ struct Figure {
   std::string name;  // For files: lower-case letters and hyphens.
   std::string title, note;
   Axis x, y;
-  bool shared_axes = true;
+
   std::vector<Panel> panels;
 
   bool drawn() const;

@@ -21,6 +21,12 @@ Series columns(std::string name, const StatRows& bins, double width) {
   return series;
 }
 
+StatRows between(StatRows bins, double low_share, double high_share) {
+  const int low = quantile_bin(bins, low_share), high = quantile_bin(bins, high_share);
+  std::erase_if(bins, [&](const StatRow& bin) { return bin.number() < low || bin.number() > high; });
+  return bins;
+}
+
 Panel result_bars(const StatRows& rows, Viewpoint viewpoint,
                   const std::function<std::string(const StatRow&)>& remark) {
   const bool white = viewpoint == Viewpoint::White;

@@ -10,12 +10,6 @@ namespace {
 
 constexpr std::size_t kMostPlayers = 10;
 
-// The few very long games would squeeze the rest into a corner.
-StatRows without_tail(StatRows bins, int longest) {
-  std::erase_if(bins, [&](const StatRow& bin) { return bin.number() > longest; });
-  return bins;
-}
-
 Panel lengths(const GameStats& stats) {
   const StatRows bins = stats.of(Table::Lengths);
   if (bins.empty()) return {.sentence = "The table of lengths is missing."};
@@ -25,8 +19,8 @@ Panel lengths(const GameStats& stats) {
                                       median == kLongestLength
                                           ? fmt::format("{} or more", median)
                                           : fmt::format("in {}-{}", median, median + kLengthStep - 1))};
-  panel.add(columns(fmt::format("games, in bins of {} plies", kLengthStep),
-                    without_tail(bins, quantile_bin(bins, 0.998)), kLengthStep));
+  panel.add(
+      columns(fmt::format("games, in bins of {} plies", kLengthStep), between(bins, 0, 0.998), kLengthStep));
   return panel;
 }
 
@@ -76,9 +70,9 @@ Panel years(const GameStats& stats) {
                                            : fmt::format("The games run from {} to {}; {} has the most, {}.",
                                                          rows.front().item, rows.back().item, most.item,
                                                          with_commas(most.count))};
-  if (const StatRow dated = stats.total("dated"); dated.count < stats.total("games").count)
-    panel.sentence += fmt::format(" {} of the games have a date.", percent(dated.share));
-  panel.add(columns("games of the year", rows, 1));
+  if (const std::uint64_t undated = stats.lacking("dated"); undated > 0)
+    panel.sentence += fmt::format(" The date is missing in {}.", counted(undated, "game"));
+  panel.add(columns("games of the year", between(rows, 0.005, 1), 1));
   return panel;
 }
 
@@ -86,7 +80,11 @@ Panel players(const GameStats& stats) {
   StatRows rows = stats.of(Table::Players);
   if (rows.empty()) return {.sentence = "These games name no players."};
   rows.resize(std::min(rows.size(), kMostPlayers));
-  Panel panel = result_bars(rows, Viewpoint::Player, [](auto& row) { return counted(row.count, "game"); });
+  // Bars of their shares would be slivers beside a dataset of one player's games.
+  StatRows whole_bars = rows;
+  for (StatRow& row : whole_bars) row.share = 1;
+  Panel panel =
+      result_bars(whole_bars, Viewpoint::Player, [](auto& row) { return counted(row.count, "game"); });
   const StatRow& first = rows.front();
   panel.sentence = fmt::format("{} plays most often, in {} ({})", first.item, counted(first.count, "game"),
                                percent(first.share));
@@ -107,10 +105,14 @@ std::vector<Figure> game_figures(Datasets datasets) {
       with_panels({"endings", "How games end",
                    "A win that neither the board nor the tags explain counts as a resignation.", share},
                   datasets, endings),
-      with_panels(
-          {"years", "Games by year", "", {.label = "year", .least_step = 1}, {"share of dated games (%)", 0}},
-          datasets, years),
-      with_panels({"players", "The most frequent players", "", share}, datasets, players)};
+      with_panels({"years",
+                   "Games by year",
+                   "The oldest 0.5% may lie beyond the plot. Each plot has its own height.",
+                   {.label = "year", .least_step = 1},
+                   {.label = "share of dated games (%)", .low = 0, .shared = false}},
+                  datasets, years),
+      with_panels({"players", "The most frequent players", "", {"share of the player's games (%)", 0, 100}},
+                  datasets, players)};
 }
 
 }  // namespace plypipe::report

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <span>
 
 #include "report/text.hpp"
 
@@ -35,28 +34,35 @@ struct Extent {
     add(axis.high.value_or(kUnknown));
     return std::isnan(low) ? Scale() : round_scale(low, high, axis.least_step);
   }
+
+  // Ends near the data, where round ends would waste much of a narrow panel.
+  Scale tight_scale(const Axis& axis) {
+    const Scale round = scale(axis);
+    const double margin = std::fmax((high - low) / 25, (round.high - round.low) / 50);
+    if (!(high - low > 2 * round.step)) return round;
+    return {std::max(round.low, low - margin), std::min(round.high, high + margin), round.step};
+  }
 };
 
-void set_scales(const Figure& figure, std::span<const Panel> panels, PanelLayout& layout) {
+struct Extents {
   Extent x, y;
-  for (const Panel& panel : panels) {
+
+  void add(const Panel& panel) {
     std::vector<double> stacked(panel.rows.size());
     Extent& values = panel.rows.empty() ? y : x;
     for (const Series& series : panel.series) {
       for (const Point& point : series.points) {
-        const double start = series.mark == Mark::Bars ? stacked[static_cast<std::size_t>(point.y)] : 0;
-        if (series.mark == Mark::Bars) stacked[static_cast<std::size_t>(point.y)] += point.x;
-        x.add(start + point.x - series.width / 2);
-        x.add(start + point.x + series.width / 2);
+        const double end =
+            series.mark == Mark::Bars ? stacked[static_cast<std::size_t>(point.y)] += point.x : point.x;
+        x.add(end - series.width / 2);
+        x.add(end + series.width / 2);
         y.add(point.y);
         values.add(point.low);
         values.add(point.high);
       }
     }
   }
-  layout.x = x.scale(figure.x);
-  layout.y = y.scale(figure.y);
-}
+};
 
 // A name keeps its colour from panel to panel, as far as the colours go round.
 std::vector<Style> styles_of(const Panel& panel, std::map<std::string, std::size_t>& given) {
@@ -124,9 +130,14 @@ Layout lay_out(const Figure& figure) {
   Layout layout;
   std::map<std::string, std::size_t> colors;
   int legend_lines = 1;
+  Extents all;
+  for (const Panel& panel : figure.panels) all.add(panel);
   for (const Panel& panel : figure.panels) {
     PanelLayout& own = layout.panels.emplace_back();
-    set_scales(figure, figure.shared_axes ? std::span(figure.panels) : std::span(&panel, 1), own);
+    Extents alone;
+    alone.add(panel);
+    own.x = (figure.x.shared ? all : alone).x.tight_scale(figure.x);
+    own.y = (figure.y.shared ? all : alone).y.scale(figure.y);
     own.styles = styles_of(panel, colors);
     own.legend = legend_of(panel);
     if (!own.legend.empty()) legend_lines = std::max(legend_lines, own.legend.back().line + 1);

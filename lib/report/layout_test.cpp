@@ -30,7 +30,7 @@ TEST_CASE("a scale holds its data in a few steps") {
 TEST_CASE("panels share their axes, unless the figure says otherwise") {
   Figure figure{.panels = {panel_of({"a"}, 3), panel_of({"a"}, 70), {}}};
   CHECK(lay_out(figure).panels[0].y.high == 70);
-  figure.shared_axes = false;
+  figure.y.shared = false;
   CHECK(lay_out(figure).panels[0].y.high == 3);
 }
 

@@ -70,22 +70,33 @@ Panel move_panel(Map moves) {
   return panel;
 }
 
+std::string_view first_move(std::string_view opening) { return opening.substr(0, opening.find(' ')); }
+std::string_view both_moves(std::string_view opening) { return opening; }
+
+Panel by_commonest(const Map& games, std::string_view (*name_of)(std::string_view)) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const Point& game : games) ++counts[name_of(game.label)];
+  std::vector<std::string_view> names;
+  names.reserve(counts.size());
+  for (const auto& [name, count] : counts) names.push_back(name);
+  std::stable_sort(names.begin(), names.end(), [&](auto a, auto b) { return counts[a] > counts[b]; });
+  names.resize(std::min(names.size(), kMostOpenings));
+  return colored(games, names, name_of);
+}
+
 Panel game_panel(const Map& all) {
   Map games;
   const std::size_t shown = std::min(all.size(), kMostPoints);
   for (std::size_t i = 0; i < shown; ++i) games.push_back(all[i * all.size() / shown]);
 
-  std::map<std::string_view, std::size_t> counts;
-  for (const Point& game : games) ++counts[game.label];
-  std::vector<std::string_view> openings;
-  openings.reserve(counts.size());
-  for (const auto& [opening, count] : counts) openings.push_back(opening);
-  std::stable_sort(openings.begin(), openings.end(), [&](auto a, auto b) { return counts[a] > counts[b]; });
-  openings.resize(std::min(openings.size(), kMostOpenings));
-
-  Panel panel = colored(games, openings, [](std::string_view opening) { return opening; });
-  panel.sentence = fmt::format("A sample of {}.", counted(shown, "game")) +
-                   gathering(panel, "begins with the same two moves");
+  // Games with random openings seldom share two moves.
+  Panel panel = by_commonest(games, both_moves);
+  const bool too_grey =
+      panel.drawn() && panel.series[0].ink == Ink::Faint && panel.series[0].points.size() > 0.7 * shown;
+  if (too_grey) panel = by_commonest(games, first_move);
+  panel.sentence =
+      fmt::format("A sample of {}.", counted(shown, "game")) +
+      gathering(panel, too_grey ? "begins with the same move" : "begins with the same two moves");
   return panel;
 }
 
@@ -112,7 +123,7 @@ std::vector<Figure> map_figures(Datasets datasets) {
     figures.push_back(std::move(figure));
   };
   add({"move-map", "A map of moves, by piece",
-       "Word2vec puts moves together that are played in like company."},
+       "Word2vec puts moves close together if they are played amid the same other moves."},
       &Tables::move_map, move_panel);
   add({"game-map", "A map of games, by opening",
        "A game lies at the mean of the vectors of its early moves."},

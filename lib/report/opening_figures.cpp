@@ -4,6 +4,7 @@
 
 #include "report/figures.hpp"
 #include "report/text.hpp"
+#include "stats/elo.hpp"
 
 namespace plypipe::report {
 namespace {
@@ -60,6 +61,12 @@ std::vector<Band> bands_with(std::uint64_t games, Table table, const GameStats& 
   return bands;
 }
 
+Point score_point(const Band& band, const StatRow& row) {
+  const EloEstimate elo = estimate_elo(std::array{row.losses, row.draws, row.wins});
+  return {band.middle, 100 * row.score(), 100 * score_of_elo(elo.low), 100 * score_of_elo(elo.high),
+          band.name};
+}
+
 enum class Measure { Share, Score };
 
 Panel by_rating(const Subject& subject, Measure measure, const GameStats& stats) {
@@ -67,17 +74,18 @@ Panel by_rating(const Subject& subject, Measure measure, const GameStats& stats)
   if (leaders.empty()) return {.sentence = subject.lacking};
   if (stats.of(Table::Ratings).empty()) return {.sentence = "These games have no ratings."};
 
-  const std::uint64_t enough = enough_of(stats.total(subject.total).count);
-  const std::vector<Band> bands = bands_with(enough, subject.table, stats);
+  const std::uint64_t games = stats.total(subject.total).count;
+  const std::uint64_t enough_to_score = std::clamp<std::uint64_t>(games / 100, 1, 200);
+  const std::vector<Band> bands = bands_with(enough_of(games), subject.table, stats);
   Panel panel;
   for (const StatRow& leader : leaders) {
     Series series{subject.prefix + leader.item, Mark::LinePoints};
     for (const Band& band : bands) {
       const StatRow row = band.row_of(leader.item);
-      if (measure == Measure::Score && row.finished() < enough) continue;
-      series.points.push_back({.x = band.middle,
-                               .y = 100 * (measure == Measure::Share ? row.share : row.score()),
-                               .label = band.name});
+      if (measure == Measure::Share)
+        series.points.push_back({.x = band.middle, .y = 100 * row.share, .label = band.name});
+      if (measure == Measure::Score && row.finished() >= enough_to_score)
+        series.points.push_back(score_point(band, row));
     }
     panel.add(std::move(series));
   }
@@ -116,6 +124,7 @@ std::vector<Figure> opening_figures(Datasets datasets) {
                                   [&](auto& stats) { return by_rating(subject, Measure::Share, stats); }));
     figures.push_back(with_panels({.name = subject.name + "-scores",
                                    .title = subject.title + ": scores by rating",
+                                   .note = std::string(kIntervalsNote),
                                    .x = rating,
                                    .y = {"White's score (%)", 40, 60}},
                                   datasets,

@@ -92,7 +92,7 @@ std::string legend(const Panel& panel, const Layout& layout, const PanelLayout& 
 }
 
 // Rows of x, y, and the ends of a box or an interval: left, right, then low and high.
-std::string data_of(const Series& series, std::vector<double>& stacked) {
+std::string data_of(const Series& series, double nudge, std::vector<double>& stacked) {
   std::string out;
   for (const Point& point : series.points) {
     const auto known = [](double end, double value) { return std::isnan(end) ? value : end; };
@@ -110,7 +110,8 @@ std::string data_of(const Series& series, std::vector<double>& stacked) {
       high = y + kBarBottom;
       y = (low + high) / 2;
     }
-    out += fmt::format("{:.8g} {:.8g} {:.8g} {:.8g} {:.8g} {:.8g}\n", point.x, y, left, right, low, high);
+    out += fmt::format("{:.8g} {:.8g} {:.8g} {:.8g} {:.8g} {:.8g}\n", point.x + nudge, y, left, right, low,
+                       high);
   }
   return out;
 }
@@ -146,7 +147,10 @@ std::string draw_panel(const Figure& figure, const Layout& layout, std::size_t i
   std::vector<double> stacked(panel.rows.size());
   for (std::size_t i = 0; i < panel.series.size(); ++i) {
     const Series& series = panel.series[i];
-    out += fmt::format("$data{} << END\n{}END\n", i, data_of(series, stacked));
+    // Upright intervals at one x would hide each other, so each series moves aside by a few pixels.
+    const bool upright = panel.rows.empty() && !std::isnan(series.points.front().low);
+    const double nudge = upright ? (i - (panel.series.size() - 1) / 2.0) * (own.x.high - own.x.low) / 110 : 0;
+    out += fmt::format("$data{} << END\n{}END\n", i, data_of(series, nudge, stacked));
     // A line through one point would not show.
     const Mark mark = series.points.size() == 1 && series.mark == Mark::Line ? Mark::LinePoints : series.mark;
     plot += (i == 0 ? "plot " : ", ") + plot_clause(fmt::format("$data{}", i), mark, own.styles[i]);

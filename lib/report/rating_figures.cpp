@@ -17,9 +17,10 @@ Panel ratings(const GameStats& stats) {
                   fmt::format("The median rating is in {}-{}, and at least nine in ten lie from {} to {}.",
                               median, median + kRatingStep - 1, quantile_bin(bins, 0.05),
                               quantile_bin(bins, 0.95) + kRatingStep - 1)};
-  if (const StatRow rated = stats.total("rated"); rated.count < stats.total("games").count)
-    panel.sentence += fmt::format(" {} of the games have both ratings.", percent(rated.share));
-  panel.add(columns(fmt::format("both players of each game, in bins of {}", kRatingStep), bins, kRatingStep));
+  if (const std::uint64_t unrated = stats.lacking("rated"); unrated > 0)
+    panel.sentence += fmt::format(" A rating is missing in {}.", counted(unrated, "game"));
+  panel.add(columns(fmt::format("both players of each game, in bins of {}", kRatingStep),
+                    between(bins, 0.0005, 0.9995), kRatingStep));
   return panel;
 }
 
@@ -56,6 +57,29 @@ std::string favourite_sentence(const GameStats& stats) {
       counted(games, "game"), kGapStep / 2, percent(points / games), percent(expected / games));
 }
 
+// Joins neighbouring bins until a point rests on enough games; what is left over joins the last point.
+std::vector<Point> scores_by_gap(const StatRows& bins, double enough) {
+  struct Sum {
+    double games = 0, gaps = 0, points = 0;
+  };
+  double left = 0;
+  for (const StatRow& bin : bins) left += bin.finished();
+  std::vector<Sum> sums;
+  for (const StatRow& bin : bins) {
+    const double games = bin.finished();
+    if (games == 0) continue;
+    if (sums.empty() || (sums.back().games >= enough && left >= enough)) sums.emplace_back();
+    sums.back().games += games;
+    sums.back().gaps += games * bin.number();
+    sums.back().points += games * bin.score();
+    left -= games;
+  }
+  std::vector<Point> points;
+  points.reserve(sums.size());
+  for (const Sum& sum : sums) points.push_back({sum.gaps / sum.games, 100 * sum.points / sum.games});
+  return points;
+}
+
 Panel gaps(const GameStats& stats) {
   const StatRow rated = stats.total("rated");
   if (stats.of(Table::Ratings).empty()) return {.sentence = "These games have no ratings."};
@@ -65,11 +89,9 @@ Panel gaps(const GameStats& stats) {
   int widest = 2 * kGapStep;
   for (const bool white : {true, false}) {
     Series series{white ? "as White" : "as Black", Mark::LinePoints, white ? Ink::Win : Ink::Loss};
-    for (const StatRow& bin : stats.of(Table::Gaps, white ? "white" : "black")) {
-      if (bin.finished() < enough_of(rated.finished()) || std::abs(bin.number()) >= kWidestGap) continue;
-      series.points.push_back({1.0 * bin.number(), 100 * bin.score()});
-      widest = std::max(widest, std::abs(bin.number()));
-    }
+    series.points = scores_by_gap(stats.of(Table::Gaps, white ? "white" : "black"),
+                                  std::min(rated.finished() / 9.0, 300.0));
+    for (const Point& point : series.points) widest = std::max(widest, std::abs(static_cast<int>(point.x)));
     panel.add(std::move(series));
   }
   Series formula{"Elo's formula", Mark::Dashes, Ink::Reference};
@@ -84,11 +106,13 @@ Panel gaps(const GameStats& stats) {
 std::vector<Figure> rating_figures(Datasets datasets) {
   return {with_panels({.name = "ratings",
                        .title = "Ratings",
+                       .note = "The most extreme 0.1% may lie beyond the plot.",
                        .x = {"rating (Elo points)"},
                        .y = {"share of ratings (%)", 0}},
                       datasets, ratings),
           with_panels({.name = "gaps",
                        .title = "Score by rating gap",
+                       .note = "Gaps with few games are joined with their neighbours.",
                        .x = {"lead over the opponent (Elo points)"},
                        .y = {"score (%)", 0, 100}},
                       datasets, gaps),

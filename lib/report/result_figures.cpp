@@ -52,10 +52,16 @@ std::string match_sentence(const std::vector<MatchRow>& matches) {
   const auto count = [&](const auto& holds) { return std::count_if(matches.begin(), matches.end(), holds); };
   const auto won = count([](auto& match) { return match.elo.low > 0; });
   const auto lost = count([](auto& match) { return match.elo.high < 0; });
-  if (matches.size() > 1)
+  if (matches.size() > 1) {
+    const auto [worst, best] = std::minmax_element(
+        matches.begin(), matches.end(), [](auto& a, auto& b) { return a.elo.value < b.elo.value; });
     return fmt::format(
-        "Of {} matches, the interval lies above 50% in {}, below it in {}, and across it in {}.",
-        matches.size(), won, lost, std::ssize(matches) - won - lost);
+        "The scores run from {} ({}) to {} ({}). Of {} matches, {} clearly won, {} clearly lost and {} too "
+        "close to tell.",
+        percent(score_of_elo(worst->elo.value)), worst->name, percent(score_of_elo(best->elo.value)),
+        best->name, matches.size(), std::to_string(won) + (won == 1 ? " is" : " are"), lost,
+        std::ssize(matches) - won - lost);
+  }
   const MatchRow& match = matches.front();
   return fmt::format("The score is {} ({} to {}) in {}: {}.", percent(score_of_elo(match.elo.value)),
                      percent(score_of_elo(match.elo.low)), percent(score_of_elo(match.elo.high)),
@@ -84,10 +90,9 @@ Panel match_panel(const std::vector<MatchRow>& matches) {
 std::vector<Figure> result_figures(std::span<const Tables> results) {
   Figure losses{"losses",
                 "Loss in training",
-                "",
-                {.label = "training steps", .low = 0, .least_step = 1},
-                {"mean loss (the trainer's unit)"},
-                false};
+                "Each run has its own axes.",
+                {.label = "training steps", .low = 0, .least_step = 1, .shared = false},
+                {.label = "mean loss (the trainer's unit)", .shared = false}};
   Figure matches{"matches",
                  "Match scores",
                  "Beside each match are its wins, draws and losses.",

@@ -86,11 +86,11 @@ Panel accuracy_panel(const Scores& scores, std::string_view metric, std::string_
   return panel;
 }
 
-constexpr std::string_view kIntervals = "Lines through the points are 95% intervals.";
-
 Figure rating_errors(std::string name, std::string title) {
-  return {
-      std::move(name), std::move(title), std::string(kIntervals), {"mean absolute error (Elo points)", 0}};
+  return {std::move(name),
+          std::move(title),
+          std::string(kIntervalsNote),
+          {"mean absolute error (Elo points)", 0}};
 }
 
 }  // namespace
@@ -112,7 +112,7 @@ std::vector<Figure> knn_figures(Datasets datasets) {
 }
 
 std::vector<Figure> score_figures(std::span<const Tables> results) {
-  const std::string note(kIntervals);
+  const std::string note(kIntervalsNote);
   Figure moves{"accuracy",
                "Predicting moves, by rating",
                note,
@@ -124,9 +124,10 @@ std::vector<Figure> score_figures(std::span<const Tables> results) {
                  {"rating of the puzzle (points)", {}, {}, 100},
                  {"solved (%)", 0, 100}};
   Figure ratings = rating_errors("rating-errors", "Guessing a rating");
-  Figure values{
-      "value-errors", "Evaluating a position", note, {"mean absolute error (the label's unit)", 0}, {},
-      false};
+  Figure values{"value-errors",
+                "Evaluating a position",
+                note,
+                {.label = "mean absolute error (the label's unit)", .low = 0, .shared = false}};
   for (const Tables& source : results) {
     if (!source.scores) continue;
     const Scores& scores = *source.scores;

@@ -59,6 +59,7 @@ struct GameStats {
   StatRows of(Table table, std::string_view group = "all") const;
   std::vector<std::string> groups(Table table) const;  // In order, without "all".
   StatRow total(std::string_view item) const;          // With a count of 0 if there is no such row.
+  std::uint64_t lacking(std::string_view item) const { return total("games").count - total(item).count; }
 };
 
 std::string stats_tsv(const GameStats& stats, std::span<const Table> tables);  // No tables means all.
