@@ -18,7 +18,7 @@ $(if $(shell [[ $(call quote,$(SAMPLE)) =~ ^[1-9][0-9]{0,11}$$ ]] && echo fine),
 name_in = $(if $(findstring =,$1),$(firstword $(subst =, ,$1)))
 files_in = $(patsubst $(call name_in,$1)=%,%,$1)
 PATTERNS := $(foreach entry,$(GAMES),$(call files_in,$(entry)))
-$(foreach pattern,$(PATTERNS),$(call need_file,GAMES,$(pattern)))
+$(foreach path,$(PATTERNS) $(wildcard $(PATTERNS)),$(call need_file,GAMES,$(path)))
 $(call refuse_awkward,GAMES,$(wildcard $(PATTERNS)) $(foreach entry,$(GAMES),$(call name_in,$(entry))))
 
 # A file is named without its folder and its endings, unless another would then have the same name.

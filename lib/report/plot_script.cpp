@@ -66,7 +66,7 @@ std::string row_labels(const Panel& panel) {
     const std::size_t room = kPanelColumns - std::min(columns_of(row.remark), kPanelColumns / 2);
     out += label(printable(row.label, room), fmt::format("graph 0, first {}.33", i));
     out +=
-        label(row.remark, fmt::format("graph 1, first {}.33", i), "right textcolor rgb '#555555' font ',11'");
+        label(row.remark, fmt::format("graph 1, first {}.33", i), "right textcolor rgb '#555555' font ',12'");
   }
   return out;
 }

@@ -6,7 +6,7 @@
 
 namespace plypipe::report {
 
-// A screenful of text histograms, at most 80 columns wide.
+// A few text histograms, at most 80 columns wide.
 std::string summary_text(const GameStats& stats);
 
 }  // namespace plypipe::report

@@ -58,11 +58,12 @@ ScoreRow read_score(Fields row) {
 
 LossRow read_loss(Fields row) { return {row.real("step"), row.real("train_loss"), row.real("test_loss")}; }
 
-// The tables leave an infinite Elo empty.
-std::vector<MatchRow> read_matches(TsvReader& table, std::string_view name, std::string_view low,
-                                   std::string_view high) {
+// The first column names the match, and an infinite Elo is left empty.
+std::vector<MatchRow> read_matches(TsvReader& table, std::string_view low, std::string_view high) {
+  const std::string& kind = table.header().front();
   return read_rows(table, [&](Fields row) {
-    MatchRow match{row.text(name), row.count("wins"), row.count("draws"), row.count("losses")};
+    MatchRow match{(kind == "match" ? "" : kind + ' ') + row.text(kind), row.count("wins"),
+                   row.count("draws"), row.count("losses")};
     match.elo = {row.real("elo", match.wins > match.losses ? kInfinity : -kInfinity),
                  row.real(low, -kInfinity), row.real(high, kInfinity)};
     return match;
@@ -124,9 +125,8 @@ std::optional<Tables> read_tables(Input input) {
   if (has({"game", "x", "y", "opening"})) return Tables{.game_map = read_map(table, "opening")};
   if (has({"by", "group", "metric", "predictor"})) return Tables{.scores = read_rows(table, read_score)};
   if (has({"step", "train_loss", "test_loss"})) return Tables{.losses = read_rows(table, read_loss)};
-  if (has({"match", "wins", "elo_low"}))
-    return Tables{.matches = read_matches(table, "match", "elo_low", "elo_high")};
-  if (has({"label", "wins", "low"})) return Tables{.matches = read_matches(table, "label", "low", "high")};
+  if (has({"wins", "elo", "elo_low"})) return Tables{.matches = read_matches(table, "elo_low", "elo_high")};
+  if (has({"wins", "elo", "low"})) return Tables{.matches = read_matches(table, "low", "high")};
   return std::nullopt;
 }
 

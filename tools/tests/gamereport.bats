@@ -86,6 +86,16 @@ unpack_pictures() {
   shows "A sample of 3 games. Among the coloured points, the nearest neighbour begins with the same two moves in 0.0%"
 }
 
+@test "thin bins of the rating gap are joined, and the map of random openings goes by the first move" {
+  for gap in {1..18}; do
+    echo "{\"white_elo\":$((1000 + 50 * gap)),\"black_elo\":1000,\"result\":\"$((gap > 1))-$((gap == 1))\",\"moves\":\"\"}"
+  done | gamestats -o stats.tsv
+  table games.tsv 'game x y plies opening' '1 '{1..3}' '{1..9}' 2 e4'
+  awk -v OFS='\t' 'NR > 1 { $5 = $5 " " NR } 1' games.tsv | gamereport --plots plots a=stats.tsv a=- -o report.html
+  same "$(grep 'as White' plots/gaps.csv | cut -d , -f 4,5 | head -n 2 | xargs)" "75,50 175,100"
+  shows "begins with the same move in 100.0%"
+}
+
 @test "results are found by their first line, in sub-folders too" {
   table runs/a/deep/any.tsv 'step train_loss test_loss' '1 5 4' '2 3 _' '3 2 2.5' '4 1 2.75' '5 nan -nan'
   table runs/b/scores.tsv 'by group metric predictor value low high n' 'all all top1 model 0.4 0.3 0.5 200' \
@@ -93,6 +103,7 @@ unpack_pictures() {
   table runs/b/matches.tsv 'match games wins draws losses score elo elo_low elo_high' 'random 9 9 0 0 1 _ 90 _' \
     'greedy 9 4 1 4 0.5 0 -200 200' 'stockfish 9 0 0 9 0 _ _ -90'
   table runs/c/labels.tsv 'label wins draws losses score elo low high' 'mate 1 0 3 0.25 -190.85 -400 -10'
+  table runs/c/rounds.tsv 'round games wins draws losses score elo elo_low elo_high promoted' '1 2 1 0 1 0.5 0 _ _ no'
   table runs/c/errors.tsv 'by group metric predictor value low high n' 'all all mae model 120 110 130 7' 'all all mae material 200 _ _ 7'
   table runs/c/puzzles.tsv 'by group metric predictor value low high n' 'all all solved model 0.5 0.4 0.6 80' \
     'all all solved difference -0.1 -0.2 0 80'
@@ -105,7 +116,7 @@ unpack_pictures() {
   run -0 gamereport --results runs --plots plots -o report.html < /dev/null
   same "$output" ""
   same "$(tail -n +2 plots/index.tsv | cut -f 1,3 | xargs)" "losses a/deep/any accuracy b rating-errors knn \
-value-errors c matches b matches c/labels matches glaurung matches sweep"
+value-errors c matches b matches c/labels matches c/rounds matches glaurung matches sweep"
   shows "The held-out loss is 2.75 at step 4, from 4 at step 1; its lowest was 2.5, at step 3. The last row of the log has no"
   shows "On 200 moves, the share right is 40.0% (30.0% to 50.0%) for the model, 5.0% for a random legal move."
   shows "On 80 puzzles, the share right is 50.0% (40.0% to 60.0%) for the model. There are no ratings to plot it by."
@@ -113,6 +124,7 @@ value-errors c matches b matches c/labels matches glaurung matches sweep"
   shows "from 0.0% (stockfish) to 100.0% (random). Of 3 matches, 1 is clearly won, 1 clearly lost and 1 too close to tell."
   shows "The score is 25.0% (9.1% to 48.6%) in 4 games: clearly the weaker side."
   shows "The score is 100.0% (2.5% to 100.0%) in 1 game: too close to tell"
+  grep -qF ',round 1,50,,0,100' plots/matches.csv
   same "$(tail -n +2 plots/accuracy.csv)" "b,the model,1400-1599,1500,35,30,40"
 
   touch plots/mine.svg

@@ -35,6 +35,15 @@ datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
   ((sampled > 15 && sampled < 45))
 }
 
+@test "ten rated games to learn from are enough for the rating model, and nine are not" {
+  gamecat "$TESTDATA/sample.pgn" > all.jsonl
+  gamefilter --split test --limit 1 all.jsonl | tee nine.jsonl > ten.jsonl
+  gamefilter --split train --limit 9 all.jsonl >> nine.jsonl
+  gamefilter --split train --limit 10 all.jsonl >> ten.jsonl
+  report -s 'GAMES=nine.jsonl ten.jsonl' out/sets/{nine,ten}/knn.tsv
+  same "$(grep -c $'mae\tmodel' out/sets/{nine,ten}/knn.tsv | cut -d : -f 2 | xargs)" "0 1"
+}
+
 @test "files are named, joined by name, and told apart by their folders" {
   mkdir a b
   touch a/games.pgn b/games.pgn 'x{1,2}!.pgn' ./-dash.pgn
@@ -51,11 +60,12 @@ datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
     run -2 report "${@:2}"
     says "$1"
   }
-  echo 'not chess' | tee notes.txt > 'a;b.pgn'
+  echo 'not chess' | tee notes.txt 'my games.pgn' > 'a;b.pgn'
   refused "GAMES is not set"
   refused "there is no file 'absent.pgn'" GAMES=name=absent.pgn
   refused "make cannot handle a path with ;" 'GAMES=a*.pgn'
   refused "make cannot handle a path with \`" 'GAMES=`touch`=notes.txt'
+  refused "there is no file 'my'" 'GAMES=my*.pgn'
   refused "differ only in punctuation" 'GAMES=a.b=notes.txt a,b=notes.txt'
   refused "KNN is 'maybe'" GAMES=notes.txt KNN=maybe
   refused "SAMPLE is 'all'" GAMES=notes.txt SAMPLE=all
