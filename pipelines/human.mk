@@ -72,6 +72,7 @@ $(OUT)/loss.svg: $(OUT)/policy.safetensors $(PIPELINES)/loss.gnuplot
 
 # The protocol of the Maia papers: from ply 11, and the model is told only the mover's rating.
 $(OUT)/predictions.tsv.zst: $(OUT)/policy.safetensors $(TESTED) $(call settings,tested,TESTED)
+	@[[ $$(gamefilter --quiet --limit 1 $(TESTED)) ]] || { echo 'No game is left to test on: raise HELD_OUT_PLAYERS.' >&2; exit 1; }
 	gamecat $(TESTED) | jq --compact-output 'del(.white, .black, .date, .time_control)' | \
 		movepredict --model $< --from-ply 11 -o $@
 

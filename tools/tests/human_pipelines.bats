@@ -6,7 +6,7 @@ load policy
 pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "${@:2}"; }
 
 @test "human.mk keeps held-out players from the training, and online names from the model" {
-  gamecat "$SAMPLE" | jq -c '.moves |= (split(" ")[:8] | join(" ")) | del(.evals)
+  gamecat "$SAMPLE" | jq -c '.moves |= (split(" ")[:14] | join(" ")) | del(.evals)
     | .white = "w\(.id)" | .black = "b\(.id)"' > online
   repeated 30 'Ibis, A' Wren 1860.01.01 'e2e4 e7e5' > masters
   run -0 pipeline human GAMES=online MASTERS=masters HELD_OUT_PLAYERS=0.1 \
