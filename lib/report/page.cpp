@@ -37,6 +37,7 @@ footer { margin-top: 24px; }
 .overview { box-sizing: border-box; width: fit-content; max-width: 100%; overflow-x: auto; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
 th, td { padding: 3px 0 3px clamp(10px, 2vw, 28px); text-align: right; }
+th[scope=col] { min-width: 5em; overflow-wrap: anywhere; }
 tr + tr > * { border-top: 1px solid #eceef1; }
 tr > :first-child { padding-left: 0; text-align: left; font-weight: normal; }
 @media print { body { background: white; } article { break-inside: avoid; } nav { display: none; } }

@@ -112,7 +112,7 @@ std::vector<Figure> rating_figures(Datasets datasets) {
                       datasets, ratings),
           with_panels({.name = "gaps",
                        .title = "Score by rating gap",
-                       .note = "Gaps with few games are joined with their neighbours.",
+                       .note = "Gaps with few games are joined, and those over 1000 count as 1000.",
                        .x = {"lead over the opponent (Elo points)"},
                        .y = {"score (%)", 0, 100}},
                       datasets, gaps),

@@ -66,7 +66,8 @@ void search_in(const fs::path& top, const fs::path& folder, Sources& sources, co
                  fs::is_regular_file(path, unknown_is_no)) {
         auto file = read_tables(open_text(path, log));
         if (!file || !is_result(*file)) continue;
-        file->name = name_of(path.lexically_relative(top));
+        const fs::path top_name = folder == top ? fs::canonical(top).filename() : fs::path();
+        file->name = name_of(top_name / path.lexically_relative(top));
         sources.results.push_back(std::move(*file));
       }
     } catch (const Error& error) {

@@ -115,8 +115,8 @@ unpack_pictures() {
 
   run -0 gamereport --results runs --plots plots -o report.html < /dev/null
   same "$output" ""
-  same "$(tail -n +2 plots/index.tsv | cut -f 1,3 | xargs)" "losses a/deep/any accuracy b rating-errors knn \
-value-errors c matches b matches c/labels matches c/rounds matches glaurung matches sweep"
+  same "$(tail -n +2 plots/index.tsv | cut -f 1,3 | xargs)" "losses a/deep/any accuracy b rating-errors runs/knn \
+value-errors c matches b matches c/labels matches c/rounds matches runs/glaurung matches runs/sweep"
   shows "The held-out loss is 2.75 at step 4, from 4 at step 1; its lowest was 2.5, at step 3. The last row of the log has no"
   shows "On 200 moves, the share right is 40.0% (30.0% to 50.0%) for the model, 5.0% for a random legal move."
   shows "On 80 puzzles, the share right is 50.0% (40.0% to 60.0%) for the model. There are no ratings to plot it by."

@@ -55,9 +55,9 @@ rows() { gamestats --table "$1" "$FIVE_GAMES" | tail -n +2 | cut -f "$2" | tr '\
   run -0 gamestats --format summary <<< '1. e4 *'
   says "Ratings: none known"
   says "Time controls: none known"
-  hostile_games | gamestats --format summary --top 9 > summary
+  hostile_games | gamestats --format summary --top 9 > shown
   hostile_games | gamestats > tables
-  run -1 grep -c $'\e' summary tables
+  run -1 grep -c $'\e' shown tables
   same "$(awk -F '\t' '{ print NF }' tables | uniq)" 12
 }
 

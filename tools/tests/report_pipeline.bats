@@ -64,7 +64,7 @@ datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
   refused "GAMES is not set"
   refused "there is no file 'absent.pgn'" GAMES=name=absent.pgn
   refused "make cannot handle a path with ;" 'GAMES=a*.pgn'
-  refused "make cannot handle a path with \`" 'GAMES=`touch`=notes.txt'
+  refused "make cannot handle a path with \`" "GAMES=\`touch\`=notes.txt"
   refused "there is no file 'my'" 'GAMES=my*.pgn'
   refused "differ only in punctuation" 'GAMES=a.b=notes.txt a,b=notes.txt'
   refused "KNN is 'maybe'" GAMES=notes.txt KNN=maybe
