@@ -63,7 +63,6 @@ struct Figure {
   std::string name;  // For files: lower-case letters and hyphens.
   std::string title, note;
   Axis x, y;
-
   std::vector<Panel> panels;
 
   bool drawn() const;
