@@ -21,7 +21,7 @@ all: $(COMPLETION)
 install: $(TOOLS) $(PAGES) $(COMPLETION) ## Install in PREFIX=DIR (/usr/local), below DESTDIR=DIR if given
 	@pipelines/setup/install add $(DESTINATION) $(INSTALLED)
 	@echo 'Installed. The pipelines are in' $(DESTINATION)/share/plypipe/pipelines
-	@$(if $(DESTDIR),,pipelines/setup/packages run || echo 'Until then, some pipelines will not run.' >&2)
+	@$(if $(DESTDIR),,pipelines/setup/packages run || echo 'Some pipelines will not run without those packages.' >&2)
 
 uninstall: ## Remove what install put in PREFIX
 	@pipelines/setup/install remove $(DESTINATION) $(INSTALLED)

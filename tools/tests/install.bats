@@ -80,14 +80,14 @@ installed_pipeline() {
 @test "DESTDIR stages it under any name, and uninstall removes only what was installed" {
   copy_checkout
   stage="$PWD/it's a stage"
-  in_checkout install DESTDIR="$stage" PREFIX='/opt/my chess'
+  in_checkout install DESTDIR="$stage" PREFIX='/opt/my chess' TOOLS=build/bin/modeluci
   cd "$stage/opt/my chess"
   same "$(bin/modeluci <<< isready)" readyok
   touch bin/other share/plypipe/pipelines/models/mine.safetensors
   cd "$BATS_TEST_TMPDIR"
 
   rm -rf checkout/build
-  in_checkout uninstall DESTDIR="$stage" PREFIX='/opt/my chess'
+  in_checkout uninstall DESTDIR="$stage" PREFIX='/opt/my chess' TOOLS=build/bin/modeluci
   same "$(find "$stage" ! -type d -printf '%f\n' | sort | xargs)" 'mine.safetensors other'
   same "$(ls "$stage/opt/my chess/share/plypipe/pipelines")" models
   [[ ! -e checkout/build ]]
