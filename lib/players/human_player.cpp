@@ -95,6 +95,7 @@ class HumanPlayer : public ModelPlayer {
  private:
   Move choose(const std::vector<policy::Tree::Verdict>& verdicts, const GameSoFar& game) {
     std::vector<float> logits;
+    logits.reserve(verdicts.size());
     for (const auto& verdict : verdicts)
       logits.push_back(verdict.refuted || verdict.share < kLeastOdds * verdicts.front().share
                            ? -HUGE_VALF

@@ -6,7 +6,7 @@ load policy
 @test "a row a side, White first, with the columns of knnpredict and an interval" {
   gamefilter --limit 2 "$SAMPLE" > games
   run -0 --separate-stderr eloguess games
-  same "$stderr" ''
+  same "${stderr-}" ''
   same "${lines[0]}" $'id\tside\topponent\tactual\tpredicted\tlow\thigh'
   same "$(sed -n 2,3p <<< "$output" | cut -f 1-4 | xargs)" '1-1 white 1453 1437 1-1 black 1437 1453'
   same "$(awk '$6 < $5 && $5 < $7 && $5 > 400 && $5 < 3000' <<< "$output" | wc -l)" 4

@@ -56,7 +56,7 @@ installed_pipeline() {
   installed_pipeline demo GAMES=games.pgn DEMO_STEPS='datasets knn'
   installed_pipeline gpt GAMES=games.pgn TEST_SHARE=0.1 STEPS=2 FIT_OPTIONS='--layers 1 --width 16' \
     OPPONENTS=random MATCH_GAMES=2
-  installed_pipeline human GAMES=games.pgn HELD_OUT_PLAYERS=0.3 FIT_OPTIONS='--width 32 --layers 0' PASSES=1
+  installed_pipeline human GAMES=games.pgn TEST_GAMES=games.pgn FIT_OPTIONS='--width 32 --layers 0' PASSES=1
   installed_pipeline knn GAMES=games.pgn
   installed_pipeline lichess MONTH=2024-01 MIRROR="$MIRROR" LIMIT=5
   installed_pipeline persona GAMES=games.pgn PLAYER=me FILTER='--limit 4'
