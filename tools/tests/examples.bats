@@ -3,6 +3,8 @@
 
 load common
 
+export BIN=$PLYPIPE_BUILD/bin
+
 # try_page PAGE: in a folder of its own, with the files that the examples take for granted.
 try_page() {
   cp -a given "${1##*/}" && cd "${1##*/}" && "$ROOT/tools/tests/run-examples" "$ROOT/tools/tests/examples.txt" "$1"
@@ -20,7 +22,6 @@ try_text() {
   gamecat --to csv given/games.pgn -o given/games.csv
   ln -s "$ROOT/pipelines" given/
   offline_lichess
-  export BIN=$PLYPIPE_BUILD/bin
   export -f try_page
   # shellcheck disable=SC2016
   printf '%s\0' "$ROOT/README.md" "$ROOT"/man/*.md | xargs -0 -n 1 -P 2 bash -c 'try_page "$1"' -
@@ -33,7 +34,6 @@ fenced() {
 }
 
 @test "the manual's makefile and crontab run" {
-  export BIN=$PLYPIPE_BUILD/bin
   ln -s "$ROOT/pipelines" .
   fenced make plypipe-pipelines.7.md > mine.mk
   make -f mine.mk GAMES="$TESTDATA/sample.pgn"
