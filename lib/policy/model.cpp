@@ -10,7 +10,7 @@
 namespace plypipe::policy {
 namespace {
 
-constexpr std::size_t kSpreadNumbers = 5;
+constexpr std::size_t kSpreadNumbers = 6;
 
 // The file must hold each layer's largest tensor before any memory is set aside for the layer.
 NetworkSize read_size(const Safetensors& file, std::size_t players) {
@@ -60,8 +60,9 @@ Conditions read_own(const Safetensors& file, const Roster& roster) {
 Rater read_rater(const Safetensors& file) {
   const std::vector<float> weights = file.floats("rater.weight", {Evidence::kClues});
   const std::vector<float> spread = file.floats("rater.spread", {kSpreadNumbers});
-  if (spread[1] < 1 || spread[4] < 0) throw Error(file.name(), "rater.spread holds an impossible variance");
-  return {{weights.begin(), weights.end()}, spread[0], spread[1], spread[2], spread[3], spread[4]};
+  if (spread[1] < 1 || spread[4] < 0 || spread[5] < 0)
+    throw Error(file.name(), "rater.spread holds an impossible variance");
+  return {{weights.begin(), weights.end()}, spread[0], spread[1], spread[2], spread[3], spread[4], spread[5]};
 }
 
 // Leaves out what model_file writes from the model itself, as that may have changed.
@@ -113,8 +114,8 @@ SafetensorsWriter model_file(const Model& model) {
   model.network.parameters().store(file);
   add_value_tensors(model.value, "value.", file);
   if (const auto& rater = model.rater) {
-    const std::array spread{rater->mean, rater->variance, rater->error, rater->error_of_brevity,
-                            rater->lasting_error};
+    const std::array spread{rater->mean,          rater->variance, rater->error, rater->error_of_brevity,
+                            rater->lasting_error, rater->reach};
     file.add("rater.weight", {Evidence::kClues},
              std::vector<float>(rater->weights.begin(), rater->weights.end()));
     file.add("rater.spread", {kSpreadNumbers}, std::vector<float>(spread.begin(), spread.end()));

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kFewestExamples = 2 * Evidence::kClues;
 constexpr double kRidge = 2;
-constexpr double kEightyPercent = 1.2816;  // In standard deviations.
+constexpr double kCovered = 0.8;
 
 // A guess is drawn towards the mean. Undoing that gives a reading, which is the true rating plus noise.
 struct Reading {
@@ -47,6 +47,16 @@ double lasting_error(const Rater& rater, std::span<const RatedEvidence> examples
   return pairs > 1e-12 ? std::max(products / pairs, 0.0) : 0;
 }
 
+double reach(const Rater& rater, std::span<const RatedEvidence> examples, double optimism) {
+  std::vector<double> errors;
+  errors.reserve(examples.size());
+  for (const auto& [evidence, rating, player] : examples)
+    errors.push_back(std::abs(rater.guess(evidence) - rating) *
+                     std::sqrt(optimism / (rater.variance * (1 - rater.explained(evidence)))));
+  std::sort(errors.begin(), errors.end());
+  return errors[static_cast<std::size_t>(kCovered * static_cast<double>(errors.size()))];
+}
+
 }  // namespace
 
 double brevity(const Evidence& evidence) { return 20 / (20 + static_cast<double>(evidence.plies)); }
@@ -70,7 +80,7 @@ RatingGuess::Result RatingGuess::result(const Rater& rater) const {
   const double noise = rater.lasting_error + 1 / weight_;
   const double trust = rater.variance / (rater.variance + noise);
   const double rating = rater.mean + trust * weighted_sum_ / weight_;
-  const double reach = kEightyPercent * std::sqrt(trust * noise);
+  const double reach = rater.reach * std::sqrt(trust * noise);
   return {rating, rating - reach, rating + reach};
 }
 
@@ -97,6 +107,7 @@ Rater fit_rater(std::span<const RatedEvidence> examples) {
   rater.error = error[0];
   rater.error_of_brevity = error[1];
   rater.lasting_error = lasting_error(rater, examples);
+  rater.reach = reach(rater, examples, optimism);
   return rater;
 }
 

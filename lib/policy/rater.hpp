@@ -21,6 +21,7 @@ struct Rater {
   // The expected squared error of one game's guess is the first plus the second times its `brevity`.
   double error = 1, error_of_brevity = 0;
   double lasting_error = 0;  // The variance of what the errors of one player's games share.
+  double reach = 1;  // The standard deviations within which 80% of its errors lie; they are not normal.
 
   double guess(const Evidence& evidence) const;
   double explained(const Evidence& evidence) const;  // The share of the variance that the game explains.
