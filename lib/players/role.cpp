@@ -5,6 +5,8 @@
 namespace plypipe {
 namespace {
 
+constexpr int kFirstRatedYear = 1970;  // FIDE's first list.
+
 policy::Conditions filled_in(policy::Conditions first, const policy::Conditions& second) {
   if (!first.rating) first.rating = second.rating;
   if (!first.year) first.year = second.year;
@@ -35,7 +37,8 @@ policy::Conditions Role::over(policy::Conditions rest) const {
 
 policy::Conditions Role::in_play() const {
   policy::Conditions conditions = over(model_.own);
-  if (!conditions.rating && !conditions.player && !conditions.year) conditions.rating = policy::kRatings.most;
+  const bool could_be_rated = conditions.year.value_or(kFirstRatedYear) >= kFirstRatedYear;
+  if (!conditions.rating && !conditions.player && could_be_rated) conditions.rating = policy::kRatings.most;
   return conditions;
 }
 
