@@ -26,25 +26,31 @@ struct Reading {
   }
 };
 
-// The covariance of the noise between two games of a player. Each player counts about equally.
-double lasting_error(const Rater& rater, std::span<const RatedEvidence> examples) {
-  struct Sums {
-    double weights = 0, squared_weights = 0, errors = 0, squared_errors = 0;
-  };
-  std::map<std::size_t, Sums> players;
-  for (const auto& [evidence, rating, player] : examples) {
-    const Reading reading(rater, evidence);
-    const double weight = 1 / reading.noise, error = weight * (rater.mean + reading.above_mean - rating);
-    Sums& sums = players[player];
-    sums = {sums.weights + weight, sums.squared_weights + weight * weight, sums.errors + error,
-            sums.squared_errors + error * error};
+// The least at which pooled intervals cover as they should. A covariance would be swayed by the few players
+// whose ratings are far from their play.
+double lasting_error(Rater rater, std::span<const RatedEvidence> examples) {
+  constexpr std::size_t kPool = 10;
+  constexpr int kSteps = 200;
+  std::map<std::size_t, std::vector<const RatedEvidence*>> players;
+  for (const RatedEvidence& example : examples) players[example.player].push_back(&example);
+  for (int step = 0; step < kSteps; ++step) {
+    rater.lasting_error = rater.variance * step / kSteps;
+    double pools = 0, covered = 0;
+    for (const auto& [player, games] : players)
+      for (std::size_t first = 0; first + kPool <= games.size(); first += kPool) {
+        RatingGuess guess;
+        double actual = 0;
+        for (const RatedEvidence* game : std::span(games).subspan(first, kPool)) {
+          guess.add(rater, game->evidence);
+          actual += game->rating / kPool;
+        }
+        const auto [rating, low, high] = guess.result(rater);
+        covered += actual >= low && actual <= high ? 1 : 0;
+        ++pools;
+      }
+    if (covered >= kCovered * pools) break;
   }
-  double products = 0, pairs = 0;
-  for (const auto& [player, sums] : players) {
-    products += (sums.errors * sums.errors - sums.squared_errors) / sums.weights;
-    pairs += (sums.weights * sums.weights - sums.squared_weights) / sums.weights;
-  }
-  return pairs > 1e-12 ? std::max(products / pairs, 0.0) : 0;
+  return rater.lasting_error;
 }
 
 double reach(const Rater& rater, std::span<const RatedEvidence> examples, double optimism) {
@@ -106,8 +112,8 @@ Rater fit_rater(std::span<const RatedEvidence> examples) {
   const std::vector<double> error = errors.solve(1e-3);
   rater.error = error[0];
   rater.error_of_brevity = error[1];
-  rater.lasting_error = lasting_error(rater, examples);
   rater.reach = reach(rater, examples, optimism);
+  rater.lasting_error = lasting_error(rater, examples);
   return rater;
 }
 
