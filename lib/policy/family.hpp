@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cassert>
 #include <cstdlib>
 
 #include "chess/position.hpp"
@@ -22,7 +21,6 @@ struct Family {
   template <class... Values>
   constexpr Bags::Id operator()(Values... values) const {
     int index = 0;
-    assert(((static_cast<int>(values) >= 0 && static_cast<int>(values) < kSizes) && ...));
     ((index = index * kSizes + static_cast<int>(values)), ...);
     return static_cast<Bags::Id>(first + index);
   }

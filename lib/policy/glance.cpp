@@ -1,6 +1,7 @@
 #include "policy/glance.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "chess/exchange.hpp"
 #include "chess/movegen.hpp"
@@ -17,17 +18,25 @@ constexpr Score kSurprise = 150;  // How far a capture may gain more than the ma
 // Captures and promotions that do not lose material, largest victim first and then smallest taker.
 class GoodCaptures {
  public:
-  explicit GoodCaptures(const Position& position) : position_(position) { add_noisy_moves(position, moves_); }
+  explicit GoodCaptures(const Position& position) : position_(position) {
+    add_noisy_moves(position, moves_);
+    for (std::size_t i = 0; i < moves_.size(); ++i) {
+      const Move move = moves_[i];
+      won_[i] = move.kind() == Move::Normal ? kPieceValues[position.type_on(move.to())]
+                                            : material_won(position, move);
+    }
+  }
 
   // No move when none is left that takes at least so much.
   Move next(int least_won) {
     while (taken_ < moves_.size()) {
       std::size_t best = taken_;
       for (std::size_t i = taken_ + 1; i < moves_.size(); ++i)
-        if (merit(moves_[i]) > merit(moves_[best])) best = i;
-      const Move move = moves_[best];
-      moves_[best] = moves_[taken_++];
-      if (material_won(position_, move) < least_won) break;
+        if (merit(i) > merit(best)) best = i;
+      const Move move = std::exchange(moves_[best], moves_[taken_]);
+      const int won = std::exchange(won_[best], won_[taken_]);
+      ++taken_;
+      if (won < least_won) break;
       const bool underpromotes = move.promotion() != NoPiece && move.promotion() != Queen;
       if (!underpromotes && exchange_reaches(position_, move, 0) && position_.keeps_king_safe(move))
         return move;
@@ -36,10 +45,11 @@ class GoodCaptures {
   }
 
  private:
-  int merit(Move move) const { return material_won(position_, move) - position_.type_on(move.from()); }
+  int merit(std::size_t i) const { return won_[i] - position_.type_on(moves_[i].from()); }
 
   const Position& position_;
   MoveList moves_;
+  std::array<int, MoveList::kCapacity> won_;
   std::size_t taken_ = 0;
 };
 

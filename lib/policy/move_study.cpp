@@ -14,7 +14,17 @@ void describe_moves(const Scene& scene, const Control& control, Bags& bags) {
 Outset::Outset(const Scene& of, const Control& its_control)
     : scene(of),
       control(its_control),
-      kings{KingSafety(position, control, view.us()), KingSafety(position, control, view.them())} {}
+      kings{KingSafety(position, control, view.us()), KingSafety(position, control, view.them())} {
+  for (int ago = 0; ago < Scene::kPastMoves; ++ago) {
+    const Square square = scene.past(ago).move.to();
+    const PieceType type = position.type_on(square);
+    past_reach[ago] =
+        type > Pawn && type <= King ? control.reach(square) : pawn_attacks(position.color_on(square), square);
+  }
+  scores.reserve(scene.turn().moves.size());
+  for (const Glimpse& glimpse : scene.turn().moves)
+    scores.push_back(static_cast<std::int16_t>(glimpse.settled));
+}
 
 MoveStudy::MoveStudy(const Outset& outset, const Glimpse& glimpse, Bags& bags)
     : outset_(outset),
@@ -56,9 +66,7 @@ void MoveStudy::past() {
 
   for (int ago = 0; ago < Scene::kPastMoves && scene.past(ago).move; ++ago) {
     const Square left = scene.past(ago).move.from(), reached = scene.past(ago).move.to();
-    const bool stands = outset_.position.type_on(reached) > Pawn && outset_.position.type_on(reached) <= King;
-    const Bitboard its_reach =
-        stands ? outset_.control.reach(reached) : pawn_attacks(outset_.position.color_on(reached), reached);
+    const Bitboard its_reach = outset_.past_reach[ago];
     const int ties = int{to_.square == left} | int{has(to_.reach, reached)} << 1 |
                      int{has(its_reach, from_.square)} << 2 | int{has(its_reach, to_.square)} << 3 |
                      int{has(between(from_.square, to_.square), left)} << 4;
@@ -84,8 +92,10 @@ void MoveStudy::past() {
 
 void MoveStudy::glance() {
   const Turn& turn = outset_.scene.turn();
-  int better = 0;
-  for (const Glimpse& other : turn.moves) better += int{other.settled > glimpse_.settled};
+  std::int16_t better = 0;
+  for (const std::int16_t other : outset_.scores)
+    better =
+        static_cast<std::int16_t>(better + (other > static_cast<std::int16_t>(glimpse_.settled) ? 1 : 0));
   add(kRank(Rank::of(better)));
   add(kLoss(Loss::of(turn.best - glimpse_.settled)));
   add(kLossOfChances(

@@ -24,7 +24,9 @@ struct Outset {
   const Control& control;
   View view{position};
   int phase = phase_of(position);
-  std::array<KingSafety, 2> kings;  // The mover's first.
+  std::array<KingSafety, 2> kings;                       // The mover's first.
+  std::array<Bitboard, Scene::kPastMoves> past_reach{};  // Of what stands where each move ended.
+  std::vector<std::int16_t> scores;                      // The settled ones, close together.
   float best_chances = expected_score(scene.turn().best);
 };
 
