@@ -21,16 +21,28 @@ void add_to(ConstMatrix from, Matrix to) {
 }
 
 // With u = a x + b x^3, GELU is x (1 + tanh(u / 2)) / 2, which equals x sigmoid(u).
-void gelu(Matrix values, Matrix slopes) {
-  constexpr float kA = 1.5957691216F, kB = kA * 0.044715F;
+constexpr float kA = 1.5957691216F, kB = kA * 0.044715F;
+
+template <class D>
+HWY_INLINE hn::Vec<D> gelu_gate(D d, hn::Vec<D> x) {
+  const auto minus_u = x * MulAdd(x * x, Set(d, -kB), Set(d, -kA));
+  return Set(d, 1) / (Set(d, 1) + Exp(d, Min(minus_u, Set(d, 80))));
+}
+
+void gelu(Matrix values) {
+  for (std::size_t row = 0; row < values.rows; ++row)
+    each_vector(values.columns, [value = values[row]](auto d, std::size_t i) HWY_ATTR {
+      const auto x = LoadU(d, value + i);
+      StoreU(x * gelu_gate(d, x), d, value + i);
+    });
+}
+
+void gelu_and_slopes(Matrix values, Matrix slopes) {
   for (std::size_t row = 0; row < values.rows; ++row)
     each_vector(values.columns, [value = values[row], slope = slopes[row]](auto d, std::size_t i) HWY_ATTR {
-      const auto x = LoadU(d, value + i), one = Set(d, 1);
-      const auto minus_u = x * MulAdd(x * x, Set(d, -kB), Set(d, -kA));
-      const auto sigmoid = one / (one + Exp(d, Min(minus_u, Set(d, 80))));
-      const auto y = x * sigmoid;
+      const auto x = LoadU(d, value + i), gate = gelu_gate(d, x), y = x * gate;
       StoreU(y, d, value + i);
-      StoreU(MulAdd(y * (one - sigmoid), MulAdd(x * x, Set(d, 3 * kB), Set(d, kA)), sigmoid), d, slope + i);
+      StoreU(MulAdd(y * (Set(d, 1) - gate), MulAdd(x * x, Set(d, 3 * kB), Set(d, kA)), gate), d, slope + i);
     });
 }
 
@@ -67,6 +79,7 @@ namespace plypipe {
 
 HWY_EXPORT(add_to);
 HWY_EXPORT(gelu);
+HWY_EXPORT(gelu_and_slopes);
 HWY_EXPORT(gelu_backward);
 HWY_EXPORT(drop);
 
@@ -78,7 +91,9 @@ void add_to(ConstMatrix from, Matrix to) { HWY_DYNAMIC_DISPATCH(add_to)(from, to
 
 void add_rows_to(ConstMatrix from, std::span<float> sums) { add_to(from, repeated_row(sums, from.rows)); }
 
-void gelu(Matrix values, Matrix slopes) { HWY_DYNAMIC_DISPATCH(gelu)(values, slopes); }
+void gelu(Matrix values) { HWY_DYNAMIC_DISPATCH(gelu)(values); }
+
+void gelu(Matrix values, Matrix slopes) { HWY_DYNAMIC_DISPATCH(gelu_and_slopes)(values, slopes); }
 
 void gelu_backward(ConstMatrix slopes, Matrix gradient) {
   HWY_DYNAMIC_DISPATCH(gelu_backward)(slopes, gradient);

@@ -14,6 +14,7 @@ void add_rows_to(ConstMatrix from, std::span<float> sums);  // The gradient of a
 
 // GPT-2's GELU, which approximates with tanh, in place. `slopes` gets its derivative at each element.
 void gelu(Matrix values, Matrix slopes);
+void gelu(Matrix values);
 void gelu_backward(ConstMatrix slopes, Matrix gradient);
 
 // Zeroes elements at random and scales up the rest. It stores no mask, because the key decides which: the

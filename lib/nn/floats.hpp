@@ -23,6 +23,8 @@ struct CacheLineAllocator {
   bool operator==(const CacheLineAllocator&) const = default;
 };
 
-using Floats = std::vector<float, CacheLineAllocator<float>>;
+template <class T>
+using Aligned = std::vector<T, CacheLineAllocator<T>>;
+using Floats = Aligned<float>;
 
 }  // namespace plypipe

@@ -1,5 +1,4 @@
 #include <doctest/doctest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -7,6 +6,7 @@
 
 #include "nn/attention.hpp"
 #include "nn/gradient_check.hpp"
+#include "nn/instruction_sets_for_tests.hpp"
 #include "nn/layer_norm.hpp"
 #include "nn/linear.hpp"
 #include "nn/softmax.hpp"
@@ -38,16 +38,6 @@ double dot(const Values& out, const Values& d_out) {
   double sum = 0;
   for (std::size_t i = 0; i < out.all.size(); ++i) sum += double{out.all[i]} * d_out.all[i];
   return sum;
-}
-
-void on_each_instruction_set(const std::function<void()>& test) {
-  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
-    const std::int64_t target = left & -left;
-    INFO(std::string(hwy::TargetName(target)));
-    hwy::SetSupportedTargetsForTest(target);
-    test();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 template <class Layer>

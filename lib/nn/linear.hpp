@@ -4,6 +4,7 @@
 
 #include "nn/matrix.hpp"
 #include "nn/parameters.hpp"
+#include "nn/rounded_linear.hpp"
 
 namespace plypipe {
 
@@ -23,6 +24,10 @@ class Linear {
   // Overwrites `d_in`.
   void backward(std::span<const float> weights, ConstMatrix in, ConstMatrix d_out, Matrix d_in,
                 std::span<float> gradient) const;
+
+  RoundedLinear rounded(std::span<const float> weights) const {
+    return {as_matrix(weight_.in(weights), outputs()), bias_.in(weights)};
+  }
 
  private:
   Slot weight_, bias_;

@@ -39,6 +39,21 @@ void FeedForward::backward(std::span<const float> weights, Memory& memory, Spare
   norm_.backward(weights, memory.in.view(), d_normed, d_stream, gradient);
 }
 
+FeedForward::Rounded::Rounded(const FeedForward& layer, std::span<const float> weights)
+    : weights_(weights),
+      norm_(layer.norm_),
+      up_(layer.up_.rounded(weights)),
+      down_(layer.down_.rounded(weights)) {}
+
+void FeedForward::Rounded::forward(Matrix stream, Passing& passing) const {
+  const Matrix normed = passing.narrow.shaped_like(stream),
+               hidden = passing.wide.shaped(stream.rows, up_.outputs());
+  norm_.forward(weights_, stream, normed);
+  up_.forward(normed, hidden, passing.rounding);
+  gelu(hidden);
+  down_.add_to(hidden, stream, passing.rounding);
+}
+
 Comparison::Comparison(Parameters& parameters, const std::string& name, std::size_t width)
     : norm_(parameters, name + ".norm", width, kNormEpsilon),
       to_qkv_(parameters, name + ".qkv", width, 3 * width, even_deviation(width) / 2),
@@ -63,6 +78,21 @@ void Comparison::backward(std::span<const float> weights, std::span<const std::s
   memory.attention.backward(memory.qkv.view(), sizes, d_narrow, d_qkv);
   to_qkv_.backward(weights, memory.normed.view(), d_qkv, d_narrow, gradient);
   norm_.backward(weights, memory.in.view(), d_narrow, d_stream, gradient);
+}
+
+Comparison::Rounded::Rounded(const Comparison& layer, std::span<const float> weights)
+    : weights_(weights),
+      norm_(layer.norm_),
+      to_qkv_(layer.to_qkv_.rounded(weights)),
+      from_attention_(layer.from_attention_.rounded(weights)) {}
+
+void Comparison::Rounded::forward(std::span<const std::size_t> sizes, Matrix stream, Passing& passing) const {
+  const Matrix narrow = passing.narrow.shaped_like(stream),
+               qkv = passing.wide.shaped(stream.rows, to_qkv_.outputs());
+  norm_.forward(weights_, stream, narrow);
+  to_qkv_.forward(narrow, qkv, passing.rounding);
+  passing.attention.forward(qkv, sizes, narrow);
+  from_attention_.add_to(narrow, stream, passing.rounding);
 }
 
 }  // namespace plypipe::policy

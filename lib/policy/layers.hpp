@@ -16,11 +16,30 @@ struct Spare {
   Scratch narrow, wide;
 };
 
+// Room for the states of any rounded layer, which last for its one pass.
+struct Passing {
+  Scratch narrow, wide;
+  SetAttention attention;
+  RoundedLinear::Memory rounding;
+};
+
 // Works on each row by itself.
 class FeedForward {
  public:
   struct Memory {
     Scratch in, normed, hidden, slopes;
+  };
+
+  // The trained layer, for prediction.
+  class Rounded {
+   public:
+    Rounded(const FeedForward& layer, std::span<const float> weights);
+    void forward(Matrix stream, Passing& passing) const;
+
+   private:
+    std::span<const float> weights_;
+    LayerNorm norm_;
+    RoundedLinear up_, down_;
   };
 
   FeedForward(Parameters& parameters, const std::string& name, std::size_t width, std::size_t hidden);
@@ -40,6 +59,17 @@ class Comparison {
   struct Memory {
     Scratch in, normed, qkv, attended;
     SetAttention attention;
+  };
+
+  class Rounded {
+   public:
+    Rounded(const Comparison& layer, std::span<const float> weights);
+    void forward(std::span<const std::size_t> sizes, Matrix stream, Passing& passing) const;
+
+   private:
+    std::span<const float> weights_;
+    LayerNorm norm_;
+    RoundedLinear to_qkv_, from_attention_;
   };
 
   Comparison(Parameters& parameters, const std::string& name, std::size_t width);

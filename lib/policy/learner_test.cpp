@@ -67,7 +67,7 @@ TEST_CASE("training, scoring and playing see a position alike, whatever was aske
   const std::string record = Lesson::of(game).encode();
   const auto trained = PolicyLearner(model, 1, 5, {}).run(std::array{std::string_view(record)}, {});
   CHECK(trained.samples == plies.size());
-  CHECK(trained.loss == doctest::Approx(played_loss));
+  CHECK(trained.loss == doctest::Approx(played_loss).epsilon(0.001));
   CHECK(scored_loss == doctest::Approx(played_loss));
 }
 

@@ -1,7 +1,6 @@
 #include "policy/network.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "policy/conditions.hpp"
 
@@ -48,7 +47,9 @@ Network Network::with_players(std::size_t players) const {
 
 void Network::forward(const Observations& seen, Memory& memory) const {
   first_round(seen, memory);
-  draw_up_shortlists(seen, memory);
+  memory.shortlists.clear();
+  for (std::size_t i = 0; i < seen.size(); ++i)
+    memory.shortlists.add(memory.first_logits, seen.first_moves[i], seen.move_count(i), size_.shortlist);
   second_round(memory);
 }
 
@@ -75,38 +76,22 @@ void Network::first_round(const Observations& seen, Memory& memory) const {
         memory.first_logits[move] += context[i][size_.width + square];
 }
 
-void Network::draw_up_shortlists(const Observations& seen, Memory& memory) const {
-  memory.chosen.clear();
-  memory.sizes.clear();
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    std::vector<std::size_t>& order = memory.order;
-    order.resize(seen.move_count(i));
-    std::iota(order.begin(), order.end(), seen.first_moves[i]);
-    const std::size_t size = std::min(size_.shortlist, order.size());
-    const auto end = order.begin() + static_cast<std::ptrdiff_t>(size);
-    std::partial_sort(order.begin(), end, order.end(), [&logits = memory.first_logits](auto a, auto b) {
-      return logits[a] != logits[b] ? logits[a] > logits[b] : a < b;
-    });
-    memory.chosen.insert(memory.chosen.end(), order.begin(), end);
-    memory.sizes.push_back(size);
-  }
-}
-
 void Network::second_round(Memory& memory) const {
   const auto weights = parameters_.values();
-  const Matrix listed = memory.listed.shaped(memory.chosen.size(), size_.width);
+  const Matrix listed = memory.listed.shaped(memory.shortlists.moves.size(), size_.width);
   for (std::size_t i = 0; i < listed.rows; ++i)
-    std::copy_n(memory.moves.view()[memory.chosen[i]], size_.width, listed[i]);
+    std::copy_n(memory.moves.view()[memory.shortlists.moves[i]], size_.width, listed[i]);
   memory.layers.resize(layers_.size());
   for (std::size_t i = 0; i < layers_.size(); ++i) {
-    layers_[i].first.forward(weights, memory.sizes, listed, memory.layers[i].first);
+    layers_[i].first.forward(weights, memory.shortlists.sizes, listed, memory.layers[i].first);
     layers_[i].second.forward(weights, listed, memory.layers[i].second);
   }
   last_norm_.forward(weights, listed, memory.normed_listed.shaped_like(listed));
   memory.corrections.resize(listed.rows);
   last_readout_.forward(weights, memory.normed_listed.view(), memory.corrections);
   memory.logits = memory.first_logits;
-  for (std::size_t i = 0; i < listed.rows; ++i) memory.logits[memory.chosen[i]] += memory.corrections[i];
+  for (std::size_t i = 0; i < listed.rows; ++i)
+    memory.logits[memory.shortlists.moves[i]] += memory.corrections[i];
 }
 
 // Each state is overwritten by its gradient once nothing needs it.
@@ -117,8 +102,8 @@ void Network::backward(const Observations& seen, Memory& memory, std::span<float
   for (std::size_t move = 0; move < d_logits.size(); ++move) d_logits[move] += memory.logits[move];
   const Matrix d_moves = memory.moves.view();
   first_readout_.backward(parameters_.values(), d_moves, d_logits, d_moves, gradient);
-  for (std::size_t i = 0; i < memory.chosen.size(); ++i)
-    add_to(memory.d_listed.view().some_rows(i, 1), d_moves.some_rows(memory.chosen[i], 1));
+  for (std::size_t i = 0; i < memory.shortlists.moves.size(); ++i)
+    add_to(memory.d_listed.view().some_rows(i, 1), d_moves.some_rows(memory.shortlists.moves[i], 1));
   bag_sums_backward(seen.moves, d_moves, move_table_.table(gradient));
 
   const Matrix d_context = zeroed(memory.context.view());
@@ -134,16 +119,16 @@ void Network::backward(const Observations& seen, Memory& memory, std::span<float
 
 void Network::second_round_backward(Memory& memory, std::span<float> gradient) const {
   const auto weights = parameters_.values();
-  for (std::size_t i = 0; i < memory.chosen.size(); ++i)
-    memory.corrections[i] = memory.logits[memory.chosen[i]];
+  for (std::size_t i = 0; i < memory.shortlists.moves.size(); ++i)
+    memory.corrections[i] = memory.logits[memory.shortlists.moves[i]];
   const Matrix d_normed = memory.normed_listed.view();
   const Matrix d_listed = zeroed(memory.d_listed.shaped_like(d_normed));
   last_readout_.backward(weights, d_normed, memory.corrections, d_normed, gradient);
   last_norm_.backward(weights, memory.listed.view(), d_normed, d_listed, gradient);
   for (std::size_t i = layers_.size(); i-- > 0;) {
     layers_[i].second.backward(weights, memory.layers[i].second, memory.spare, d_listed, gradient);
-    layers_[i].first.backward(weights, memory.sizes, memory.layers[i].first, memory.spare, d_listed,
-                              gradient);
+    layers_[i].first.backward(weights, memory.shortlists.sizes, memory.layers[i].first, memory.spare,
+                              d_listed, gradient);
   }
 }
 

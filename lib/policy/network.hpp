@@ -6,6 +6,7 @@
 #include "nn/readout.hpp"
 #include "policy/layers.hpp"
 #include "policy/observations.hpp"
+#include "policy/shortlists.hpp"
 
 namespace plypipe::policy {
 
@@ -27,7 +28,7 @@ class Network {
     std::vector<float> first_logits, logits;
 
     Scratch board, normed_board, context, moves, listed, normed_listed, d_listed;
-    std::vector<std::size_t> chosen, sizes, order;  // The shortlists' moves, and how many each has.
+    Shortlists shortlists;
     std::vector<float> corrections;
     FeedForward::Memory trunk;
     std::vector<std::pair<Comparison::Memory, FeedForward::Memory>> layers;
@@ -47,8 +48,9 @@ class Network {
   void backward(const Observations& seen, Memory& memory, std::span<float> gradient) const;
 
  private:
+  friend class RoundedNetwork;
+
   void first_round(const Observations& seen, Memory& memory) const;
-  void draw_up_shortlists(const Observations& seen, Memory& memory) const;
   void second_round(Memory& memory) const;
   void second_round_backward(Memory& memory, std::span<float> gradient) const;
   void trunk_backward(const Observations& seen, Memory& memory, std::span<float> gradient) const;

@@ -44,16 +44,16 @@ std::span<const float> Predictor::log_probabilities(const Scene& scene, const Co
 }
 
 std::span<const float> Predictor::log_probabilities(const Observations& seen) {
-  model_.network.forward(seen, memory_);
-  std::vector<float>& spent = memory_.first_logits = memory_.logits;
+  const std::span<float> logits = network_.logits(seen);
+  spent_.assign(logits.begin(), logits.end());
   for (std::size_t i = 0; i < seen.size(); ++i) {
-    const float log_total = softmax(seen.of_position(std::span(spent), i));
-    for (float& logit : seen.of_position(std::span(memory_.logits), i)) {
+    const float log_total = softmax(seen.of_position(std::span(spent_), i));
+    for (float& logit : seen.of_position(logits, i)) {
       logit -= log_total;
       if (!std::isfinite(logit)) throw Error("the model's output is NaN or infinite");
     }
   }
-  return memory_.logits;
+  return logits;
 }
 
 void Predictor::predict_game(const Game& game, std::span<const std::size_t> plies,

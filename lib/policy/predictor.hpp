@@ -3,14 +3,15 @@
 #include <span>
 
 #include "policy/model.hpp"
+#include "policy/rounded_network.hpp"
 #include "uci/served_engine.hpp"
 
 namespace plypipe::policy {
 
-// Asks a model about positions, on one thread. The model must outlive it.
+// Asks a model about positions, on one thread. The model must outlive it, unchanged.
 class Predictor {
  public:
-  explicit Predictor(const Model& model) : model_(model), value_(model.value) {}
+  explicit Predictor(const Model& model) : network_(model.network), value_(model.value) {}
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
 
@@ -34,13 +35,13 @@ class Predictor {
  private:
   void advance(Scene& scene, std::span<const Move> moves);  // Looks at no more than it must.
 
-  const Model& model_;
+  RoundedNetwork network_;
   IntegerNetwork value_;
   Glancer glancer_{value_};
   GameSoFar followed_;
   Scene scene_{followed_.start};
   Observations seen_;
-  Network::Memory memory_;
+  std::vector<float> spent_;
 };
 
 }  // namespace plypipe::policy

@@ -72,9 +72,10 @@ TINY=(--width 32 --layers 1 --threads 1)
 @test "a model of format version 1 gives the probabilities and ratings that it gave" {
   model=$TESTDATA/policy/model-v1.safetensors.zst
   gamefilter --limit 1 "$SAMPLE" > game
+  # The wanted values are exact; prediction rounds the weights.
   paste <(movepredict --model "$model" game | cut -f 10; eloguess --model "$model" game | cut -f 5) \
     "$TESTDATA/policy/model-v1.want" |
-    awk '$1 + 0 > 1.001 * $2 || $1 + 0 < 0.999 * $2 || NF != 2 { print "line " NR ": " $0; bad = 1 } END { exit bad }'
+    awk '$1 + 0 > 1.03 * $2 || $1 + 0 < 0.97 * $2 || NF != 2 { print "line " NR ": " $0; bad = 1 } END { exit bad }'
   run -0 modeluci --model "$model" <<< uci
   says 'id name plypipe as me'
 }
