@@ -8,6 +8,7 @@
 #     $(call check_path,BOOK)         stops if the variable holds a path that make cannot handle
 #     $(call settings,fit,K SIDE)     a prerequisite that is renewed when one of these variables changes
 #     $(call quote,$(TEXT))           the text as one word of the shell
+#     $(call unless_given,--seed,1)   the option and its value, unless FIT_OPTIONS has that option
 #     $(call pipeline,knn,DIR) K=3    a recipe line that runs another pipeline; put + before it
 
 SHELL := bash
@@ -29,6 +30,7 @@ endif
 export PATH := $(if $(filter /%,$(firstword $(BIN))),,$(CURDIR)/)$(BIN):$(or $(PATH),/usr/bin:/bin):/usr/games
 
 quote = '$(subst ','\'',$1)'
+unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
 
 # Make or the shell would read these as syntax.
 awkward_characters := : ; = % \ | & < > ( ) ' " ` $$ \#

@@ -22,7 +22,6 @@ times = $(foreach pass,$(shell seq $1),$2)
 LESSONS := $(call times,$(PASSES),$(OUT)/train.jsonl.zst) \
 	$(if $(MORE_GAMES),$(call times,$(MORE_PASSES),$(OUT)/more.jsonl.zst)) \
 	$(if $(MASTERS),$(OUT)/masters.jsonl.zst $(call times,2,$(OUT)/early-masters.jsonl.zst))
-unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
 TRAINING := $(call unless_given,--epochs,1) $(call unless_given,--minutes,$(MINUTES)) \
 	$(call unless_given,--test-share,0.005) $(call unless_given,--player-games,60) --seed $(SEED) $(FIT_OPTIONS)
 SPLIT := --split train --split-by player --test-share $(HELD_OUT_PLAYERS) --seed $(SEED)

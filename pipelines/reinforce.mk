@@ -7,10 +7,10 @@ include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 MODEL ?= human
 GAMES ?=
 ROUNDS ?= 3
-SELFPLAY_GAMES ?= 400
-NODES ?= 32
-MATCH_GAMES ?= 600
-FINAL_GAMES ?= 2000
+SELFPLAY_GAMES ?= 1500
+NODES ?= 64
+MATCH_GAMES ?= 1000
+FINAL_GAMES ?= 20000
 FIT_OPTIONS ?=
 SEED ?= 1
 
@@ -42,7 +42,6 @@ match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --engine 'modeluci --model 
 	--opponent 'modeluci --model $2' --opponent-name old --opponent-option Temperature=0 -o $@
 
 best_before = $(OUT)/round-$(word $1,0 $(NUMBERS))/best.safetensors
-games_up_to = $(foreach round,$(wordlist 1,$1,$(NUMBERS)),$(OUT)/round-$(round)/games.jsonl.zst)
 .SECONDARY:
 .SECONDEXPANSION:
 
@@ -52,12 +51,13 @@ $(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(call settings,selfpla
 	$(PLAY) --engine 'modeluci --model $<' --option Search=true --nodes $(NODES) --games $(SELFPLAY_GAMES) \
 		$(call seed,2 * $*) -o $@
 
-# A model plays at the rating of the games that it last learned from.
-$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $$(call games_up_to,$$*) $(call settings,fit,FIT_OPTIONS)
+# A model plays at the rating of the games that it last learned from. It learns a game by heart in two passes,
+# so it sees each once.
+$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS)
 	$(DROP_STALE)
-	gamecat $(call games_up_to,$*) | jq --compact-output '.white_elo = 2800 | .black_elo = 2800 | del(.date)' | \
-		policyfit --init $< --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) $(FIT_OPTIONS) \
-		--resume --log $(@D)/loss.tsv -o $@
+	gamecat $(word 2,$^) | jq --compact-output '.white_elo = 2800 | .black_elo = 2800 | del(.date)' | \
+		policyfit --init $< --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) $(call unless_given,--epochs,1) \
+		$(FIT_OPTIONS) --resume --log $(@D)/loss.tsv -o $@
 
 $(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,match,MATCH_GAMES)
 	$(DROP_STALE)

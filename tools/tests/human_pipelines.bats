@@ -41,7 +41,7 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
 
 @test "reinforce.mk promotes only on a win, and goes on from the rounds that are done" {
   policyfit --width 32 --layers 0 --steps 1 "$SAMPLE" -o weak
-  small=(MODEL=weak SELFPLAY_GAMES=2 NODES=4 MATCH_GAMES=4 FINAL_GAMES=2)
+  small=(MODEL=weak SELFPLAY_GAMES=4 NODES=4 MATCH_GAMES=20 FINAL_GAMES=2)
   # With a rate of 0 the copy is the same, so each pair of games is split.
   pipeline reinforce "${small[@]}" ROUNDS=1 FIT_OPTIONS='--learning-rate 0'
   same "$(cut -f 1,10 out/rounds.tsv | xargs)" 'round promoted 1 no'
