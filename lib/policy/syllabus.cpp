@@ -45,8 +45,10 @@ class Median {
   std::optional<int> value() const {
     std::size_t below = 0;
     if (known_ > unknown_)
-      for (const auto& [value, count] : counts_)
-        if (2 * (below += count) >= known_) return value;
+      for (const auto& [value, count] : counts_) {
+        below += count;
+        if (2 * below >= known_) return value;
+      }
     return std::nullopt;
   }
 

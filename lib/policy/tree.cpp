@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "chess/outcome.hpp"
 #include "value/time_budget.hpp"
@@ -85,9 +86,9 @@ void Tree::visit() {
   }
   // A node's edges stay in place when the vector of nodes grows.
   float value = leaf_value(scene);
-  for (auto edge = path_.rbegin(); edge != path_.rend(); ++edge) {
+  for (Edge* edge : std::views::reverse(path_)) {
     value = -value;
-    (*edge)->value += (value - (*edge)->value) / static_cast<float>(++(*edge)->visits);
+    edge->value += (value - edge->value) / static_cast<float>(++edge->visits);
   }
 }
 
