@@ -15,7 +15,7 @@ copy_checkout() {
 
 in_checkout() {
   # shellcheck disable=SC2046,SC2086
-  make -C checkout INSTALL_PACKAGES=no $(printf -- '--old-file=build/bin/%s ' $TOOL_NAMES) "$@"
+  make -C checkout BUILD=build INSTALL_PACKAGES=no $(printf -- '--old-file=build/bin/%s ' $TOOL_NAMES) "$@"
 }
 
 # One installation for the tests that only use it. It is moved, and its checkout is gone.
