@@ -1,7 +1,6 @@
 #include "value/integer_network.hpp"
 
 #include <doctest/doctest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +8,7 @@
 #include "base/random.hpp"
 #include "chess/fen.hpp"
 #include "chess/movegen.hpp"
+#include "nn/instruction_sets_for_tests.hpp"
 #include "value/integer_kernels.hpp"
 #include "value/network.hpp"
 
@@ -90,8 +90,7 @@ TEST_CASE("the integer kernels agree with plain loops on every instruction set")
     rows[0][i] = static_cast<std::int16_t>(random.below(255) - 127);
   const std::array<const std::int16_t*, 2> added{rows[1], rows[2]}, removed{rows[3], rows[4]};
 
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  on_each_instruction_set([&] {
     for (const std::size_t adds : {1, 2})
       for (const std::size_t removes : {0, 1, 2}) {
         sum_rows(rows[0], {added.data(), adds}, {removed.data(), removes}, kWidth, rows[5]);
@@ -106,8 +105,7 @@ TEST_CASE("the integer kernels agree with plain loops on every instruction set")
         }
         CHECK(dot_activated(rows[5], rows[1], kWidth) == dot);
       }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 }  // namespace

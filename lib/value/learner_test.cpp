@@ -1,13 +1,13 @@
 #include "value/learner.hpp"
 
 #include <doctest/doctest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 
 #include "chess/fen.hpp"
 #include "chess/movegen.hpp"
 #include "nn/gradient_check.hpp"
+#include "nn/instruction_sets_for_tests.hpp"
 #include "value/target.hpp"
 
 namespace plypipe {
@@ -89,13 +89,11 @@ TEST_CASE("every instruction set gives the same gradient") {
     return sums;
   };
   const Floats expected = gradient();
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  on_each_instruction_set([&] {
     const Floats found = gradient();
     CHECK(std::equal(found.begin(), found.end(), expected.begin(),
                      [](float a, float b) { return std::abs(a - b) < 1e-4F; }));
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST_CASE("a learner gives back the network that it started from") {
