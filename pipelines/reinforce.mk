@@ -51,8 +51,7 @@ $(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(call settings,selfpla
 	$(PLAY) --engine 'modeluci --model $<' --option Search=true --nodes $(NODES) --games $(SELFPLAY_GAMES) \
 		$(call seed,2 * $*) -o $@
 
-# A model plays at the rating of the games that it last learned from. It learns a game by heart in two passes,
-# so it sees each once.
+# A model plays at the rating of the games that it last learned from. More passes than one overfit them.
 $(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS)
 	$(DROP_STALE)
 	gamecat $(word 2,$^) | jq --compact-output '.white_elo = 2800 | .black_elo = 2800 | del(.date)' | \

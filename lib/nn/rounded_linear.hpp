@@ -8,12 +8,11 @@
 
 namespace plypipe {
 
-// A trained Linear in bytes, which AVX2 multiplies nearly three times as fast as floats. An output is off by
-// about 2% of what it would be for an unrelated input. No row's result depends on the other rows.
+// A trained Linear in bytes, which AVX2 multiplies about twice as fast as floats. An output is off by about
+// 2% of what it would be for an unrelated input. No row's result depends on the other rows. Inputs and
+// outputs are multiples of 32.
 class RoundedLinear {
  public:
-  static constexpr std::size_t kSizeStep = 32;  // Inputs and outputs are multiples of this.
-
   // One thread's room for the rounded input.
   struct Memory {
     Aligned<std::uint8_t> rows;
