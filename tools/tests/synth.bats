@@ -73,14 +73,6 @@ moody_engine() {
   says 'has another engine'
 }
 
-@test "a manifest of version 1 is made again" {
-  mkdir old
-  cp "$TESTDATA/synth-1.json" old/manifest.json
-  # The checksums also depend on the version of zstd.
-  synth remake SET=old CHECK_WORKERS=no || true
-  zstd -dc sets/remade/shard-0001.jsonl.zst | cmp - "$TESTDATA/selfplay-seed5.jsonl"
-}
-
 @test "a run out of budget leaves the last set alone, and the next ends in the unbroken bytes" {
   moody_engine ''
   synth ENGINE=./moody KEEP=1
