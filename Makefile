@@ -17,37 +17,52 @@ endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual \
 	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
-# Clang blames us for a deprecated function that GCC 12's own stable_sort calls.
-WARNINGS += $(if $(findstring clang,$(CXX)),-Wno-deprecated-declarations)
-LANGUAGE := -std=c++20 -Ilib -DFMT_SHARED -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS
+# Clang blames us for a deprecated function that GCC 12's own stable_sort calls. GCC takes the sources of a unit
+# for headers, in which a type of an anonymous namespace would be a mistake.
+WARNINGS += $(if $(findstring clang,$(CXX)),-Wno-deprecated-declarations,-Wno-subobject-linkage)
+LANGUAGE := -std=c++20 -Ilib -isystem /usr/include/eigen3 -DFMT_SHARED -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(SANITIZE) $(CPPFLAGS) $(CXXFLAGS)
 # With --as-needed a program loads only the libraries that it calls; oneDNN alone is 40 MB.
-LIBRARIES := -Wl,--as-needed -lboost_program_options -lsimdjson -lfmt -lxxhash -lzstd -lz -lbz2 \
+LIBRARIES := -Wl,--as-needed -Wl,--gc-sections -lboost_program_options -lsimdjson -lfmt -lxxhash -lzstd -lz -lbz2 \
 	-lhwy -ldnnl -lgomp -pthread
 LINK = $(CXX) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
-TEST_SOURCES := $(wildcard lib/*/*_test.cpp)
-FUZZ_SOURCES := $(wildcard lib/*/*_fuzz.cpp)
-LIB_SOURCES := $(filter-out $(TEST_SOURCES) $(FUZZ_SOURCES),$(wildcard lib/*/*.cpp))
+LIB_FILES := $(sort $(shell find lib -name '*.[ch]pp'))
+TEST_SOURCES := $(filter %_test.cpp,$(LIB_FILES))
+FUZZ_SOURCES := $(filter %_fuzz.cpp,$(LIB_FILES))
+LIB_SOURCES := $(filter-out $(TEST_SOURCES) $(FUZZ_SOURCES) %.hpp,$(LIB_FILES))
 TOOL_SOURCES := $(wildcard tools/*.cpp)
 # Stand-ins that the command-line tests run, such as a misbehaving engine.
 FIXTURE_SOURCES := $(wildcard tools/tests/fixtures/*.cpp)
-SOURCES := $(LIB_SOURCES) $(TOOL_SOURCES) $(TEST_SOURCES) $(FUZZ_SOURCES) $(FIXTURE_SOURCES) \
-	tools/tests/unit_main.cpp
 
-objects = $(1:%.cpp=$(BUILD)/obj/%.o)
+# The sources of a folder of lib/ are compiled as one unit, and so are its tests. Highway's kernels include
+# themselves once for each instruction set, and so stay apart.
+folders_of = $(sort $(foreach file,$1,$(word 2,$(subst /, ,$(file)))))
+KERNEL_SOURCES := $(shell grep -l foreach_target.h $(LIB_SOURCES))
+LIB_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,$(call folders_of,$(LIB_SOURCES)))
+TEST_UNITS := $(patsubst %,$(BUILD)/units/%-tests.cpp,$(call folders_of,$(TEST_SOURCES)))
+sources_of = $(if $(filter %-tests,$1),$(filter lib/$(1:-tests=)/%,$(TEST_SOURCES)),\
+	$(filter lib/$1/%,$(filter-out $(KERNEL_SOURCES),$(LIB_SOURCES))))
+UNITS := $(LIB_UNITS) $(KERNEL_SOURCES) $(TOOL_SOURCES) $(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp
+
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1:$(BUILD)/%=%))
 ARCHIVE := $(BUILD)/libplypipe.a
 TOOLS := $(TOOL_SOURCES:tools/%.cpp=$(BUILD)/bin/%)
 FIXTURES := $(FIXTURE_SOURCES:tools/tests/fixtures/%.cpp=$(BUILD)/fixtures/%)
-UNIT_TESTS := $(patsubst lib/%/,$(BUILD)/tests/%,$(sort $(dir $(TEST_SOURCES))))
+UNIT_TESTS := $(TEST_UNITS:$(BUILD)/units/%-tests.cpp=$(BUILD)/tests/%)
 PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 
-.PHONY: all test man clean help
+shell_word = '$(subst ','\'',$1)'
+
+.PHONY: all test demo man clean help always
 
 all: $(TOOLS) ## Build the tools into build/bin
 
 test: $(TOOLS) $(UNIT_TESTS) $(FIXTURES) $(PAGES) | packages-test ## Run all tests
-	@tools/tests/run $(BUILD) $(UNIT_TESTS) $(wildcard tools/tests/*.bats)
+	@tools/tests/run $(BUILD) $(wildcard tools/tests/*.bats) $(UNIT_TESTS)
+
+demo: $(TOOLS) | packages-demo ## Make datasets and models from Stockfish's games, or from GAMES=FILE
+	@$(MAKE) -f pipelines/demo.mk BIN=$(BUILD)/bin
 
 man: $(PAGES) ## Turn man/*.md into man pages in build/man
 
@@ -61,16 +76,34 @@ help: ## List the targets
 packages-%:
 	@pipelines/setup/packages $*
 
-$(BUILD)/obj/%.o: %.cpp | packages-build
-	@mkdir -p $(@D)
-	@echo "  CXX  $<"
-	@$(COMPILE) -MMD -MP -c $< -o $@
+# stamp TEXT: a recipe that touches its target only when the text has changed.
+stamp = @mkdir -p $(@D); printf '%s\n' $1 | cmp -s - $@ || printf '%s\n' $1 > $@
 
-# Tests spend their time in the library; optimising their own code only slows the build.
-$(call objects,$(TEST_SOURCES) tools/tests/unit_main.cpp): OPTIMIZE := -O0
-$(call objects,$(TEST_SOURCES) tools/tests/unit_main.cpp): | packages-test
+$(BUILD)/flags: always
+	$(call stamp,$(call shell_word,$(COMPILE)))
 
-$(ARCHIVE): $(call objects,$(LIB_SOURCES))
+$(BUILD)/units/%.cpp: always
+	$(call stamp,$(patsubst lib/%,'#include "%"',$(call sources_of,$*)))
+
+define compile
+@mkdir -p $(@D)
+@echo "  CXX  $<"
+@$(COMPILE) $(LESS) -ffunction-sections -MMD -MP -c $< -o $@
+endef
+
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags | packages-build
+	$(compile)
+
+$(BUILD)/obj/%.o: $(BUILD)/%.cpp $(BUILD)/flags | packages-build
+	$(compile)
+
+# Optimising code in which no time is spent only slows the build.
+COLD_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,cli engine players rating report stats)
+$(call objects,$(COLD_UNITS) $(TOOL_SOURCES)): LESS := $(if $(filter -O0,$(OPTIMIZE)),,-O1)
+$(call objects,$(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp): LESS := -O0
+$(call objects,$(TEST_UNITS) tools/tests/unit_main.cpp): | packages-test
+
+$(ARCHIVE): $(call objects,$(LIB_UNITS) $(KERNEL_SOURCES))
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
@@ -82,9 +115,7 @@ $(BUILD)/fixtures/%: $(BUILD)/obj/tools/tests/fixtures/%.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	@$(LINK)
 
-folder_tests = $(call objects,$(wildcard lib/$1/*_test.cpp) tools/tests/unit_main.cpp)
-.SECONDEXPANSION:
-$(UNIT_TESTS): $(BUILD)/tests/%: $$(call folder_tests,$$*) $(ARCHIVE)
+$(BUILD)/tests/%: $(BUILD)/obj/units/%-tests.o $(BUILD)/obj/tools/tests/unit_main.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	@$(LINK) -lrapidcheck
 
@@ -94,5 +125,5 @@ $(BUILD)/man/%: man/%.md pipelines/setup/tidy-roff.awk | packages-man
 	@lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M section=$(subst .,,$(suffix $*)) \
 		-M source=plypipe $< | awk -f $(word 2,$^) > $@
 
-include $(sort $(wildcard pipelines/setup/*.mk))
--include $(SOURCES:%.cpp=$(BUILD)/obj/%.d)
+include $(addprefix pipelines/setup/,checks.mk bench.mk install.mk)
+-include $(patsubst %.o,%.d,$(call objects,$(UNITS) $(FUZZ_SOURCES)))

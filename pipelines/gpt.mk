@@ -57,11 +57,9 @@ $(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(call settings,split,TEST_GAMES S
 	gamefilter $(if $(TEST_GAMES),,--split train $(SPLIT)) $< | \
 		pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) -o $@
 
-# An interrupted training goes on, unless its input or settings have changed since.
 ifeq ($(MODEL),)
 $(WEIGHTS): $(OUT)/tokens.txt.zst $(call settings,fit,TRAINING) | $(OUT)/test.jsonl.zst
-	@for input in $^; do [[ $(FOLDER).checkpoint -nt $$input ]] || rm -f $(FOLDER).checkpoint; done
-	gptfit $(TRAINING) --resume --log $(OUT)/loss.tsv $< -o $(FOLDER)
+	gptfit $(TRAINING) --resume-if-same --log $(OUT)/loss.tsv $< -o $(FOLDER)
 endif
 
 $(OUT)/loss.svg: $(WEIGHTS) $(PIPELINES)/loss.gnuplot
@@ -84,9 +82,9 @@ against = $(if $(filter stockfish-%,$1),$(call against_stockfish,$(1:stockfish-%
 $(OUT)/matches/%.pgn: $(WEIGHTS) $(OUT)/test.jsonl.zst \
 		$(call settings,matches,FOLDER MATCH_GAMES RECIPE_GAMES BOOK_PLIES SEED)
 	@mkdir -p $(@D)
-	selfplay --engine 'modeluci --model $(FOLDER)' --name gpt \
+	selfplay --model $(FOLDER) --name gpt \
 		$(if $(filter unmasked-%,$*),--option LegalMask=false --quiet) $(call against,$(*:unmasked-%=%)) \
 		--book $(OUT)/test.jsonl.zst --book-plies $(BOOK_PLIES) --seed $(SEED) --to pgn -o $@
 
-$(OUT)/matches.tsv: $(MATCHES) $(PIPELINES)/match-table $(call settings,opponents,OPPONENTS)
-	$(PIPELINES)/match-table gpt $(MATCHES) > $@
+$(OUT)/matches.tsv: $(MATCHES) $(call settings,opponents,OPPONENTS)
+	matchstats --quiet --format tsv --player gpt $(MATCHES) -o $@

@@ -26,7 +26,7 @@ TRAINING := $(call unless_given,--epochs,1) $(call unless_given,--minutes,$(MINU
 	$(call unless_given,--test-share,0.005) $(call unless_given,--player-games,60) --seed $(SEED) $(FIT_OPTIONS)
 SPLIT := --split train --split-by player --test-share $(HELD_OUT_PLAYERS) --seed $(SEED)
 # The model is to know masters by name, but no online account.
-ANONYMOUS := jq --compact-output 'del(.white, .black, .evals, .clocks, .tags)'
+ANONYMOUS := gamecat --drop white,black,evals,clocks,tags
 TESTED := $(or $(TEST_GAMES),$(OUT)/held-out.jsonl.zst)
 
 all: $(OUT)/human.safetensors $(OUT)/loss.svg $(OUT)/scores.tsv $(OUT)/rating-errors.tsv
@@ -35,15 +35,14 @@ $(OUT)/games.jsonl.zst: $(GAMES) $(call settings,games,GAMES)
 	gamecat $(GAMES) -o $@
 
 $(OUT)/train.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
-	gamefilter $(SPLIT) $< | $(ANONYMOUS) | gamecat -o $@
+	gamefilter $(SPLIT) $< | $(ANONYMOUS) -o $@
 
 # Every game with a held-out player on either side: those that the split passes over.
 $(OUT)/held-out.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
-	gamecat $< | awk -v kept=<(gamefilter $(SPLIT) $<) \
-		'BEGIN { getline wanted < kept } $$0 == wanted { getline wanted < kept; next } 1' | gamecat -o $@
+	gamefilter --invert $(SPLIT) $< -o $@
 
 $(OUT)/more.jsonl.zst: $(MORE_GAMES) $(call settings,more,MORE_GAMES)
-	gamefilter --dedupe $(MORE_GAMES) | $(ANONYMOUS) | gamecat -o $@
+	gamefilter --dedupe $(MORE_GAMES) | $(ANONYMOUS) -o $@
 
 $(OUT)/masters.jsonl.zst: $(MASTERS) $(call settings,masters,MASTERS MASTERS_LEFT_OUT SEED)
 	gamefilter --date 1900: --split train --test-share $(MASTERS_LEFT_OUT) --seed $(SEED) --dedupe-moves \
@@ -53,10 +52,8 @@ $(OUT)/masters.jsonl.zst: $(MASTERS) $(call settings,masters,MASTERS MASTERS_LEF
 $(OUT)/early-masters.jsonl.zst: $(MASTERS) $(call settings,early,MASTERS)
 	gamefilter --quiet --date :1899 --dedupe-moves $(MASTERS) -o $@
 
-# An interrupted training goes on, unless its input or settings have changed since.
 $(OUT)/policy.safetensors: $(LESSONS) $(call settings,fit,TRAINING LESSONS)
-	@for input in $^; do [[ $@.checkpoint -nt $$input ]] || rm -f $@.checkpoint; done
-	policyfit $(TRAINING) --resume --log $(OUT)/loss.tsv $(LESSONS) -o $@
+	policyfit $(TRAINING) --resume-if-same --log $(OUT)/loss.tsv $(LESSONS) -o $@
 
 $(OUT)/human.safetensors: $(OUT)/policy.safetensors $(OUT)/held-out.jsonl.zst
 	games=$(word 2,$^); \
@@ -72,8 +69,7 @@ $(OUT)/loss.svg: $(OUT)/policy.safetensors $(PIPELINES)/loss.gnuplot
 # The protocol of the Maia papers: from ply 11, and the model is told only the mover's rating.
 $(OUT)/predictions.tsv.zst: $(OUT)/policy.safetensors $(TESTED) $(call settings,tested,TESTED)
 	@[[ $$(gamefilter --quiet --limit 1 $(TESTED)) ]] || { echo 'No game is left to test on: raise HELD_OUT_PLAYERS.' >&2; exit 1; }
-	gamecat $(TESTED) | jq --compact-output 'del(.white, .black, .date, .time_control)' | \
-		movepredict --model $< --from-ply 11 -o $@
+	gamecat --drop white,black,date,time_control $(TESTED) | movepredict --model $< --from-ply 11 -o $@
 
 $(OUT)/scores.tsv: $(OUT)/predictions.tsv.zst
 	predstats $< -o $@

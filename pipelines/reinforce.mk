@@ -21,11 +21,10 @@ $(if $(NUMBERS),,$(error ROUNDS: '$(ROUNDS)' is not a number from 1))
 
 .NOTPARALLEL:
 RANDOM_PLIES := 4
-PLAY := selfplay --random-plies $(RANDOM_PLIES) --max-plies 300 --option Temperature=0 --resume
+PLAY := selfplay --random-plies $(RANDOM_PLIES) --max-plies 300 --option Temperature=0 --resume-if-same
+RESULTS := matchstats --quiet --format tsv --player new
 # Self-play and the match of each round, and the last match, all get openings of their own.
 seed = --seed $$(($(SEED) * 10000 + $1))
-# What an interrupted step left behind is of use, unless the step's inputs have changed since.
-DROP_STALE = @for input in $^; do for left in $@.*; do [[ $$left -nt $$input ]] || rm -f $$left; done; done
 
 all: $(OUT)/model.safetensors $(OUT)/rounds.tsv $(OUT)/matches.tsv
 	@cat $(OUT)/rounds.tsv $(OUT)/matches.tsv
@@ -38,8 +37,8 @@ $(START): $(GAMES) $(wildcard $(MODEL)) $(call settings,start,MODEL GAMES SEED)
 			$(error MODEL: there is no file or shipped model '$(MODEL)')) $@)
 
 # match NEW OLD GAMES SEED: the policies alone, with no search.
-match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --engine 'modeluci --model $1' --name new \
-	--opponent 'modeluci --model $2' --opponent-name old --opponent-option Temperature=0 -o $@
+match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --model $1 --name new \
+	--opponent-model $2 --opponent-name old --opponent-option Temperature=0 -o $@
 
 best_before = $(OUT)/round-$(word $1,0 $(NUMBERS))/best.safetensors
 .SECONDARY:
@@ -47,37 +46,33 @@ best_before = $(OUT)/round-$(word $1,0 $(NUMBERS))/best.safetensors
 
 $(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(call settings,selfplay,SELFPLAY_GAMES NODES)
 	@mkdir -p $(@D)
-	$(DROP_STALE)
-	$(PLAY) --engine 'modeluci --model $<' --option Search=true --nodes $(NODES) --games $(SELFPLAY_GAMES) \
+	$(PLAY) --model $< --option Search=true --nodes $(NODES) --games $(SELFPLAY_GAMES) \
 		$(call seed,2 * $*) -o $@
 
 # A model plays at the rating of the games that it last learned from. More passes than one overfit them.
 $(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS)
-	$(DROP_STALE)
-	gamecat $(word 2,$^) | jq --compact-output '.white_elo = 2800 | .black_elo = 2800 | del(.date)' | \
+	gamecat --set white_elo=2800 --set black_elo=2800 --drop date $(word 2,$^) | \
 		policyfit --init $< --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) $(call unless_given,--epochs,1) \
-		$(FIT_OPTIONS) --resume --log $(@D)/loss.tsv -o $@
+		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@
 
 $(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,match,MATCH_GAMES)
-	$(DROP_STALE)
 	$(call match,$<,$(call best_before,$*),$(MATCH_GAMES),2 * $* + 1)
 
 $(OUT)/round-%/best.safetensors: $(OUT)/round-%/match.jsonl.zst
-	won=$$(matchstats --quiet --json --player new $< | jq '.wins > .losses'); \
-		if $$won; then cp $(@D)/new.safetensors $@; else cp $(call best_before,$*) $@; fi
+	read -r _ _ wins _ losses _ < <($(RESULTS) $< | tail -n 1); \
+		if ((wins > losses)); then cp $(@D)/new.safetensors $@; else cp $(call best_before,$*) $@; fi
 
 $(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors $(call settings,rounds,ROUNDS)
 	cp $< $@
 
 $(OUT)/rounds.tsv: $(NUMBERS:%=$(OUT)/round-%/match.jsonl.zst) $(call settings,rounds,ROUNDS)
-	$(PIPELINES)/match-table new $(filter %.zst,$^) | \
+	$(RESULTS) $(filter %.zst,$^) | \
 		awk -v OFS='\t' 'NR == 1 { $$1 = "round"; NF = 9; print $$0, "promoted"; next } \
 			{ $$1 = NR - 1; NF = 9; print $$0, ($$3 > $$5 ? "yes" : "no") }' FS='\t' > $@
 
 # The rounds' matches chose the model, so its gain is measured in one that chose nothing.
 $(OUT)/start.jsonl.zst: $(OUT)/model.safetensors $(call settings,final,FINAL_GAMES)
-	$(DROP_STALE)
 	$(call match,$<,$(START),$(FINAL_GAMES),0)
 
 $(OUT)/matches.tsv: $(OUT)/start.jsonl.zst
-	$(PIPELINES)/match-table new $< > $@
+	$(RESULTS) $< -o $@

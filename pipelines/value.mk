@@ -4,9 +4,9 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-DATA ?= $(PIPELINES)/../../shared/data
-GAMES ?= $(wildcard $(DATA)/lichess-train.pgn.zst)
-TEST_GAMES ?= $(wildcard $(DATA)/lichess-valid.pgn.zst)
+DATA ?=
+GAMES ?= $(if $(DATA),$(wildcard $(DATA)/lichess-train.pgn.zst))
+TEST_GAMES ?= $(if $(DATA),$(wildcard $(DATA)/lichess-valid.pgn.zst))
 
 ENGINE ?= stockfish
 PARTS ?= $(if $(GAMES),5,30)
@@ -58,18 +58,13 @@ $(OUT)/errors.tsv: $(OUT)/value.safetensors $(OUT)/test.tensors.zst
 # One network a label, from the same positions; each of the others then plays the one that learned evals.
 RIVALS := progress result mate blend
 label_options = $(if $(filter blend,$1),--label eval --blend 0.25,--label $1)
-engine_of = $(call quote,modeluci --model $(OUT)/label-$1.safetensors)
 
 $(OUT)/label-%.safetensors: $(TENSORS) $(call settings,label-fit,TENSORS LABEL_FIT)
 	valuefit $(call label_options,$*) $(LABEL_FIT) -o $@ $(TENSORS)
 
 $(OUT)/match-%.jsonl.zst: $(OUT)/label-%.safetensors $(OUT)/label-eval.safetensors $(call settings,match,MATCH)
-	selfplay --engine $(call engine_of,$*) --name $* --option Hash=1 \
-		--opponent $(call engine_of,eval) --opponent-name eval --opponent-option Hash=1 $(MATCH) -o $@
+	selfplay --model $< --name $* --option Hash=1 \
+		--opponent-model $(word 2,$^) --opponent-name eval --opponent-option Hash=1 $(MATCH) -o $@
 
 $(OUT)/labels.tsv: $(RIVALS:%=$(OUT)/match-%.jsonl.zst)
-	{ printf 'label\twins\tdraws\tlosses\tscore\telo\tlow\thigh\n'; \
-	for label in $(RIVALS); do \
-		matchstats --json --player $$label $(OUT)/match-$$label.jsonl.zst | \
-			jq -r '[.player, .wins, .draws, .losses, .score, .elo, .elo_low, .elo_high] | @tsv'; \
-	done; } > $@
+	matchstats --format tsv $^ | cut -f 1,3-9 | sed '1s/match/label/; 1s/elo_//g; s/^match-//' > $@

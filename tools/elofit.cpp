@@ -1,7 +1,7 @@
-#include "cli/shared_options.hpp"
-#include "policy/guess.hpp"
+#include "cli/options.hpp"
+#include "rating/guess.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -12,8 +12,8 @@ constexpr ToolInfo kTool{
 
 int run(Command& command) {
   std::string name = "human", output;
-  GameInput input;
-  command.text("model", "MODEL", name, "a model from policyfit (default: the shipped one, human)");
+  InputOptions input;
+  command.text("model", "MODEL", name, "a model from policyfit, or a shipped name");
   add_output(command, output);
   add_threads(command, input.threads);
   add_game_input(command, input);
@@ -21,13 +21,15 @@ int run(Command& command) {
 
   policy::Model model = policy::load_model(name);
   Output out(output, Output::Content::Binary);
-  model.rater = policy::fit_rater(model, input, command.log());
+  model.rater = rating::fit_rater(model, input, command.log());
   out.write(policy::model_file(model).bytes());
   out.finish();
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,7 +1,7 @@
-#include "cli/shared_options.hpp"
-#include "policy/guess.hpp"
+#include "cli/options.hpp"
+#include "rating/guess.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -14,8 +14,8 @@ int run(Command& command) {
   std::string name = "human", output;
   bool by_player = false;
   std::optional<std::size_t> most_games;
-  GameInput input;
-  command.text("model", "MODEL", name, "a model from elofit (default: the shipped one, human)");
+  InputOptions input;
+  command.text("model", "MODEL", name, "a model from elofit, or a shipped name");
   command.flag("by-player", by_player, "pool each player's games into one row");
   command.number("max-games", "N", most_games, 1, 1'000'000'000, "pool only the first N games of each");
   add_output(command, output);
@@ -28,15 +28,17 @@ int run(Command& command) {
   if (!model.rater) throw Error(name, "this policy has not learned to guess ratings; pass it through elofit");
   Output out(output);
   if (by_player) {
-    policy::guess_by_player(model, input, most_games, out, command.log());
+    rating::guess_by_player(model, input, most_games, out, command.log());
   } else {
-    policy::guess_by_game(model, input, out, command.log());
+    rating::guess_by_game(model, input, out, command.log());
   }
   out.finish();
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

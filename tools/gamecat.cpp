@@ -1,6 +1,8 @@
-#include "cli/shared_options.hpp"
+#include "base/text.hpp"
+#include "cli/options.hpp"
+#include "games/edit.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -10,9 +12,19 @@ constexpr ToolInfo kTool{
 };
 
 int run(Command& command) {
-  GameInput input;
+  InputOptions input;
   GameFormat format = GameFormat::Jsonl;
   std::string output;
+  std::vector<Edit> edits;
+  const auto drop = [&edits](std::string_view list) {
+    for (const std::string_view field : split(list, ',')) edits.push_back(dropping(trim(field)));
+  };
+  const auto set = [&edits](std::string_view text) {
+    const auto [field, value] = parse_assignment(text);
+    edits.push_back(setting(field, value));
+  };
+  command.repeated("drop", "FIELDS", drop, "leave out these fields, as in white,black,tags.Site");
+  command.repeated("set", "FIELD=VALUE", set, "give every game this value; may be repeated");
   add_game_format(command, format);
   add_output(command, output);
   add_game_input(command, input);
@@ -21,14 +33,20 @@ int run(Command& command) {
 
   Output out(output);
   out.write(format_header(format));
-  GameMap map{.render = [format](const Game& game, std::string& bytes) { append_game(bytes, game, format); }};
-  emit_to(out, map);
-  map_games(input, map, command.log());
+  const auto append = [&](const Game& game, std::string& text, Job) {
+    if (edits.empty()) return append_game(text, game, format);
+    Game edited = game;
+    for (const Edit& edit : edits) edit(edited);
+    append_game(text, edited, format);
+  };
+  map_games(input, {}, writing_to(out, append), command.log());
   out.finish();
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

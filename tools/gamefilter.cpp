@@ -1,7 +1,7 @@
 #include "cli/filter_options.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -12,7 +12,7 @@ constexpr ToolInfo kTool{
 };
 
 int run(Command& command) {
-  GameInput input;
+  InputOptions input;
   Filter filter;
   GameFormat format = GameFormat::Jsonl;
   std::string output;
@@ -31,6 +31,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

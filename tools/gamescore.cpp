@@ -1,21 +1,22 @@
 #include "cli/engine_options.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "match/score_games.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
     .name = "gamescore",
-    .summary = "Add a UCI engine's evaluation to every move of the games.",
+    .summary = "Add an engine's or a model's evaluation to every move of the games.",
     .example = "gamescore --nodes 5000 games.pgn -o scored.jsonl.zst",
 };
 
 int run(Command& command) {
-  GameInput input;
-  ScoreSettings settings;
+  InputOptions input;
+  match::ScoreSettings settings;
+  engine::Spec engine;
   std::string output;
-  add_engine(command, settings.engine);
+  add_engine(command, engine);
   add_search_limits(command, "", settings.limits);
   command.flag("keep-evals", settings.keep_evals, "score only the moves that have no eval");
   add_retries(command, settings.retries);
@@ -24,6 +25,7 @@ int run(Command& command) {
   add_output(command, output);
   add_game_input(command, input);
   command.parse();
+  settings.engine = open_engine(command, engine);
   if (!settings.limits.any()) settings.limits = kDefaultLimits;
 
   Output out(output);
@@ -33,6 +35,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

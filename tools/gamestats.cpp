@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "cli/shared_options.hpp"
-#include "report/census.hpp"
-#include "report/summary.hpp"
+#include "census/census.hpp"
+#include "census/summary.hpp"
+#include "cli/options.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -17,30 +17,24 @@ constexpr ToolInfo kTool{
 
 enum class Format { Automatic, Summary, Tsv };
 
-void add_tables(Command& command, std::vector<report::Table>& tables) {
-  using report::kTableNames;
-  std::string names;
-  for (const std::string_view name : kTableNames) names.append(names.empty() ? "" : ", ").append(name);
-  const auto read = [&tables, names](std::string_view list) {
-    for (const std::string_view name : split(list, ',')) {
-      const auto* found = std::find(kTableNames.begin(), kTableNames.end(), name);
-      if (found == kTableNames.end()) throw UsageError(excerpt(name) + " is not one of " + names);
-      tables.push_back(static_cast<report::Table>(found - kTableNames.begin()));
-    }
+void add_tables(Command& command, std::vector<census::Table>& tables) {
+  const auto read = [&tables](std::string_view list) {
+    for (const std::string_view name : split(list, ','))
+      tables.push_back(one_of<census::Table>(census::kTableNames, name));
   };
-  command.repeated("table", "LIST", read, "write only these tables: " + names);
+  command.repeated("table", "LIST", read, "write only these tables: " + join(census::kTableNames, ", "));
 }
 
 int run(Command& command) {
-  GameInput input;
-  std::vector<report::Table> tables;
+  InputOptions input;
+  std::vector<census::Table> tables;
   Format format = Format::Automatic;
   std::size_t top = 20;
   std::string output;
   add_tables(command, tables);
   command.choice("format", format, {{"summary", Format::Summary}, {"tsv", Format::Tsv}},
                  "what to write (default: a summary on a terminal, else TSV)");
-  command.number("top", "N", top, 1, report::Census::kPlayersKept, "openings and players to list");
+  command.number("top", "N", top, 1, census::Census::kPlayersKept, "openings and players to list");
   add_output(command, output);
   add_game_input(command, input);
   add_threads(command, input.threads);
@@ -50,13 +44,15 @@ int run(Command& command) {
     format = Format::Summary;
 
   Output out(output);
-  const report::GameStats stats = report::count_games(input, top, command.log());
+  const census::GameStats stats = census::count_games(input, top, command.log());
   out.write(format == Format::Summary ? summary_text(stats) : stats_tsv(stats, tables));
   out.finish();
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -2,7 +2,7 @@
 #include "gpt/config.hpp"
 #include "gpt/fit.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -12,43 +12,43 @@ constexpr ToolInfo kTool{
 };
 
 // The popular recipe, with the schedule and clipping that the Trainer of transformers gives it.
-void apply_classic_preset(const Command& command, GptFit& fit) {
+void apply_classic_preset(const Command& command, gpt::Fit& fit) {
   const auto preset = [&command](std::string_view option, auto& target, auto value) {
     if (!command.given(option)) target = value;
   };
-  TrainOptions& training = fit.training;
+  train::Options& training = fit.training;
   preset("layers", fit.size.layers, 6U);
   preset("width", fit.size.width, 512U);
   preset("heads", fit.size.heads, 8U);
   preset("context", fit.size.context, 512U);
   preset("learning-rate", training.adamw.learning_rate, 5e-4);
   preset("weight-decay", training.adamw.weight_decay, 0.01);
-  preset("schedule", training.schedule, Schedule::Linear);
+  preset("schedule", training.schedule, train::Schedule::Linear);
   preset("warmup", training.warmup, 0.0);
   preset("batch", training.batch, 8U);
   preset("test-share", training.test_share, 0.1);
   if (!command.given("epochs") && !command.given("minutes"))
-    preset("steps", training.length, TrainLength{.steps = 5000});
+    preset("steps", training.length, train::Length{.steps = 5000});
 }
 
-void add_size(Command& command, GptSize& size) {
-  const GptConfig usual;
+void add_size(Command& command, gpt::Size& size) {
+  const gpt::Config usual;
   const auto add = [&](std::string_view name, auto& target, std::size_t most, const std::string& help,
                        std::size_t value) {
     command.number(name, "N", target, 1, most, help + " (default: " + std::to_string(value) + ")");
   };
-  add("layers", size.layers, GptConfig::kMostLayers, "transformer blocks", usual.layers);
-  add("width", size.width, GptConfig::kWidest, "size of a token's state", usual.width);
-  add("heads", size.heads, GptConfig::kWidest, "attention heads; must divide the width", usual.heads);
-  add("context", size.context, GptConfig::kLongestContext, "most tokens seen at once", usual.context);
+  add("layers", size.layers, gpt::Config::kMostLayers, "transformer blocks", usual.layers);
+  add("width", size.width, gpt::Config::kWidest, "size of a token's state", usual.width);
+  add("heads", size.heads, gpt::Config::kWidest, "attention heads; must divide the width", usual.heads);
+  add("context", size.context, gpt::Config::kLongestContext, "most tokens seen at once", usual.context);
 }
 
 int run(Command& command) {
-  GptFit fit{.training = {.length = {.epochs = 3, .minutes = 10},
-                          .batch = 16,
-                          .adamw = {.learning_rate = 0.002, .weight_decay = 0.1, .clip = 1},
-                          .schedule = Schedule::Linear,
-                          .warmup = 0.05}};
+  gpt::Fit fit{.training = {.length = {.epochs = 3, .minutes = 10},
+                            .batch = 16,
+                            .adamw = {.learning_rate = 0.002, .weight_decay = 0.1, .clip = 1},
+                            .schedule = train::Schedule::Linear,
+                            .warmup = 0.05}};
   bool classic = false;
   command.text("output,o", "DIR", fit.folder, "the folder to save the model in");
   command.choice("preset", classic, {{"small", false}, {"classic", true}}, "defaults of size and training");
@@ -56,8 +56,9 @@ int run(Command& command) {
   command.number("dropout", "SHARE", fit.dropout, 0, 0.99F, "dropout, at each of GPT-2's three places");
   command.text("tokenizer", "FILE", fit.tokenizer_path, "take the vocabulary from this tokenizer.json");
   add_train_options(command, fit.training, "games");
-  command.flag("allow-truncated", fit.allow_truncated, "make do with the whole games of a cut-off stream");
-  command.files(fit.paths);
+  command.flag("allow-truncated", fit.input.allow_truncated,
+               "make do with the whole games of a cut-off stream");
+  command.files(fit.input.paths);
   command.parse();
 
   if (classic) apply_classic_preset(command, fit);
@@ -71,6 +72,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "io/output.hpp"
-#include "knn/fit.hpp"
+#include "knn/counts.hpp"
 #include "knn/tune.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -29,7 +29,7 @@ int run(Command& command) {
   knn::Model model;
   bool tune = false;
   Seed seed{1};
-  GameInput input;
+  InputOptions input;
   std::string output;
   command.number("k,k", "N", model.settings.k, 1, knn::Settings::kLargestK, "neighbours to use");
   command.choice("estimator", model.settings.estimator, {knn::kEstimators.begin(), knn::kEstimators.end()},
@@ -52,6 +52,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

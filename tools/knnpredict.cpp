@@ -1,7 +1,7 @@
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "knn/predict.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -14,7 +14,7 @@ int run(Command& command) {
   std::string model_path, output;
   std::optional<knn::Sides> sides;
   bool explain = false;
-  GameInput input;
+  InputOptions input;
   command.text("model", "FILE", model_path, "a model from knnfit");
   command.choice("side", sides, {knn::kSides.begin(), knn::kSides.end()},
                  "whose rating to predict, if not the model's side");
@@ -36,6 +36,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "analysis/match_report.hpp"
 #include "base/text.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "io/output.hpp"
+#include "match/report.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -14,11 +14,14 @@ constexpr ToolInfo kTool{
     .example = "selfplay --nodes 2000 --opponent-nodes 1000 | matchstats --sprt 0:20",
 };
 
+enum class ReportFormat { Text, Json, Tsv };
+
 struct Options {
-  GameInput input;
+  InputOptions input;
   std::string player, output;
   std::optional<Sprt> test;
-  bool stop_early = false, json = false;
+  bool stop_early = false;
+  ReportFormat format = ReportFormat::Text;
 };
 
 void read_hypotheses(std::string_view text, Sprt& test) {
@@ -42,20 +45,25 @@ Options parse_options(Command& command) {
                  {{"logistic", Sprt::Scale::Logistic}, {"normalized", Sprt::Scale::Normalized}},
                  "the Elo of --sprt");
   command.flag("stop-early", options.stop_early, "stop reading once the test is decided");
-  command.flag("json", options.json, "write one JSON object");
+  command.choice("format", options.format,
+                 {{"text", ReportFormat::Text}, {"json", ReportFormat::Json}, {"tsv", ReportFormat::Tsv}},
+                 "what to write; tsv has a row for each file");
+  command.repeated(
+      "json", "", [&](auto) { options.format = ReportFormat::Json; }, "the same as --format json");
   add_output(command, options.output);
   add_game_input(command, options.input);
   command.parse();
 
-  for (const std::string name : {"alpha", "beta", "scale", "stop-early"})
-    if (command.given(name) && !command.given("sprt")) throw UsageError("--" + name + " needs --sprt");
+  for (const std::string name : {"alpha", "beta", "scale", "stop-early"}) command.require(name, "sprt");
   if (test.scale == Sprt::Scale::Normalized && (test.elo0 < -200 || test.elo1 > 200))
     throw UsageError("--sprt: normalized Elo must lie from -200 to 200");
+  if (command.given("sprt") && options.format == ReportFormat::Tsv)
+    throw UsageError("--format tsv has no room for --sprt");
   if (command.given("sprt")) options.test = test;
   return options;
 }
 
-void warn(const MatchResults& results, const Log& log) {
+void warn(const match::MatchResults& results, const Log& log) {
   const auto note = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) log.note(fmt::format("games {}: {}", what, count));
   };
@@ -66,24 +74,47 @@ void warn(const MatchResults& results, const Log& log) {
   note(results.repeats, "that repeat another, which makes the interval too narrow");
 }
 
-int run(Command& command) {
-  const Options options = parse_options(command);
-  const std::optional<Sprt>& test = options.test;
-  Tally tally(options.player);
-  const MatchResults& results = tally.results();
-  GameReader games(options.input, {.annotations = false}, command.log());
+match::MatchResults read_match(const InputOptions& input, const Options& options, const Log& log) {
+  match::Tally tally(options.player);
+  const match::MatchResults& results = tally.results();
+  GameReader games(input, {.annotations = false}, log);
   while (const auto game = games.next()) {
     tally.add(*game);
     if (options.stop_early && results.game_count() % 2 == 0 &&
-        test->decide(results.counts()) != Sprt::Decision::Undecided)
+        options.test->decide(results.counts()) != Sprt::Decision::Undecided)
       break;
   }
   if (results.game_count() == 0)
     throw Error("no finished game" + (options.player.empty() ? "" : " of " + excerpt(options.player)));
+  warn(results, log);
+  return results;
+}
 
-  warn(results, command.log());
+// Each file is a match, named as the file is without its folder and endings.
+std::string match_table(const Options& options, const Log& log) {
+  if (!options.input.rejects_path.empty() && options.input.paths.size() > 1)
+    throw UsageError("--rejects needs a single input with --format tsv");
+  std::string table(match::kMatchTableHeader);
+  InputOptions input = options.input;
+  for (const std::string& path : options.input.paths) {
+    input.paths = {path};
+    const std::string name = path == "-" ? "stdin" : path.substr(path.rfind('/') + 1);
+    table += match_table_row(name.substr(0, name.find('.')), read_match(input, options, log));
+  }
+  return table;
+}
+
+int run(Command& command) {
+  const Options options = parse_options(command);
+  if (options.format == ReportFormat::Tsv) {
+    write_file(options.output, match_table(options, command.log()));
+    return 0;
+  }
+  const std::optional<Sprt>& test = options.test;
+  const match::MatchResults results = read_match(options.input, options, command.log());
   try {
-    write_file(options.output, (options.json ? match_report_json : match_report_text)(results, test));
+    write_file(options.output, options.format == ReportFormat::Json ? match_report_json(results, test)
+                                                                    : match_report_text(results, test));
   } catch (const OutputClosed&) {
     // Exit status 0 would pass for an accepted test.
     if (!test) throw;
@@ -94,6 +125,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,10 +1,10 @@
 #include "cli/command.hpp"
 #include "io/output.hpp"
-#include "players/model_player.hpp"
-#include "uci/engine_bench.hpp"
-#include "uci/server.hpp"
+#include "players/players.hpp"
+#include "uci/server/bench.hpp"
+#include "uci/server/server.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 int run(Command& command) {
@@ -16,31 +16,32 @@ int run(Command& command) {
   const bool bench = words[0] == "bench" && words.size() <= 2;
   if (!bench && words != std::vector<std::string>{"-"})
     throw UsageError("the only operand is \"bench [DEPTH]\"; name a model with --model");
-  const int depth = words.size() == 2 ? number_in_range(words[1], 1, 100) : kBenchDepth;
+  const int depth = words.size() == 2 ? number_in_range(words[1], 1, 100) : uci::kBenchDepth;
 
-  const auto player = open_player(model);
+  const auto player = players::open_engine({.model = model})();
   Output out("");
   const auto send = [&out](const std::string& line) {
     out.write(line + '\n');
     out.flush();
   };
   if (bench) {
-    ThinkingLink link;
-    send(run_bench(*player, depth, link).summary());
+    engine::SearchControl control;
+    send(uci::run_bench(*player, depth, control).summary());
   } else {
-    serve_stdin(*player, send);
+    uci::serve_stdin(*player, send);
   }
   out.finish();
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
 int main(int argc, char** argv) {
-  return plypipe::run_tool({.name = "modeluci",
-                            .operands = "[bench [DEPTH]]",
-                            .summary = "Play a model as a UCI chess engine, on stdin and stdout.",
-                            .example = "printf 'position startpos moves e2e4\\ngo depth 12\\n' | modeluci"},
-                           argc, argv, plypipe::run);
+  return plypipe::cli::run_tool(
+      {.name = "modeluci",
+       .operands = "[bench [DEPTH]]",
+       .summary = "Play a model as a UCI chess engine, on stdin and stdout.",
+       .example = "printf 'position startpos moves e2e4\\ngo depth 12\\n' | modeluci"},
+      argc, argv, plypipe::cli::run);
 }

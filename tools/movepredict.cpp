@@ -1,8 +1,8 @@
-#include "analysis/predict_moves.hpp"
 #include "cli/engine_options.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
+#include "evaluation/move_table.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -12,14 +12,14 @@ constexpr ToolInfo kTool{
 };
 
 int run(Command& command) {
-  MovePrediction prediction;
-  std::string model, output;
-  EngineSetup engine = {.command = ""};
-  SearchLimits limits;
-  GameInput input;
-  command.text("model", "MODEL", model, "a model's file or folder, or the name of a shipped one");
+  evaluation::MovePrediction prediction;
+  std::string output;
+  engine::Spec engine = {.command = ""};
+
+  InputOptions input;
+
   add_engine(command, engine);
-  add_search_limits(command, "", limits);
+  add_search_limits(command, "", prediction.limits);
   add_retries(command, prediction.retries);
   command.number("from-ply", "N", prediction.selection.from_ply, 1, 65535, "ask for moves from this ply on");
   command.number("min-clock", "SECONDS", prediction.selection.min_clock, 0, 1e6,
@@ -29,12 +29,9 @@ int run(Command& command) {
   add_output(command, output);
   add_game_input(command, input);
   command.parse();
-  if (model.empty() == engine.command.empty()) throw UsageError("give either --model or --engine");
-  if (!limits.any()) limits = kDefaultLimits;
-
-  prediction.make_ranker = [&] {
-    return model.empty() ? engine_ranker(engine, limits) : model_ranker(model, engine.options, limits);
-  };
+  if (engine.model.empty() == engine.command.empty()) throw UsageError("give either --model or --engine");
+  if (!prediction.limits.any()) prediction.limits = kDefaultLimits;
+  prediction.engine = open_engine(command, engine);
   Output out(output);
   predict_moves(prediction, input, out, command.log());
   out.finish();
@@ -42,6 +39,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,10 +1,11 @@
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "io/input.hpp"
 #include "movevec/kernels.hpp"
 #include "movevec/skip_gram.hpp"
 #include "movevec/views.hpp"
+#include "tokens/tokenizer_json.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -31,12 +32,13 @@ void add_training(Command& command, movevec::SkipGramOptions& options) {
 
 int run(Command& command) {
   movevec::SkipGramOptions training;
-  std::vector<std::string> paths, moves;
-  std::string model, output;
+  InputOptions input;
+  std::vector<std::string> moves;
+  std::string model, tokenizer, output;
   std::size_t top = 10;
   std::optional<std::size_t> plies;
   Map map = Map::None;
-  command.files(paths);
+  command.files(input.paths);
   add_training(command, training);
   command.text("model", "FILE", model, "use these vectors instead of training");
   command.repeated(
@@ -46,6 +48,9 @@ int run(Command& command) {
   command.choice("project", map, {{"moves", Map::Moves}, {"games", Map::Games}},
                  "give each a point in the plane");
   command.number("plies", "N", plies, 1, 1'000'000, "place a game by its first N moves alone");
+  command.text("tokenizer", "FILE", tokenizer,
+               "the tokenizer.json of 16-bit ids, unless they are of UCI moves");
+  command.flag("allow-truncated", input.allow_truncated, "make do with the whole games of a cut-off stream");
   add_output(command, output);
   command.parse();
   if (!moves.empty() && map != Map::None) throw UsageError("give either --neighbours or --project");
@@ -56,7 +61,11 @@ int run(Command& command) {
   movevec::Corpus corpus;
   movevec::Vectors vectors;
   if (!model.empty()) vectors = movevec::read_vectors(open_text(model, command.log()));
-  if (model.empty() || map == Map::Games) corpus.read(paths, command.log());
+  if (model.empty() || map == Map::Games)
+    read_token_games(
+        input,
+        tokenizer.empty() ? tokens::Vocabulary::uci() : tokens::load_tokenizer_json(tokenizer, command.log()),
+        [&](const auto& words) { corpus.add_game(words); }, command.log());
   if (model.empty()) vectors = movevec::train_skip_gram(corpus, training, command.log());
 
   if (moves.empty() && map == Map::None) {
@@ -72,6 +81,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

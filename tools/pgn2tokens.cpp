@@ -1,9 +1,9 @@
 #include "base/text.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "tokens/tokenize.hpp"
 #include "tokens/tokenizer_json.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -12,8 +12,8 @@ constexpr ToolInfo kTool{
     .example = "pgn2tokens --format u16 --write-tokenizer tokenizer.json games.pgn.zst -o train.bin",
 };
 
-Conditions parse_conditions(std::string_view list) {
-  Conditions conditions;
+tokens::Conditions parse_conditions(std::string_view list) {
+  tokens::Conditions conditions;
   for (const std::string_view word : split(list, ',')) {
     if (word != "elo" && word != "speed" && word != "result")
       throw UsageError(excerpt(word) + " is not one of elo, speed, result");
@@ -23,12 +23,12 @@ Conditions parse_conditions(std::string_view list) {
 }
 
 int run(Command& command) {
-  using Format = TokenSettings::Format;
-  GameInput input;
-  TokenSettings settings;
+  using Format = tokens::Settings::Format;
+  InputOptions input;
+  tokens::Settings settings;
   std::string output, tokenizer;
-  command.choice("notation", settings.notation, {{"uci", Notation::Uci}, {"san", Notation::San}},
-                 "how moves are spelled");
+  command.choice("notation", settings.notation,
+                 {{"uci", tokens::Notation::Uci}, {"san", tokens::Notation::San}}, "how moves are spelled");
   command.custom(
       "conditions", "LIST", [&](auto list) { settings.conditions = parse_conditions(list); },
       "tokens to put before the moves: any of elo, speed, result");
@@ -45,13 +45,13 @@ int run(Command& command) {
   const bool binary = settings.format == Format::U16;
   if (!tokenizer.empty()) {
     if (!binary) throw UsageError("--tokenizer needs --format u16; to make one, use --write-tokenizer");
-    settings.vocabulary = load_tokenizer_json(tokenizer, command.log());
+    settings.vocabulary = tokens::load_tokenizer_json(tokenizer, command.log());
     const auto notation = settings.vocabulary->notation();
     if (!notation) throw Error(tokenizer, "the vocabulary holds no chess moves");
     if (command.given("notation") && notation != settings.notation)
       throw UsageError("--notation differs from that of " + tokenizer);
     settings.notation = *notation;
-  } else if (binary && settings.notation == Notation::San) {
+  } else if (binary && settings.notation == tokens::Notation::San) {
     throw UsageError(
         "SAN ids depend on the games: run with --write-tokenizer FILE, then with --format u16 --tokenizer "
         "FILE");
@@ -63,6 +63,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

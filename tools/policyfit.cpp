@@ -1,8 +1,8 @@
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "cli/train_options.hpp"
-#include "policy/fit.hpp"
+#include "policy/train/fit.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 using policy::NetworkSize;
@@ -14,7 +14,7 @@ constexpr ToolInfo kTool{
 };
 
 // A trained model needs only a nudge.
-void apply_adapting_defaults(const Command& command, TrainOptions& training) {
+void apply_adapting_defaults(const Command& command, train::Options& training) {
   for (const char* option : {"width", "layers", "shortlist", "value", "player-games"})
     if (command.given(option))
       throw UsageError(std::string("--") + option + " cannot go with --init, whose model has its own");
@@ -31,7 +31,7 @@ int run(Command& command) {
       .training = {.length = {.epochs = 4, .minutes = 60},
                    .batch = 24,
                    .adamw = {.learning_rate = 0.004, .weight_decay = 0.05, .clip = 1, .beta2 = 0.99},
-                   .schedule = Schedule::Linear}};
+                   .schedule = train::Schedule::Linear}};
   add_output(command, fit.model_path);
   command.repeated(
       "player", "NAME", [&fit](std::string_view name) { fit.player.emplace_back(name); },
@@ -40,10 +40,9 @@ int run(Command& command) {
   command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
                  "size of a move's state; a multiple of 32");
   command.number("layers", "N", fit.size.layers, 0, NetworkSize::kMostLayers, "layers that compare moves");
-  command.number("shortlist", "N", fit.size.shortlist, 1, SetAttention::kLargestSet,
+  command.number("shortlist", "N", fit.size.shortlist, 1, nn::SetAttention::kLargestSet,
                  "moves that they compare");
-  command.text("value", "MODEL", fit.value_model,
-               "the value network to glance at moves with (default: value)");
+  command.text("value", "MODEL", fit.value_model, "the value network that probes each move");
   command.number("player-games", "N", fit.player_games, 1, 1'000'000'000,
                  "know players by name who have so many games");
   add_train_options(command, fit.training, "games");
@@ -55,11 +54,14 @@ int run(Command& command) {
   for (const std::string& name : fit.player)
     if (name.empty()) throw UsageError("--player: the name is empty");
   finish_train_options(fit.training, fit.model_path);
+  fit.input.threads = fit.training.threads;
   policy::fit_policy(fit, command.log());
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

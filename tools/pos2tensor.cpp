@@ -1,8 +1,8 @@
 #include "base/text.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "tensors/export.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -11,7 +11,7 @@ constexpr ToolInfo kTool{
     .example = "pos2tensor --label result --format npy -o boards.npy games.pgn",
 };
 
-void read_planes(std::string_view list, DenseLayout& layout) {
+void read_planes(std::string_view list, tensors::DenseLayout& layout) {
   for (const std::string_view word : split(list, ',')) {
     if (word == "side") {
       layout.side_plane = true;
@@ -26,16 +26,16 @@ void read_planes(std::string_view list, DenseLayout& layout) {
 }
 
 int run(Command& command) {
-  GameInput input;
-  TensorExport settings;
-  command.choice("label", settings.label, {kLabelNames.begin(), kLabelNames.end()},
+  InputOptions input;
+  tensors::Export settings;
+  command.choice("label", settings.label, {tensors::kLabelNames.begin(), tensors::kLabelNames.end()},
                  "what a position is worth to White");
   command.number("eval-scale", "X", settings.eval_scale, 0.001, 1000, "multiply centipawns by X");
   command.choice("format", settings.format,
-                 {{"compact", TensorFormat::Compact},
-                  {"npy", TensorFormat::Npy},
-                  {"bullet", TensorFormat::Bullet},
-                  {"plain", TensorFormat::Plain}},
+                 {{"compact", tensors::TensorFormat::Compact},
+                  {"npy", tensors::TensorFormat::Npy},
+                  {"bullet", tensors::TensorFormat::Bullet},
+                  {"plain", tensors::TensorFormat::Plain}},
                  "what to write");
   command.custom(
       "planes", "LIST", [&](std::string_view list) { read_planes(list, settings.layout); },
@@ -56,16 +56,18 @@ int run(Command& command) {
   add_game_input(command, input);
   command.parse();
 
-  if (settings.format != TensorFormat::Npy && (command.given("planes") || command.given("view")))
+  if (settings.format != tensors::TensorFormat::Npy && (command.given("planes") || command.given("view")))
     throw UsageError(
         "--planes and --view need --format npy; the compact stream always holds the whole position");
-  if (is_trainer_text(settings.format) && command.given("label") && settings.label != Label::Eval)
+  if (is_trainer_text(settings.format) && command.given("label") && settings.label != tensors::Label::Eval)
     throw UsageError("the bullet and plain formats hold the eval and the result, and no other --label");
   export_positions(input, settings, command.log());
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

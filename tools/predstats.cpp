@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/prediction_stats.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
+#include "evaluation/prediction_stats.hpp"
 #include "io/output.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -16,7 +16,7 @@ constexpr ToolInfo kTool{
 };
 
 int run(Command& command) {
-  PredictionInput input;
+  evaluation::PredictionInput input;
   std::string output;
   command.files(input.paths);
   command.text("against", "FILE", input.against, "compare, row by row, with another model's predictions");
@@ -31,12 +31,14 @@ int run(Command& command) {
 
   Output out(output);
   const std::string table = score_predictions(input, command.log()).table();
-  out.write(output.empty() && isatty(STDOUT_FILENO) != 0 ? aligned(table) : table);
+  out.write(output.empty() && isatty(STDOUT_FILENO) != 0 ? evaluation::aligned(table) : table);
   out.finish();
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,9 +1,9 @@
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "cli/train_options.hpp"
 #include "value/fit.hpp"
 #include "value/network.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -13,14 +13,14 @@ constexpr ToolInfo kTool{
 };
 
 int run(Command& command) {
-  ValueFit fit{.training = {.length = {.epochs = 10},
-                            .batch = 16384,
-                            .adamw = {.learning_rate = 0.003, .weight_decay = 0.1},
-                            .schedule = Schedule::Linear}};
-  command.choice("label", fit.label, {kLabelNames.begin(), kLabelNames.end()},
+  value::Fit fit{.training = {.length = {.epochs = 10},
+                              .batch = 16384,
+                              .adamw = {.learning_rate = 0.003, .weight_decay = 0.1},
+                              .schedule = train::Schedule::Linear}};
+  command.choice("label", fit.label, {tensors::kLabelNames.begin(), tensors::kLabelNames.end()},
                  "what to learn (default: the stream's label)");
   command.number("blend", "SHARE", fit.blend, 0, 1, "the weight of the game's result beside the label");
-  command.number("hidden", "N", fit.hidden, ValueNetwork::kHiddenStep, ValueNetwork::kMostHidden,
+  command.number("hidden", "N", fit.hidden, value::Network::kHiddenStep, value::Network::kMostHidden,
                  "hidden units a side, a multiple of 32 (default: 256)");
   add_train_options(command, fit.training, "positions");
   add_output(command, fit.model_path);
@@ -28,14 +28,16 @@ int run(Command& command) {
   command.files(fit.paths);
   command.parse();
 
-  if (fit.hidden && *fit.hidden % ValueNetwork::kHiddenStep != 0)
-    throw UsageError("--hidden must be a multiple of " + std::to_string(ValueNetwork::kHiddenStep));
+  if (fit.hidden && *fit.hidden % value::Network::kHiddenStep != 0)
+    throw UsageError("--hidden must be a multiple of " + std::to_string(value::Network::kHiddenStep));
   finish_train_options(fit.training, fit.model_path);
   fit_value_network(fit, command.log());
   return 0;
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -1,8 +1,8 @@
-#include "base/shipped_model.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
+#include "io/model_file.hpp"
 #include "value/predict.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 constexpr ToolInfo kTool{
@@ -14,7 +14,7 @@ constexpr ToolInfo kTool{
 int run(Command& command) {
   std::string model = "value", output;
   std::optional<double> clip;
-  GameInput input;
+  InputOptions input;
   command.text("model", "FILE", model, "a network from valuefit, or 'value' for the shipped one");
   command.number("clip", "X", clip, 0, 1e6, "keep actual, predicted and material between -X and X");
   add_output(command, output);
@@ -24,7 +24,7 @@ int run(Command& command) {
 
   if (!input.rejects_path.empty() && input.paths.size() > 1)
     throw UsageError("--rejects needs a single input");
-  const ValueNetwork network = load_value_network(find_model(model));
+  const value::Network network = value::load_value_network(find_model(model));
   Output out(output);
   predict_values(network, input, clip, out, command.log());
   out.finish();
@@ -32,6 +32,8 @@ int run(Command& command) {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::cli
 
-int main(int argc, char** argv) { return plypipe::run_tool(plypipe::kTool, argc, argv, plypipe::run); }
+int main(int argc, char** argv) {
+  return plypipe::cli::run_tool(plypipe::cli::kTool, argc, argv, plypipe::cli::run);
+}

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 static_assert(std::endian::native == std::endian::little, "the binary formats are little-endian");
 
@@ -31,4 +31,4 @@ T load(const char* bytes) {
   return value;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline base

@@ -5,11 +5,11 @@
 #include <cerrno>
 #include <system_error>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 void throw_errno(std::string_view place, std::string_view action) {
   const std::string cause = std::generic_category().message(errno);
   throw Error(place, fmt::format("cannot {}: {}", action, cause));
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline base

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 // Bad data or failed I/O. A tool prints it after its own name and exits with 1.
 class Error : public std::runtime_error {
@@ -26,4 +26,4 @@ class OutputClosed : public std::exception {};
 // Throws "PLACE: cannot ACTION: <what errno says>".
 [[noreturn]] void throw_errno(std::string_view place, std::string_view action);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline base

@@ -4,13 +4,19 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
 #include <fstream>
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <utility>
+#include <vector>
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
-namespace plypipe {
+namespace plypipe::inline base {
 namespace {
 
 // Every thread produces, works and consumes in turn, so N threads keep exactly N cores busy.
@@ -101,6 +107,19 @@ class OrderedMap {
   std::exception_ptr failure_;
 };
 
+// The moments of rarely used weights decay into subnormal numbers, which slow many x86 CPUs a hundredfold.
+class SubnormalsAsZero {
+#ifdef __SSE__
+ public:
+  SubnormalsAsZero() { _mm_setcsr(saved_ | kFlushResults | kFlushOperands); }
+  ~SubnormalsAsZero() { _mm_setcsr(saved_); }
+
+ private:
+  static constexpr unsigned kFlushResults = 0x8000, kFlushOperands = 0x40;
+  unsigned saved_ = _mm_getcsr();
+#endif
+};
+
 }  // namespace
 
 unsigned usable_cores() {
@@ -125,4 +144,59 @@ void ordered_map_slots(ParallelShape shape, const std::function<bool(std::size_t
   map.rethrow_failure();
 }
 
-}  // namespace plypipe
+struct ThreadPool::State {
+  std::mutex mutex;
+  std::condition_variable_any started, finished;
+  std::uint64_t round = 0;
+  unsigned busy = 0;
+  const void* job = nullptr;
+  Call call = nullptr;
+  std::exception_ptr failure;
+  std::vector<std::jthread> threads;  // Last, so that they end before the rest does.
+
+  void take_turn(unsigned thread) {
+    try {
+      [[maybe_unused]] const SubnormalsAsZero guard;
+      call(job, thread);
+    } catch (...) {
+      const std::lock_guard lock(mutex);
+      failure = std::current_exception();
+    }
+  }
+
+  void serve(const std::stop_token& stop, unsigned thread) {
+    std::unique_lock lock(mutex);
+    for (std::uint64_t done = 0; started.wait(lock, stop, [&] { return round > done; }); ++done) {
+      lock.unlock();
+      take_turn(thread);
+      lock.lock();
+      if (--busy == 0) finished.notify_one();
+    }
+  }
+};
+
+ThreadPool::ThreadPool(unsigned size) : size_(size), state_(std::make_unique<State>()) {
+  for (unsigned thread = 1; thread < size; ++thread)
+    state_->threads.emplace_back(
+        [state = state_.get(), thread](const std::stop_token& stop) { state->serve(stop, thread); });
+}
+
+ThreadPool::~ThreadPool() = default;
+
+void ThreadPool::run_erased(const void* job, Call call) {
+  State& state = *state_;
+  std::unique_lock lock(state.mutex);
+  state.job = job;
+  state.call = call;
+  state.busy = size_ - 1;
+  ++state.round;
+  lock.unlock();
+  state.started.notify_all();
+
+  state.take_turn(0);
+  lock.lock();
+  state.finished.wait(lock, [&] { return state.busy == 0; });
+  if (state.failure) std::rethrow_exception(std::exchange(state.failure, nullptr));
+}
+
+}  // namespace plypipe::inline base

@@ -2,9 +2,10 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <vector>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 // The cores that this process may use, after its affinity mask and its container's CPU quota.
 unsigned usable_cores();
@@ -36,4 +37,48 @@ void ordered_map(ParallelShape shape, const std::function<bool(Job&)>& produce,
       [&](std::size_t slot) { return consume(jobs[slot]); });
 }
 
-}  // namespace plypipe
+// What each thread of a map keeps for itself, made when that thread first needs it.
+template <class T>
+class PerThread {
+ public:
+  PerThread(unsigned threads, std::function<std::unique_ptr<T>()> make)
+      : make_(std::move(make)), all_(threads) {}
+
+  unsigned size() const { return static_cast<unsigned>(all_.size()); }
+  T& operator[](unsigned thread) {
+    if (!all_[thread]) all_[thread] = make_();
+    return *all_[thread];
+  }
+
+ private:
+  std::function<std::unique_ptr<T>()> make_;
+  std::vector<std::unique_ptr<T>> all_;
+};
+
+// Threads that wait between jobs, for work that forks and joins a thousand times a second.
+class ThreadPool {
+ public:
+  explicit ThreadPool(unsigned size);
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
+
+  unsigned size() const { return size_; }
+
+  // Calls job(thread) on every thread, the caller's being 0, and waits for all. Rethrows what one threw.
+  template <class Job>
+  void run(const Job& job) {
+    run_erased(&job, [](const void* erased, unsigned thread) { (*static_cast<const Job*>(erased))(thread); });
+  }
+
+ private:
+  struct State;
+  using Call = void (*)(const void*, unsigned);
+
+  void run_erased(const void* job, Call call);
+
+  unsigned size_;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace plypipe::inline base

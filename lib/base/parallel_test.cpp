@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 
-namespace plypipe {
+namespace plypipe::inline base {
 namespace {
 
 enum class Stage { None, Produce, Work, Consume };
@@ -60,4 +60,4 @@ TEST_CASE("a failure in any stage comes after exactly the jobs before it") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline base

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 enum class Seed : std::uint64_t {};
 
@@ -41,4 +41,4 @@ class Random {
   std::uint64_t state_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::inline base

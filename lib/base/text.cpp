@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-namespace plypipe {
+#include "base/error.hpp"
+
+namespace plypipe::inline base {
 namespace {
 
 bool same_letter(char a, char b) { return to_lower(a) == to_lower(b); }
@@ -48,4 +50,8 @@ std::string excerpt(std::string_view text) {
   return shown + (size < text.size() ? "...'" : "'");
 }
 
-}  // namespace plypipe
+void throw_not_one_of(Names names, std::string_view word) {
+  throw UsageError(excerpt(word) + " is not one of " + join(names, ", "));
+}
+
+}  // namespace plypipe::inline base

@@ -2,11 +2,13 @@
 
 #include <charconv>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
@@ -37,6 +39,37 @@ bool contains_ignoring_case(std::string_view text, std::string_view part);
 std::vector<std::string_view> split(std::string_view text, char separator);  // Keeps empty fields.
 std::vector<std::string_view> split_words(std::string_view text);
 
+template <class Texts>
+std::string join(const Texts& texts, std::string_view separator) {
+  std::string all;
+  for (bool first = true; const auto& text : texts)
+    all.append(std::exchange(first, false) ? "" : separator).append(text);
+  return all;
+}
+
+// An enum's names stand in the order of its values.
+using Names = std::span<const std::string_view>;
+
+template <class Enum>
+constexpr std::string_view name_in(Names names, Enum value) {
+  return names[static_cast<std::size_t>(value)];
+}
+
+template <class Enum = std::size_t>
+constexpr std::optional<Enum> find_name(Names names, std::string_view word) {
+  for (std::size_t i = 0; i < names.size(); ++i)
+    if (names[i] == word) return static_cast<Enum>(i);
+  return std::nullopt;
+}
+
+[[noreturn]] void throw_not_one_of(Names names, std::string_view word);  // A UsageError that lists them.
+
+template <class Enum = std::size_t>
+Enum one_of(Names names, std::string_view word) {
+  if (const auto value = find_name<Enum>(names, word)) return *value;
+  throw_not_one_of(names, word);
+}
+
 // Text from the input made fit for a message: in quotes, cut short, with control characters hidden.
 std::string excerpt(std::string_view text);
 
@@ -51,4 +84,4 @@ std::optional<T> parse_number(std::string_view text) {
   return value;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline base

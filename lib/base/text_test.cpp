@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include "base/progress.hpp"
+#include "base/log.hpp"
 
-namespace plypipe {
+namespace plypipe::inline base {
 namespace {
 
 TEST_CASE("a number must be the whole text, and fit") {
@@ -25,4 +25,4 @@ TEST_CASE("progress shows the time left only when the end is known") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline base

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-namespace plypipe {
+namespace plypipe::inline base {
 
 inline constexpr std::string_view kVersion = "0.1.0";
 
-}  // namespace plypipe
+}  // namespace plypipe::inline base

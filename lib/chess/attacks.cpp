@@ -1,6 +1,6 @@
 #include "chess/attacks.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 struct Step {
@@ -80,4 +80,4 @@ constexpr AttackTables make_tables() {
 
 constinit const AttackTables kAttacks = make_tables();
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -2,9 +2,9 @@
 
 #include <array>
 
-#include "chess/bitboard.hpp"
+#include "chess/types.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 // Sliders use "kindergarten" look-ups: one multiplication gathers the six inner squares of a line
 // into an index. Their tables take 8 KB, where magic bitboards take 800 KB and time to fill.
@@ -58,4 +58,4 @@ inline Bitboard piece_attacks(PieceType type, Square from, Bitboard occupied) {
 // The squares strictly between two that share a line; otherwise none.
 inline Bitboard between(Square a, Square b) { return kAttacks.between[a][b]; }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 // The captures that follow a move, on its target square.
@@ -79,4 +79,4 @@ bool exchange_reaches(const Position& position, Move move, int threshold) {
   return true;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -4,7 +4,7 @@
 
 #include "chess/position.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 // The textbook values in centipawns, by PieceType. The king is never taken, so it needs none.
 inline constexpr std::array<int, 7> kPieceValues = {100, 300, 300, 500, 900, 0, 0};
@@ -19,4 +19,4 @@ int exchange_gain(const Position& position, Move move);
 // Whether exchange_gain is `threshold` or more. Quicker, as it stops once the answer is certain.
 bool exchange_reaches(const Position& position, Move move, int threshold);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

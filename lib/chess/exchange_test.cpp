@@ -3,11 +3,11 @@
 #include <doctest/doctest.h>
 
 #include "base/random.hpp"
-#include "chess/fen.hpp"
 #include "chess/move_text.hpp"
 #include "chess/movegen.hpp"
+#include "chess/notation.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 int gain(std::string_view fen, std::string_view text) {
@@ -62,4 +62,4 @@ TEST_CASE("the quick exchange test agrees with the full sum") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "chess/notation.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 using Form = MoveText::Form;
@@ -166,4 +166,4 @@ Move find_uci_move(const Position& position, std::string_view text) {
   return well_formed ? find_move(position, text) : Move{};
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -5,7 +5,7 @@
 
 #include "chess/position.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 // What a written move says, before any position is consulted.
 struct MoveText {
@@ -89,4 +89,4 @@ Move find_move(const Position& position, std::string_view text);
 // The same for strict UCI, as engines and GUIs must write it. Castling may be in either UCI form.
 Move find_uci_move(const Position& position, std::string_view text);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

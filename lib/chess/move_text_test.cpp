@@ -5,11 +5,10 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "chess/fen.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 std::string meaning(const char* fen, const char* text) {
@@ -100,4 +99,4 @@ TEST_CASE("castling is read in either UCI form, unless a king's step is written 
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -1,6 +1,6 @@
 #include "chess/movegen.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 Bitboard advance(Color color, Bitboard pawns) { return color == White ? pawns << 8 : pawns >> 8; }
@@ -65,4 +65,4 @@ MoveList legal_moves(const Position& position) {
   return legal;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

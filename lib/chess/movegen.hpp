@@ -5,7 +5,7 @@
 
 #include "chess/position.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 class MoveList {
  public:
@@ -32,4 +32,4 @@ void add_quiet_moves(const Position& position, MoveList& moves);
 // Seeded openings pick by index from this list, so its order must not change.
 MoveList legal_moves(const Position& position);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

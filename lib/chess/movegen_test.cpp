@@ -9,11 +9,11 @@
 #include "base/error.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "chess/fen.hpp"
+#include "chess/history.hpp"
+#include "chess/notation.hpp"
 #include "chess/outcome.hpp"
-#include "chess/zobrist.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 std::uint64_t perft(const Position& position, int depth) {
@@ -112,4 +112,4 @@ TEST_CASE("the ends of a game") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -1,11 +1,14 @@
 #include "chess/notation.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "chess/outcome.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 constexpr auto kSquareNames = [] {
@@ -29,6 +32,102 @@ void append_disambiguation(std::string& out, const Position& position, Move move
   const bool rank_shared = (rivals & rank_squares(rank_of(from))) != 0;
   if (!file_shared || rank_shared) out += kSquareNames[from][0];
   if (file_shared) out += kSquareNames[from][1];
+}
+
+void read_board(std::string_view text, Setup& setup) {
+  const auto rows = split(text, '/');
+  if (rows.size() != 8) throw Error("the board needs 8 ranks");
+  for (int rank = 0; rank < 8; ++rank) {
+    int file = 0;
+    for (const char c : rows[7 - rank]) {
+      const bool is_gap = c >= '1' && c <= '8';
+      const std::size_t piece = kPieceLetters.find(c);
+      if (!is_gap && piece == std::string_view::npos) throw Error(excerpt({&c, 1}) + " is not a piece");
+      if (!is_gap && file < 8)
+        setup.put(static_cast<Color>(piece / 6), static_cast<PieceType>(piece % 6), square_at(file, rank));
+      file += is_gap ? c - '0' : 1;
+    }
+    if (file != 8) throw Error("rank " + std::to_string(rank + 1) + " needs 8 squares");
+  }
+}
+
+void read_castling(std::string_view text, Setup& setup) {
+  const auto names_file = [](char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'h'; };
+  if (text == "-") return;
+  setup.chess960 = setup.chess960 || std::any_of(text.begin(), text.end(), names_file);
+  for (const char c : text) {
+    const Color color = c == to_lower(c) ? Black : White;
+    const Bitboard home = rank_squares(back_rank(color)) & setup.by_color[color];
+    const Bitboard left_of_king = (setup.by_type[King] & setup.by_color[color]) - 1;
+    // K and Q claim the whole wing; Position keeps the outermost rook.
+    if (to_lower(c) == 'k') {
+      setup.castling_rooks |= home & ~left_of_king;
+    } else if (to_lower(c) == 'q') {
+      setup.castling_rooks |= home & left_of_king;
+    } else if (names_file(c)) {
+      setup.castling_rooks |= home & file_squares(to_lower(c) - 'a');
+    } else if (c != '-') {
+      throw Error(excerpt(text) + " are not castling rights");
+    }
+  }
+}
+
+void read_counter(std::string_view text, std::uint16_t least, std::uint16_t& counter) {
+  if (text.empty() || text == "-") return;
+  const auto value = parse_number<std::uint16_t>(text);
+  if (!value || *value > 9999) throw Error(excerpt(text) + " is not a move counter");
+  counter = std::max(*value, least);
+}
+
+Setup read_setup(std::string_view fen, bool chess960) {
+  Setup setup{.chess960 = chess960};
+  fen = fen.substr(0, fen.find(';'));
+  read_board(take_word(fen), setup);
+
+  const std::string mover = lower_case(take_word(fen));
+  if (mover != "w" && mover != "b") throw Error("the side to move must be w or b");
+  setup.mover = mover == "w" ? White : Black;
+  read_castling(take_word(fen), setup);
+
+  if (const auto passed = take_word(fen); !passed.empty() && passed != "-") {
+    setup.en_passant = parse_square(passed);
+    if (setup.en_passant == NoSquare) throw Error(excerpt(passed) + " is not an en passant square");
+  }
+  if (const auto rest = trim(fen); rest.empty() || is_letter(rest.front())) return setup;
+  read_counter(take_word(fen), 0, setup.halfmove_clock);
+  read_counter(take_word(fen), 1, setup.move_number);
+  return setup;
+}
+
+std::string board_text(const Position& position) {
+  std::string text;
+  for (int rank = 7; rank >= 0; --rank) {
+    for (int file = 0; file < 8; ++file) {
+      const Square square = square_at(file, rank);
+      if (position.type_on(square) != NoPiece) {
+        text += kPieceLetters[6 * position.color_on(square) + position.type_on(square)];
+      } else if (file > 0 && is_digit(text.back())) {
+        ++text.back();
+      } else {
+        text += '1';
+      }
+    }
+    if (rank > 0) text += '/';
+  }
+  return text;
+}
+
+std::string castling_text(const Position& position) {
+  std::string text;
+  for (const Color color : {White, Black})
+    for (const Wing wing : {Wing::Kingside, Wing::Queenside}) {
+      const Square rook = position.castling_rook(color, wing);
+      if (rook == NoSquare) continue;
+      const char standard = wing == Wing::Kingside ? 'K' : 'Q';
+      const char letter = position.chess960() ? static_cast<char>('A' + file_of(rook)) : standard;
+      text += color == White ? letter : to_lower(letter);
+    }
+  return text.empty() ? "-" : text;
 }
 
 }  // namespace
@@ -84,4 +183,19 @@ std::string to_san(const Position& position, Move move) {
   return text;
 }
 
-}  // namespace plypipe
+Position parse_fen(std::string_view fen, bool chess960) {
+  try {
+    return Position(read_setup(fen, chess960));
+  } catch (const Error& error) {
+    throw Error("bad FEN " + excerpt(fen), error.what());
+  }
+}
+
+std::string to_fen(const Position& position) {
+  const Square passed = position.en_passant();
+  return board_text(position) + (position.mover() == White ? " w " : " b ") + castling_text(position) + ' ' +
+         (passed == NoSquare ? "-" : square_name(passed)) + ' ' + std::to_string(position.halfmove_clock()) +
+         ' ' + std::to_string(position.move_number());
+}
+
+}  // namespace plypipe::inline chess

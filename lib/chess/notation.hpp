@@ -6,7 +6,7 @@
 
 #include "chess/position.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 std::string square_name(Square square);
 Square parse_square(std::string_view text);  // NoSquare unless the text is like "e4".
@@ -23,4 +23,13 @@ void append_uci(std::string& out, std::span<const Move> moves, bool chess960);
 // Standard algebraic notation, with + or #. The move must be legal in the position.
 std::string to_san(const Position& position, Move move);
 
-}  // namespace plypipe
+// Reads FEN, X-FEN or Shredder-FEN. Fields after the side to move may be missing, and EPD operations
+// may stand in place of the counters. Castling rights that name a file mean Chess960 in any case.
+// Throws Error with the cause.
+Position parse_fen(std::string_view fen, bool chess960 = false);
+
+// Chess960 castling rights are written as files (Shredder-FEN), so the text tells which game it is.
+// The en passant square appears only when the capture is legal.
+std::string to_fen(const Position& position);
+
+}  // namespace plypipe::inline chess

@@ -2,7 +2,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "chess/fen.hpp"
 #include "chess/move_text.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"

@@ -1,8 +1,10 @@
 #include "chess/outcome.hpp"
 
+#include <array>
+
 #include "chess/movegen.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 bool has_legal_move(const Position& position) {
   const Square king = position.king(position.mover());
@@ -31,4 +33,33 @@ bool is_insufficient_material(const Position& position) {
   return cannot_mate(position, White) && cannot_mate(position, Black);
 }
 
-}  // namespace plypipe
+const EndingWords& words_for(Ending ending) {
+  using enum EndingClass;
+  static constexpr std::array<EndingWords, 14> kWords = {{
+      {"checkmate", "Normal", Checkmate},
+      {"stalemate", "Normal", Stalemate},
+      {"repetition", "Normal", Draw},
+      {"fifty moves", "Normal", Draw},
+      {"insufficient material", "Normal", Draw},
+      {"adjudicated win", "Adjudication", Adjudication},
+      {"adjudicated draw", "Adjudication", Adjudication},
+      {"move limit", "Adjudication", Adjudication},
+      {"time forfeit", "Time forfeit", Time},
+      {"illegal move", "Rules infraction", Infraction},
+      {"engine failure", "Abandoned", Abandoned},
+      {"resignation", "Normal", Resignation},
+      {"agreement", "Normal", Draw},
+      {"unfinished", "Unterminated", Unfinished},
+  }};
+  return kWords[static_cast<std::size_t>(ending)];
+}
+
+std::optional<Ending> ending_by_rules(const History& game) {
+  if (!has_legal_move(game.now)) return game.now.in_check() ? Ending::Checkmate : Ending::Stalemate;
+  if (is_insufficient_material(game.now)) return Ending::InsufficientMaterial;
+  if (game.repetitions.times_seen() >= 2) return Ending::Repetition;
+  if (game.now.halfmove_clock() >= 100) return Ending::FiftyMoves;
+  return std::nullopt;
+}
+
+}  // namespace plypipe::inline chess

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 namespace {
 
 constexpr int kStandardStartNumber = 518;
@@ -172,4 +172,4 @@ Position chess960_start(int number) {
   return Position(setup);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

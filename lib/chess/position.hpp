@@ -5,7 +5,7 @@
 
 #include "chess/attacks.hpp"
 
-namespace plypipe {
+namespace plypipe::inline chess {
 
 // A position as it was written down, which may be impossible.
 struct Setup {
@@ -156,4 +156,4 @@ inline Position after(Position position, Move move) {
 // Start position `number` (0 to 959) in Scharnagl's numbering, in which 518 is the standard one.
 Position chess960_start(int number);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline chess

@@ -13,7 +13,7 @@
 #include "base/version.hpp"
 #include "io/output.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 namespace po = boost::program_options;
@@ -87,13 +87,8 @@ std::string Command::with_default(std::string_view help, double value) {
 void Command::choose(std::string_view name, const std::vector<std::string_view>& words,
                      std::string_view default_word, const std::function<void(std::size_t)>& pick,
                      std::string_view help) {
-  std::string listed;
-  for (const std::string_view word : words) listed.append(listed.empty() ? "" : ", ").append(word);
-  const auto read = [words, listed, pick](std::string_view value) {
-    const auto found = std::find(words.begin(), words.end(), value);
-    if (found == words.end()) throw UsageError(fmt::format("{} is not one of {}", excerpt(value), listed));
-    pick(found - words.begin());
-  };
+  const std::string listed = join(words, ", ");
+  const auto read = [words, pick](std::string_view value) { pick(one_of(words, value)); };
   const std::string usual = default_word.empty() ? "" : fmt::format(" (default: {})", default_word);
   custom(name, "WORD", read, fmt::format("{}: {}{}", help, listed, usual));
 }
@@ -147,6 +142,14 @@ bool Command::given(std::string_view long_name) const {
   return std::find(given_.begin(), given_.end(), long_name) != given_.end();
 }
 
+void Command::require(const std::string& option, const std::string& needed) const {
+  if (given(option) && !given(needed)) throw UsageError("--" + option + " needs --" + needed);
+}
+
+void Command::refuse_both(const std::string& one, const std::string& other) const {
+  if (given(one) && given(other)) throw UsageError("--" + one + " and --" + other + " exclude each other");
+}
+
 int run_tool(ToolInfo tool, int argc, char** argv, int (*run)(Command&)) {
   // With these ignored, the write fails instead, and we can say why or end quietly.
   std::signal(SIGPIPE, SIG_IGN);
@@ -169,4 +172,4 @@ int run_tool(ToolInfo tool, int argc, char** argv, int (*run)(Command&)) {
   return 1;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::cli

@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 
 struct ToolInfo {
   std::string_view name;
@@ -81,6 +81,9 @@ class Command {
   void parse();
 
   bool given(std::string_view long_name) const;
+  // These two throw UsageError.
+  void require(const std::string& option, const std::string& needed) const;  // If `option` is given.
+  void refuse_both(const std::string& one, const std::string& other) const;
   const Log& log() const { return log_; }
 
  private:
@@ -107,4 +110,4 @@ class Command {
 // message and a status.
 int run_tool(ToolInfo tool, int argc, char** argv, int (*run)(Command&));
 
-}  // namespace plypipe
+}  // namespace plypipe::cli

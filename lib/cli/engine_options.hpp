@@ -5,20 +5,43 @@
 #include <string_view>
 
 #include "cli/command.hpp"
-#include "uci/engine_client.hpp"
+#include "engine/engine.hpp"
+#include "match/settings.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 
 // The options of tools that start engines.
 
-inline constexpr SearchLimits kDefaultLimits{.nodes = 1000};
+inline constexpr engine::Limits kDefaultLimits{.nodes = 1000};
 
-// --engine, --option and --timeout.
-void add_engine(Command& command, EngineSetup& engine);
+// --engine, --model, --option and --timeout.
+void add_engine(Command& command, engine::Spec& engine);
+// After parsing. Throws UsageError if both an engine and a model were named.
+engine::Factory open_engine(const Command& command, const engine::Spec& engine);
 void add_retries(Command& command, int& retries);
 
 // These two take a prefix for the names, such as "opponent-".
-void add_uci_options(Command& command, const std::string& prefix, std::vector<OptionSetting>& options);
-void add_search_limits(Command& command, const std::string& prefix, SearchLimits& limits);
+void add_uci_options(Command& command, const std::string& prefix,
+                     std::vector<engine::OptionSetting>& options);
+void add_search_limits(Command& command, const std::string& prefix, engine::Limits& limits);
 
-}  // namespace plypipe
+// The options that describe a match.
+class MatchOptions {
+ public:
+  explicit MatchOptions(Command& command);
+  MatchOptions(const MatchOptions&) = delete;
+  MatchOptions& operator=(const MatchOptions&) = delete;
+
+  // After parsing. The opponent takes from the engine what was not said of it. Throws UsageError.
+  match::Settings settings() const;
+
+ private:
+  bool has_opponent() const { return command_.given("opponent") || command_.given("opponent-model"); }
+  match::PlayerSettings opponent(const match::PlayerSettings& engine) const;
+
+  const Command& command_;
+  match::Settings given_;
+  bool unpaired_ = false;
+};
+
+}  // namespace plypipe::cli

@@ -4,11 +4,11 @@
 #include <limits>
 
 #include "base/text.hpp"
-#include "cli/shared_options.hpp"
+#include "cli/options.hpp"
 #include "games/values.hpp"
 #include "io/encoding.hpp"
 
-namespace plypipe {
+namespace plypipe::cli {
 namespace {
 
 // An option whose entries come separated by commas, in several options, or both.
@@ -21,17 +21,10 @@ void add_list(Command& command, std::string_view name, std::vector<T>& list, con
   command.repeated(name, "LIST", read_all, help);
 }
 
-template <class Enum, std::size_t N>
-void add_named_list(Command& command, std::string_view name, std::vector<Enum>& list,
-                    const std::array<std::string_view, N>& names) {
-  std::string all;
-  for (const std::string_view word : names) all.append(all.empty() ? "" : ", ").append(word);
-  const auto read = [&names, all](std::string_view word) {
-    const auto found = std::find(names.begin(), names.end(), lower_case(word));
-    if (found == names.end()) throw UsageError(excerpt(word) + " is not one of " + all);
-    return static_cast<Enum>(found - names.begin());
-  };
-  add_list(command, name, list, read, "any of " + all);
+template <class Enum>
+void add_named_list(Command& command, std::string_view name, std::vector<Enum>& list, Names names) {
+  const auto read = [names](std::string_view word) { return one_of<Enum>(names, lower_case(word)); };
+  add_list(command, name, list, read, "any of " + join(names, ", "));
 }
 
 void add_range(Command& command, std::string_view name, std::optional<Range>& range, std::string_view help) {
@@ -107,7 +100,7 @@ void add_criteria(Command& command, Criteria& criteria) {
   add_list(command, "eco", criteria.ecos, parse_eco_range,
            "ECO codes, starts of codes or ranges, as in C50,D3,B20:B99");
   add_range(command, "plies", criteria.plies, "the game is this long");
-  add_named_list(command, "ending", criteria.endings, kEndingNames);
+  add_named_list(command, "ending", criteria.endings, kEndingClassNames);
   add_presence(command, "bots", criteria.bots, "games with a bot");
   add_presence(command, "chess960", criteria.chess960, "Chess960 games");
   add_presence(command, "set-up", criteria.set_up, "games from a set-up position");
@@ -135,6 +128,7 @@ void add_filter_options(Command& command, Filter& filter) {
   using Dedupe = Filter::Dedupe;
   add_criteria(command, filter.criteria);
   add_partition(command, filter.partition);
+  command.flag("invert", filter.invert, "keep the games that the options above would drop");
   command.repeated(
       "dedupe", "", [&filter](auto) { filter.dedupe = std::max(filter.dedupe, Dedupe::ByGame); },
       "drop later copies of a game");
@@ -146,8 +140,7 @@ void add_filter_options(Command& command, Filter& filter) {
 }
 
 void check_filter_options(const Command& command) {
-  for (const std::string name : {"split-by", "test-share"})
-    if (command.given(name) && !command.given("split")) throw UsageError("--" + name + " needs --split");
+  for (const std::string name : {"split-by", "test-share"}) command.require(name, "split");
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::cli

@@ -3,15 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.hpp"
-#include "chess/fen.hpp"
-#include "games/typography.hpp"
+#include "chess/notation.hpp"
 #include "games/values.hpp"
 #include "io/encoding.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
 
 enum class Rules { Standard, Chess960, Other };
@@ -63,6 +63,30 @@ std::string_view argument(std::string_view text) {
   while (size < text.size() && text[size] != ']' && text[size] != ',' && !is_space(text[size])) ++size;
   return text.substr(0, size);
 }
+
+struct Status {
+  std::string_view name, termination;
+  bool finished;
+};
+
+// The terminations are those of Lichess's own PGN.
+constexpr std::array<Status, 15> kStatuses{{
+    {"created", "Unterminated", false},
+    {"started", "Unterminated", false},
+    {"aborted", "Abandoned", false},
+    {"nostart", "Abandoned", false},
+    {"unknownfinish", "", false},
+    {"cheat", "Rules infraction", true},
+    {"timeout", "Time forfeit", true},
+    {"outoftime", "Time forfeit", true},
+    {"out of time", "Time forfeit", true},
+    {"mate", "Normal", true},
+    {"resign", "Normal", true},
+    {"stalemate", "Normal", true},
+    {"draw", "Normal", true},
+    {"insufficientmaterialclaim", "Normal", true},
+    {"variantend", "Normal", true},
+}};
 
 }  // namespace
 
@@ -198,4 +222,13 @@ void GameBuilder::fail(Fault fault, std::string cause) {
   if (!flaw_) flaw_ = Flaw{fault, std::move(cause)};
 }
 
-}  // namespace plypipe
+void apply_lichess_status(std::string_view status, GameBuilder& builder) {
+  builder.set_tag("Status", status);
+  for (const Status& known : kStatuses) {
+    if (!equal_ignoring_case(status, known.name)) continue;
+    builder.set_tag("Termination", known.termination);
+    if (known.finished && builder.game().result == Result::Unknown) builder.game().result = Result::Draw;
+  }
+}
+
+}  // namespace plypipe::inline games

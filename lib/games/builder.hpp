@@ -3,11 +3,51 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "games/move_cache.hpp"
-#include "games/reader.hpp"
+#include "chess/move_text.hpp"
+#include "games/formats/scan.hpp"
+#include "games/game.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
+
+// Remembers how words were parsed. A few thousand spellings make up nearly all of any file, and one
+// look-up costs far less than the unpredictable branches of parsing.
+class MoveCache {
+ public:
+  // `word` holds the word's bytes, then zeros.
+  const MoveText* find(Bytes8 word) const {
+    const Entry& entry = entries_[places_[slot(word)]];
+    return entry.word == word ? &entry.text : nullptr;
+  }
+
+  void remember(std::string_view word, const MoveText& text) {
+    if (word.size() > kLongestWord) return;
+    Bytes8 key = 0;
+    std::memcpy(&key, word.data(), word.size());
+    std::uint16_t& place = places_[slot(key)];
+    if (place == 0) {
+      place = static_cast<std::uint16_t>(entries_.size());
+      entries_.emplace_back();
+    }
+    entries_[place] = {key, text};
+  }
+
+ private:
+  static constexpr std::size_t kLongestWord = 6;  // A reader that looks at 7 bytes then sees its end.
+  static constexpr int kSlotBits = 15;
+
+  struct Entry {
+    Bytes8 word = ' ';
+    MoveText text;
+  };
+
+  static std::size_t slot(Bytes8 word) { return word * 0x9e3779b97f4a7c15 >> (64 - kSlotBits); }
+
+  // Entries stand in order of first use, which packs the common ones into few cache lines.
+  std::vector<std::uint16_t> places_ = std::vector<std::uint16_t>(std::size_t{1} << kSlotBits);
+  std::vector<Entry> entries_ = std::vector<Entry>(1);
+};
 
 // Far above any real game.
 inline constexpr std::size_t kLargestGame = std::size_t{1} << 20;  // Bytes.
@@ -25,6 +65,10 @@ enum class Fault : std::uint8_t {
   Malformed,
   OverLimit,
 };
+
+inline constexpr std::array<std::string_view, 9> kFaultNames{
+    "illegal move", "ambiguous move", "null move", "unreadable move", "unsupported variant",
+    "bad position", "cut off",        "malformed", "over a limit"};
 
 struct Flaw {
   Fault fault;
@@ -103,4 +147,8 @@ class GameBuilder {
 // The id in a link to a game on Lichess or chess.com, or nothing.
 std::string_view id_in_link(std::string_view link);
 
-}  // namespace plypipe
+// Records a Lichess status, such as "outoftime", as a termination. A game that has no result yet is
+// a draw, unless the status says that it was never finished.
+void apply_lichess_status(std::string_view status, GameBuilder& builder);
+
+}  // namespace plypipe::inline games

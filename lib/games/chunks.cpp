@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/encoding.hpp"
 #include "io/input.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
 
 // With no boundary in this much text, we stop looking for the exact end of the record.
@@ -114,4 +115,48 @@ bool ChunkStream::next(Chunk& chunk) {
   return true;
 }
 
-}  // namespace plypipe
+void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
+  const Chunk& chunk = parsed.chunk;
+  parsed.lines = parsed.records = parsed.accepted = 0;
+  parsed.rejects.clear();
+  parsed_ = &parsed;
+  accept_ = &accept;
+  counted_ = chunk.text().data();
+
+  if (chunk.holds == Chunk::Holds::StartOfLargeRecord) {
+    builder_.reset();
+    builder_.fail_for_size();
+    end_record(chunk.text());
+  } else if (chunk.holds == Chunk::Holds::Records && chunk.size > 0) {
+    chunk.file->format->parse(chunk.text(), chunk.failure ? TextEnd::CutOff : TextEnd::Whole, *this);
+  }
+  count_lines_up_to(chunk.text().data() + chunk.size);
+}
+
+bool ChunkParser::admit(bool judge_later) {
+  builder_.end_tags();
+  judge_later_ = judge_later;
+  dropped_ = !judge_later && !builder_.flaw() && admit_ && !admit_(builder_.game());
+  if (!dropped_ && !builder_.flaw()) builder_.begin_moves();
+  return !dropped_ && !builder_.flaw();
+}
+
+void ChunkParser::end_record(std::string_view text) {
+  const bool dropped = std::exchange(dropped_, false), unjudged = std::exchange(judge_later_, false);
+  if (text.size() > kLargestGame) builder_.fail_for_size();
+  if (builder_.flaw() && !dropped) {
+    count_lines_up_to(text.data());
+    parsed_->rejects.push_back({*builder_.flaw(), text, parsed_->lines, parsed_->records, parsed_->accepted});
+  } else if (!dropped && (!unjudged || !admit_ || admit_(builder_.game()))) {
+    builder_.finish();
+    (*accept_)(builder_.game());
+    ++parsed_->accepted;
+  }
+  ++parsed_->records;
+}
+
+void ChunkParser::count_lines_up_to(const char* place) {
+  parsed_->lines += count_line_ends({std::exchange(counted_, place), place});
+}
+
+}  // namespace plypipe::inline games

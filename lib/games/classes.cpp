@@ -5,7 +5,7 @@
 #include "base/text.hpp"
 #include "chess/outcome.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 
 Speed speed_of(std::string_view time_control) {
   if (time_control == "-") return Speed::Correspondence;
@@ -33,12 +33,23 @@ Ending ending_of(const Game& game) {
   std::string_view cause = game.termination;
   if (const std::size_t won = cause.rfind(" won "); won != std::string_view::npos) cause.remove_prefix(won);
   const auto says = [cause](std::string_view word) { return contains_ignoring_case(cause, word); };
-  if (says("time")) return Ending::Time;
+  if (says("time")) return Ending::TimeForfeit;
   if (says("abandon") || says("disconnect") || says("stalled")) return Ending::Abandoned;
-  if (says("adjudicat")) return Ending::Adjudication;
-  if (says("infraction") || says("illegal")) return Ending::Infraction;
+  if (says("adjudicat"))
+    return game.result == Result::Draw ? Ending::AdjudicatedDraw : Ending::AdjudicatedWin;
+  if (says("infraction") || says("illegal")) return Ending::IllegalMove;
   if (game.result == Result::Unknown) return Ending::Unfinished;
-  return game.result == Result::Draw ? Ending::Draw : Ending::Resignation;
+  if (game.result != Result::Draw) return Ending::Resignation;
+  if (is_insufficient_material(last)) return Ending::InsufficientMaterial;
+  constexpr int kPliesToRepeatTwice = 8;
+  if (last.halfmove_clock() < kPliesToRepeatTwice) return Ending::Agreement;
+  // Only the moves since the last capture or pawn move can bear on a draw by rule.
+  const std::size_t settled =
+      game.moves.size() - std::min<std::size_t>(last.halfmove_clock(), game.moves.size());
+  Position position = game.start;
+  for (const Move move : std::span(game.moves).first(settled)) position.play(move);
+  return ending_by_rules(replay(position, std::span(game.moves).subspan(settled)))
+      .value_or(Ending::Agreement);
 }
 
 bool has_bot(const Game& game) {
@@ -50,4 +61,4 @@ bool has_bot(const Game& game) {
          std::any_of(game.tags.begin(), game.tags.end(), marks_bot);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

@@ -5,7 +5,7 @@
 
 #include "games/game.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 
 // Token ids follow this order, so it must not change.
 enum class Speed : std::uint8_t { Unknown, UltraBullet, Bullet, Blitz, Rapid, Classical, Correspondence };
@@ -15,21 +15,6 @@ inline constexpr std::array<std::string_view, 7> kSpeedNames{
 // Lichess's classes, by the seconds that 40 moves may take: the base time and 40 increments.
 Speed speed_of(std::string_view time_control);
 
-enum class Ending : std::uint8_t {
-  Checkmate,
-  Resignation,
-  Time,
-  Stalemate,
-  Draw,
-  Abandoned,
-  Adjudication,
-  Infraction,
-  Unfinished
-};
-inline constexpr std::array<std::string_view, 9> kEndingNames{"checkmate",    "resignation", "time",
-                                                              "stalemate",    "draw",        "abandoned",
-                                                              "adjudication", "infraction",  "unfinished"};
-
 // From the final position, or else the termination, or else the result: a win with no other
 // explanation is a resignation.
 Ending ending_of(const Game& game);
@@ -37,4 +22,4 @@ Ending ending_of(const Game& game);
 // Whether either player has the title BOT, the PGN type "program", or is Lichess's own AI.
 bool has_bot(const Game& game);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

@@ -4,7 +4,7 @@
 
 #include "io/encoding.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
 
 template <class T>
@@ -55,7 +55,8 @@ bool Criteria::moves_allow(const Game& game) const {
   return (results.empty() || listed(results, game.result)) &&
          within(plies, static_cast<int>(game.moves.size())) && fits(chess960, game.start.chess960()) &&
          fits(set_up, !game.start.is_standard_start()) && fits(evals, !game.evals.empty()) &&
-         fits(clocks, !game.clocks.empty()) && (endings.empty() || listed(endings, ending_of(game)));
+         fits(clocks, !game.clocks.empty()) &&
+         (endings.empty() || listed(endings, words_for(ending_of(game)).coarse));
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

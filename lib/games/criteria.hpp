@@ -7,7 +7,7 @@
 #include "base/range.hpp"
 #include "games/classes.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 
 enum class Presence { Any, Only, Exclude };
 
@@ -30,11 +30,11 @@ struct Criteria {
   Presence bots = Presence::Any;
 
   std::optional<Range> plies;
-  std::vector<Ending> endings;
+  std::vector<EndingClass> endings;
   Presence chess960 = Presence::Any, set_up = Presence::Any, evals = Presence::Any, clocks = Presence::Any;
 
   bool tags_allow(const Game& game) const;   // Can be asked before the moves are read.
   bool moves_allow(const Game& game) const;  // The rest.
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

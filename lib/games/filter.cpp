@@ -1,10 +1,18 @@
 #include "games/filter.hpp"
 
 #include "base/bytes.hpp"
-#include "base/key_set.hpp"
+#include "base/hash.hpp"
+#include "io/encoding.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
+
+constexpr std::uint64_t kForSample = 1, kForSplit = 2;
+
+struct KeyedRecord {
+  std::string text;  // Empty for a game that is dropped.
+  std::uint64_t key = 0;
+};
 
 // The moves count even where there is an id: two files may both number their games from 1.
 std::uint64_t duplicate_key(const Game& game, Filter::Dedupe dedupe) {
@@ -13,7 +21,37 @@ std::uint64_t duplicate_key(const Game& game, Filter::Dedupe dedupe) {
 
 }  // namespace
 
-void filter_games(const GameInput& input, const Filter& filter, GameFormat format, Output& out,
+std::uint64_t identity_of(const Game& game) {
+  if (!game.id.empty()) return hash_bytes(game.id);
+  return hash_bytes(game.white, hash_bytes(game.black, hash_bytes(game.date, hash_of_play(game))));
+}
+
+double Partition::draw(std::uint64_t hash, std::uint64_t purpose) const {
+  return Random(seed, scramble(hash + purpose)).uniform();
+}
+
+bool Partition::is_on_side(std::uint64_t hash) const {
+  return (draw(hash, kForSplit) < test_share) == (split == Side::Test);
+}
+
+// Nothing if the game lacks what the split goes by; it is then split as a game.
+std::optional<bool> Partition::split_by_tags(const Game& game) const {
+  if (split_by == Unit::Date && !game.date.empty()) return is_on_side(hash_bytes(game.date));
+  if (split_by != Unit::Player || (game.white.empty() && game.black.empty())) return std::nullopt;
+  const auto fits = [this](const std::string& name) {
+    return name.empty() || is_on_side(hash_bytes(fold_case(name)));
+  };
+  return fits(game.white) && fits(game.black);
+}
+
+bool Partition::holds(const Game& game) const {
+  if (sample == 1 && shard.count == 1 && !split) return true;
+  const std::uint64_t identity = identity_of(game);
+  return shard.holds(identity) && draw(identity, kForSample) < sample &&
+         (!split || split_by_tags(game).value_or(is_on_side(identity)));
+}
+
+void filter_games(const InputOptions& input, const Filter& filter, GameFormat format, Output& out,
                   const Log& log) {
   out.write(format_header(format));
   if (filter.limit == 0) return;
@@ -21,22 +59,25 @@ void filter_games(const GameInput& input, const Filter& filter, GameFormat forma
   KeySet seen;
   std::uint64_t written = 0;
 
-  GameMap map;
-  map.admit = [&](const Game& game) {
+  const auto admit = [&](const Game& game) {
     return filter.criteria.tags_allow(game) && filter.partition.may_hold(game);
   };
-  map.render = [&](const Game& game, std::string& bytes) {
-    if (!filter.criteria.moves_allow(game) || !filter.partition.holds(game)) return;
-    if (dedupes) bytes += bytes_of(duplicate_key(game, filter.dedupe));
-    append_game(bytes, game, format);
+  const auto work = [&](const Game& game, KeyedRecord& kept, Job) {
+    kept.text.clear();
+    const bool passes =
+        (!filter.invert || admit(game)) && filter.criteria.moves_allow(game) && filter.partition.holds(game);
+    if (passes == filter.invert) return;
+    if (dedupes) kept.key = duplicate_key(game, filter.dedupe);
+    append_game(kept.text, game, format);
   };
-  map.emit = [&](std::string_view bytes) {
-    if (dedupes && !seen.insert(load<std::uint64_t>(bytes.data()))) return true;
-    out.write(bytes.substr(dedupes ? sizeof(std::uint64_t) : 0));
+  const auto emit = [&](const KeyedRecord& kept) {
+    if (kept.text.empty() || (dedupes && !seen.insert(kept.key))) return true;
+    out.write(kept.text);
     return ++written != filter.limit;
   };
-  map.batch_done = [&out] { out.flush(); };
-  map_games(input, map, log);
+  GameQuery query;
+  if (!filter.invert) query.admit = admit;
+  map_games<KeyedRecord>(input, query, {work, emit, [&out] { out.flush(); }}, log);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

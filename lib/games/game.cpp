@@ -2,9 +2,9 @@
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
-#include "chess/fen.hpp"
+#include "chess/notation.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 
 std::string_view result_text(Result result) {
   switch (result) {
@@ -45,4 +45,4 @@ std::uint64_t hash_of_play(const Game& game) {
   return hash_bytes(bytes_of_all(std::span(game.moves)), start);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

@@ -7,26 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "chess/outcome.hpp"
 #include "chess/position.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 
 enum class Result : std::uint8_t { Unknown, WhiteWins, BlackWins, Draw };
 
 constexpr Result win_for(Color color) { return color == White ? Result::WhiteWins : Result::BlackWins; }
 std::string_view result_text(Result result);  // "*", "1-0", "0-1" or "1/2-1/2".
-
-// An engine's verdict on a position, for White.
-struct Eval {
-  enum class Unit : std::uint8_t { Centipawns, MovesToMate };
-
-  Unit unit = Unit::Centipawns;
-  // Mate in 0 has no sign: the side to move has been mated.
-  std::int32_t for_white = 0;
-
-  bool is_mate() const { return unit == Unit::MovesToMate; }
-  bool operator==(const Eval&) const = default;
-};
 
 using ClockTime = std::chrono::milliseconds;
 
@@ -65,4 +54,12 @@ struct Game {
 // A hash of the start and the moves alone, the same in every format and release.
 std::uint64_t hash_of_play(const Game& game);
 
-}  // namespace plypipe
+// What a tool needs of each game besides its start, moves and result. What it does without, a reader
+// may leave empty to save time.
+struct GameDetail {
+  bool fields = true;       // Players, ratings, date and the other named fields.
+  bool tags = true;         // `tags` and `other_json`.
+  bool annotations = true;  // `clocks` and `evals`.
+};
+
+}  // namespace plypipe::inline games

@@ -4,12 +4,12 @@
 #include <filesystem>
 
 #include "base/random.hpp"
-#include "chess/fen.hpp"
 #include "chess/movegen.hpp"
-#include "games/read_for_tests.hpp"
+#include "chess/notation.hpp"
+#include "games/testing.hpp"
 #include "io/input.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
 
 std::string awkward_text(Random& random) {
@@ -88,4 +88,4 @@ TEST_CASE("damaged files give the same games and rejects at any chunk boundary")
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline games

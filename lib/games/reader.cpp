@@ -1,152 +1,213 @@
 #include "games/reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "base/parallel.hpp"
-#include "base/progress.hpp"
-#include "games/ledger.hpp"
+#include "base/text.hpp"
+#include "games/chunks.hpp"
+#include "io/rejects.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
 
 // More threads than this only wait their turn to read, and their buffers add up.
 constexpr unsigned kMostThreads = 16;
 
-struct RenderedBatch {
-  Batch batch;
-  std::string bytes;
-  std::vector<std::size_t> ends;  // Of each game's bytes.
+// Follows a pass through its files and lines, to tell the RejectLog where each bad game stands.
+class ChunkLog {
+ public:
+  ChunkLog(const InputOptions& input, const Log& log) : rejects_(input, "game", log) {}
+
+  // For each chunk: begin, each of its rejects, end. They throw Error to stop the pass.
+  void begin(const Chunk& chunk) {
+    if (chunk.holds == Chunk::Holds::MoreOfLargeRecord) rejects_.keep(chunk.text());
+    if (chunk.file == file_) return;
+    file_ = chunk.file;
+    files_ += file_->format ? 1 : 0;
+    lines_in_file_ = file_->format ? file_->format->header_lines() : 0;
+    records_in_file_ = 0;
+    header_kept_ = false;
+  }
+
+  void reject(const ParsedChunk& parsed, const Reject& reject) {
+    keep_text(parsed.chunk, reject.text);
+    rejects_.reject(fmt::format("{}:{}: game {}", file_->name, lines_in_file_ + reject.lines_before + 1,
+                                records_in_file_ + reject.records_before + 1),
+                    reject.flaw.cause, name_in(kFaultNames, reject.flaw.fault),
+                    parsed.chunk.failure && reject.records_before + 1 == parsed.records);
+  }
+
+  void end(const ParsedChunk& parsed) {
+    lines_in_file_ += parsed.lines;
+    records_in_file_ += parsed.records;
+    records_ += parsed.records;
+    try {
+      if (parsed.chunk.failure) std::rethrow_exception(parsed.chunk.failure);
+    } catch (const TruncatedError& error) {
+      rejects_.cut_off(error);
+    }
+  }
+
+  void close() { rejects_.close(); }
+  void finish() {
+    rejects_.finish(files_ == 1 ? file_->name : "the input",
+                    files_ > 0 ? std::optional(records_) : std::nullopt);
+  }
+  std::uint64_t records() const { return records_; }
+
+ private:
+  void keep_text(const Chunk& chunk, std::string_view text) {
+    if (!std::exchange(header_kept_, true)) rejects_.keep(file_->format->header());
+    if (chunk.holds != Chunk::Holds::Records) return rejects_.keep(text);
+    while (!text.empty() && is_line_end(text.back())) text.remove_suffix(1);
+    rejects_.keep(text);
+    rejects_.keep(text.starts_with('[') ? "\n\n" : "\n");
+  }
+
+  RejectLog rejects_;
+  std::shared_ptr<const Chunk::File> file_;
+  std::uint64_t lines_in_file_ = 0, records_in_file_ = 0, files_ = 0, records_ = 0;
+  bool header_kept_ = false;
 };
 
 // Emits the games and reports the rejects, interleaved as in the input. False if `emit` says stop.
-bool deliver(const RenderedBatch& job, const GameMap& map, Ledger& ledger) {
+template <class Emit>
+bool deliver(const ParsedChunk& parsed, ChunkLog& chunk_log, const Emit& emit) {
   std::size_t next = 0;
   const auto emit_up_to = [&](std::size_t count) {
-    for (; next < count; ++next) {
-      const std::size_t begin = next == 0 ? 0 : job.ends[next - 1];
-      if (job.ends[next] > begin && !map.emit({&job.bytes[begin], job.ends[next] - begin})) return false;
-    }
+    while (next < count)
+      if (!emit(next++)) return false;
     return true;
   };
-  ledger.begin_batch(job.batch);
-  for (const Reject& reject : job.batch.rejects) {
+  chunk_log.begin(parsed.chunk);
+  for (const Reject& reject : parsed.rejects) {
     if (!emit_up_to(reject.accepted_before)) return false;
-    ledger.reject(job.batch, reject);
+    chunk_log.reject(parsed, reject);
   }
-  if (!emit_up_to(job.ends.size())) return false;
-  ledger.end_batch(job.batch);
+  if (!emit_up_to(parsed.accepted)) return false;
+  chunk_log.end(parsed);
   return true;
 }
 
 }  // namespace
 
-void map_games(const GameInput& input, const GameMap& map, const Log& log) {
-  const unsigned threads = std::min(input.threads, kMostThreads);
+void UntypedGameMap::run(const InputOptions& input, const GameQuery& query, const Log& log) const {
+  const ParallelShape shape{std::min(threads_, kMostThreads)};
   ChunkStream chunks(input.paths, log);
-  Ledger ledger(input, log);
+  ChunkLog chunk_log(input, log);
   Progress progress(log, "games");
-  std::vector<std::unique_ptr<BatchParser>> parsers(threads);
+  std::vector<ParsedChunk> slots(shape.slots());
+  PerThread<ChunkParser> parsers(shape.threads,
+                                 [&] { return std::make_unique<ChunkParser>(query.detail, query.admit); });
   bool stopped = false;
 
-  const auto parse = [&](RenderedBatch& job, unsigned thread) {
-    if (!parsers[thread]) parsers[thread] = std::make_unique<BatchParser>(map.detail, map.admit);
-    job.bytes.clear();
-    job.ends.clear();
-    parsers[thread]->parse(job.batch, [&](const Game& game) {
-      map.render(game, job.bytes);
-      job.ends.push_back(job.bytes.size());
-    });
+  const auto parse = [&](std::size_t slot, unsigned thread) {
+    ParsedChunk& parsed = slots[slot];
+    parsers[thread].parse(parsed, [&](const Game& game) { work_(game, slot, parsed.accepted, {thread}); });
   };
-  const auto consume = [&](RenderedBatch& job) {
+  const auto consume = [&](std::size_t slot) {
     try {
-      stopped = !deliver(job, map, ledger);
-      if (map.batch_done) map.batch_done();
+      stopped = !deliver(slots[slot], chunk_log, [&](std::size_t index) { return emit_(slot, index); });
+      if (flush_) flush_();
     } catch (...) {
       chunks.stop();
       throw;
     }
     if (stopped) chunks.stop();
-    progress.update(ledger.records(), job.batch.chunk.share_read);
+    progress.update(chunk_log.records(), slots[slot].chunk.share_read);
     return !stopped;
   };
-
   try {
-    ordered_map<RenderedBatch>(
-        {threads}, [&](RenderedBatch& job) { return chunks.next(job.batch.chunk); }, parse, consume);
+    ordered_map_slots(
+        shape, [&](std::size_t slot) { return chunks.next(slots[slot].chunk); }, parse, consume);
   } catch (...) {
-    ledger.close();
-    if (map.batch_done) map.batch_done();
+    chunk_log.close();
+    if (flush_) flush_();
     throw;
   }
-  ledger.close();
-  if (!stopped) ledger.check_whole_pass();
+  stopped ? chunk_log.close() : chunk_log.finish();
 }
 
-void emit_to(Output& out, GameMap& map) {
-  map.emit = [&out](std::string_view bytes) {
-    out.write(bytes);
-    return true;
+void UntypedGameMap::run(GameSource& source, const Log& log) const {
+  struct Slot {
+    std::optional<Game> game;
+    std::uint64_t number;
+    std::optional<double> share_read;
   };
-  map.batch_done = [&out] { out.flush(); };
+  const ParallelShape shape{threads_, kSlotsPerThread};
+  std::vector<Slot> slots(shape.slots());
+  Progress progress(log, source.unit());
+  std::uint64_t read = 0;
+  ordered_map_slots(
+      shape,
+      [&](std::size_t slot) {
+        slots[slot] = {source.next(), ++read, source.share_read()};
+        return slots[slot].game.has_value();
+      },
+      [&](std::size_t slot, unsigned thread) {
+        work_(*slots[slot].game, slot, 0, {thread, slots[slot].number});
+      },
+      [&](std::size_t slot) {
+        const bool goes_on = emit_(slot, 0);
+        if (flush_) flush_();
+        progress.update(slots[slot].number, slots[slot].share_read);
+        return goes_on;
+      });
 }
 
 struct GameReader::State {
   template <class Origin>
-  State(Origin origin, const GameInput& input, GameDetail detail, Log messages)
-      : log(std::move(messages)), chunks(std::move(origin), log), ledger(input, log), parser(detail, {}) {}
+  State(Origin origin, const InputOptions& input, GameDetail detail, Log messages)
+      : log(std::move(messages)), chunks(std::move(origin), log), chunk_log(input, log), parser(detail, {}) {}
 
   std::optional<Game> next() {
-    for (;;) {
-      for (; rejects_done < batch.rejects.size() && batch.rejects[rejects_done].accepted_before == games_done;
+    while (!ended) {
+      for (;
+           rejects_done < parsed.rejects.size() && parsed.rejects[rejects_done].accepted_before == games_done;
            ++rejects_done)
-        ledger.reject(batch, batch.rejects[rejects_done]);
+        chunk_log.reject(parsed, parsed.rejects[rejects_done]);
       if (games_done < games.size()) return std::move(games[games_done++]);
-      ledger.end_batch(batch);
-      if (!chunks.next(batch.chunk)) return std::nullopt;
+      chunk_log.end(parsed);
+      ended = !chunks.next(parsed.chunk);
+      if (ended) break;
       games.clear();
       games_done = rejects_done = 0;
-      parser.parse(batch, [this](const Game& game) { games.push_back(game); });
-      ledger.begin_batch(batch);
+      parser.parse(parsed, [this](const Game& game) { games.push_back(game); });
+      chunk_log.begin(parsed.chunk);
     }
-  }
-
-  void close() {
-    if (!std::exchange(closed, true)) ledger.close();
+    chunk_log.finish();
+    return std::nullopt;
   }
 
   Log log;
   ChunkStream chunks;
-  Ledger ledger;
-  BatchParser parser;
-  Batch batch;
+  ChunkLog chunk_log;
+  ChunkParser parser;
+  ParsedChunk parsed;
   std::vector<Game> games;
   std::size_t games_done = 0, rejects_done = 0;
-  bool closed = false;
+  bool ended = false;
 };
 
-GameReader::GameReader(const GameInput& input, GameDetail detail, const Log& log)
+GameReader::GameReader(const InputOptions& input, GameDetail detail, const Log& log)
     : state_(std::make_unique<State>(input.paths, input, detail, log)) {}
 
-GameReader::GameReader(Input stream, const GameInput& input, GameDetail detail, const Log& log)
+GameReader::GameReader(Input stream, const InputOptions& input, GameDetail detail, const Log& log)
     : state_(std::make_unique<State>(std::move(stream), input, detail, log)) {}
 
 GameReader::~GameReader() {
   try {
-    state_->close();
+    state_->chunk_log.close();
   } catch (const std::exception& error) {  // Only when reading stopped early and the disk is full.
     state_->log.error(error.what());
   }
 }
 
-std::optional<Game> GameReader::next() {
-  if (state_->closed) return std::nullopt;
-  if (auto game = state_->next()) return game;
-  state_->close();
-  state_->ledger.check_whole_pass();
-  return std::nullopt;
-}
+std::optional<Game> GameReader::next() { return state_->next(); }
 
-std::optional<double> GameReader::share_read() const { return state_->batch.chunk.share_read; }
+std::optional<double> GameReader::share_read() const { return state_->parsed.chunk.share_read; }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

@@ -1,7 +1,10 @@
 #include <cstdlib>
 
-#include "games/read_for_tests.hpp"
+#include "games/testing.hpp"
+#include "io/decompress.hpp"
+#include "io/encoding.hpp"
 #include "io/input.hpp"
+#include "io/testing.hpp"
 
 // Bytes of any compression, encoding and format. The games must not depend on how the text arrives,
 // and must be read back unchanged once written.

@@ -6,7 +6,15 @@
 
 #include "games/game.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
+
+// What books, web pages and word processors make of chess notation, and the way back.
+
+bool is_wide_space(char32_t code);  // No-break and other spaces beyond ASCII, and the byte order mark.
+
+// Figurines become letters, dashes "-", "½" "1/2", "…" "...", and signs such as "±" and "∞" "!".
+// Other characters stay, as UTF-8.
+std::string plain_ascii(std::string_view text);
 
 // The values of a game's fields, as people and programs write them.
 
@@ -36,4 +44,4 @@ void append_seconds(std::string& out, ClockTime time);  // 598.6
 std::optional<Eval> parse_pawns_eval(std::string_view text);       // "-0.18" or "#3", as in PGN.
 std::optional<Eval> parse_centipawns_eval(std::string_view text);  // "-18" or "#3", as in our records.
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

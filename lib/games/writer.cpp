@@ -3,14 +3,13 @@
 #include <array>
 #include <charconv>
 
-#include "chess/fen.hpp"
 #include "chess/notation.hpp"
-#include "games/pgn_writer.hpp"
+#include "games/formats/pgn/writer.hpp"
 #include "games/values.hpp"
 #include "io/csv.hpp"
-#include "io/json_text.hpp"
+#include "io/json.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 namespace {
 
 void append_eval(std::string& out, Eval eval) {
@@ -107,4 +106,4 @@ void append_game(std::string& out, const Game& game, GameFormat format) {
   }
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

@@ -5,7 +5,7 @@
 
 #include "games/game.hpp"
 
-namespace plypipe {
+namespace plypipe::inline games {
 
 enum class GameFormat { Jsonl, Pgn, Csv };
 
@@ -15,4 +15,4 @@ std::string_view format_header(GameFormat format);
 // Appends one whole record, with its line ending.
 void append_game(std::string& out, const Game& game, GameFormat format);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline games

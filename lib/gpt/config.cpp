@@ -1,14 +1,20 @@
 #include "gpt/config.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <simdjson.h>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/json_text.hpp"
 
-namespace plypipe {
+namespace plypipe::gpt {
 namespace {
+
+// Its numbers are floats, so that 1e-5F is written as it was given.
+using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t,
+                                  std::uint64_t, float>;
+
+Json or_null(std::optional<std::uint64_t> id) { return id ? Json(*id) : Json(); }
 
 // transformers leaves out some keys that have its default value, so each reader takes that default.
 class Keys {
@@ -61,12 +67,12 @@ void require_plain_gpt2(const Keys& keys) {
 
 }  // namespace
 
-std::size_t GptConfig::weight_count() const {
+std::size_t Config::weight_count() const {
   const std::size_t block = 4 * width * width + 2 * width * inner_width() + 9 * width + inner_width();
   return layers * block + ((tied ? 1 : 2) * vocabulary + context + 2) * width;
 }
 
-GptConfigFile parse_gpt_config(std::string_view json, std::string_view place) {
+ConfigFile parse_gpt_config(std::string_view json, std::string_view place) {
   simdjson::dom::parser parser;
   simdjson::dom::object root;
   if (json.empty() || parser.parse(json.data(), json.size()).get(root) != simdjson::SUCCESS)
@@ -74,14 +80,14 @@ GptConfigFile parse_gpt_config(std::string_view json, std::string_view place) {
   const Keys keys(root, place);
   require_plain_gpt2(keys);
 
-  GptConfig config{.layers = keys.size("n_layer", 12, GptConfig::kMostLayers),
-                   .width = keys.size("n_embd", 768, GptConfig::kWidest),
-                   .heads = keys.size("n_head", 12, GptConfig::kWidest),
-                   .context = keys.size("n_positions", 1024, GptConfig::kLongestContext),
-                   .vocabulary = keys.size("vocab_size", 50'257, 1 << 16),
-                   .epsilon = static_cast<float>(keys.get("layer_norm_epsilon", 1e-5)),
-                   .tied = keys.get("tie_word_embeddings", true)};
-  config.inner = keys.size("n_inner", config.inner_width(), 4 * GptConfig::kWidest);
+  Config config{.layers = keys.size("n_layer", 12, Config::kMostLayers),
+                .width = keys.size("n_embd", 768, Config::kWidest),
+                .heads = keys.size("n_head", 12, Config::kWidest),
+                .context = keys.size("n_positions", 1024, Config::kLongestContext),
+                .vocabulary = keys.size("vocab_size", 50'257, 1 << 16),
+                .epsilon = static_cast<float>(keys.get("layer_norm_epsilon", 1e-5)),
+                .tied = keys.get("tie_word_embeddings", true)};
+  config.inner = keys.size("n_inner", config.inner_width(), 4 * Config::kWidest);
   if (config.width % config.heads != 0) keys.refuse("n_embd", "is not a multiple of n_head");
   if (!(config.epsilon > 0 && config.epsilon < 1))
     keys.refuse("layer_norm_epsilon", "is not between 0 and 1");
@@ -89,32 +95,46 @@ GptConfigFile parse_gpt_config(std::string_view json, std::string_view place) {
           std::string(keys.get<std::string_view>("plypipe_conditions", ""))};
 }
 
-std::string gpt_config_json(const GptConfigFile& file, float dropout) {
-  const GptConfig& config = file.config;
-  const auto id = [](std::optional<std::uint64_t> value) { return value ? std::to_string(*value) : "null"; };
-  return fmt::format(R"({{
-  "architectures": ["GPT2LMHeadModel"],
-  "model_type": "gpt2",
-  "n_layer": {0},
-  "n_embd": {1},
-  "n_head": {2},
-  "n_positions": {3},
-  "n_inner": {4},
-  "vocab_size": {5},
-  "activation_function": "gelu_new",
-  "layer_norm_epsilon": {6},
-  "tie_word_embeddings": {7},
-  "attn_pdrop": {8:#},
-  "embd_pdrop": {8:#},
-  "resid_pdrop": {8:#},
-  "bos_token_id": {9},
-  "eos_token_id": {10},
-  "plypipe_conditions": {11}
-}}
-)",
-                     config.layers, config.width, config.heads, config.context, config.inner_width(),
-                     config.vocabulary, config.epsilon, config.tied, dropout, id(file.begin_id),
-                     id(file.end_id), json_string(file.conditions));
+std::string gpt_config_json(const ConfigFile& file, float dropout) {
+  const Config& config = file.config;
+  return Json{{"architectures", {"GPT2LMHeadModel"}},
+              {"model_type", "gpt2"},
+              {"n_layer", config.layers},
+              {"n_embd", config.width},
+              {"n_head", config.heads},
+              {"n_positions", config.context},
+              {"n_inner", config.inner_width()},
+              {"vocab_size", config.vocabulary},
+              {"activation_function", "gelu_new"},
+              {"layer_norm_epsilon", config.epsilon},
+              {"tie_word_embeddings", config.tied},
+              {"attn_pdrop", dropout},
+              {"embd_pdrop", dropout},
+              {"resid_pdrop", dropout},
+              {"bos_token_id", or_null(file.begin_id)},
+              {"eos_token_id", or_null(file.end_id)},
+              {"plypipe_conditions", file.conditions}}
+             .dump(2) +
+         '\n';
 }
 
-}  // namespace plypipe
+// Without the class, AutoTokenizer would pick GPT-2's byte pairs. Without the input names it would add token
+// types, which GPT-2 embeds as if they were tokens.
+std::string tokenizer_config_json(const tokens::Vocabulary& vocabulary, const tokens::SpecialTokens& special,
+                                  std::size_t context) {
+  const auto text = [&](std::optional<tokens::TokenId> token) {
+    return token ? Json(vocabulary.text(*token)) : Json();
+  };
+  return Json{{"tokenizer_class", "PreTrainedTokenizerFast"},
+              {"model_input_names", Json::array({"input_ids", "attention_mask"})},
+              {"model_max_length", context},
+              {"clean_up_tokenization_spaces", false},
+              {"bos_token", text(special.begin)},
+              {"eos_token", text(special.end)},
+              {"pad_token", text(special.end)},
+              {"unk_token", text(special.unknown)}}
+             .dump(2) +
+         '\n';
+}
+
+}  // namespace plypipe::gpt

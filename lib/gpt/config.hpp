@@ -5,10 +5,12 @@
 #include <string>
 #include <string_view>
 
-namespace plypipe {
+#include "tokens/vocabulary.hpp"
+
+namespace plypipe::gpt {
 
 // The size and variant of a GPT-2.
-struct GptConfig {
+struct Config {
   static constexpr std::size_t kMostLayers = 256, kWidest = 16'384, kLongestContext = 16'384;
 
   std::size_t layers = 4, width = 128, heads = 4, context = 256;
@@ -22,14 +24,17 @@ struct GptConfig {
 };
 
 // The config.json of transformers.
-struct GptConfigFile {
-  GptConfig config;
+struct ConfigFile {
+  Config config;
   std::optional<std::uint64_t> begin_id, end_id;
-  std::string conditions;  // A key of our own, which transformers carries along; see Lexicon.
+  std::string conditions;  // A key of our own, which transformers carries along; see MoveTokenizer.
 };
 
 // Throws Error, naming `place`, for what is no GPT-2, or is a variant that we would compute wrongly.
-GptConfigFile parse_gpt_config(std::string_view json, std::string_view place);
-std::string gpt_config_json(const GptConfigFile& file, float dropout);
+ConfigFile parse_gpt_config(std::string_view json, std::string_view place);
+std::string gpt_config_json(const ConfigFile& file, float dropout);
 
-}  // namespace plypipe
+std::string tokenizer_config_json(const tokens::Vocabulary& vocabulary, const tokens::SpecialTokens& special,
+                                  std::size_t context);
+
+}  // namespace plypipe::gpt

@@ -7,23 +7,20 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "chess/move_text.hpp"
-#include "gpt/token_reader.hpp"
+#include "tokens/reader.hpp"
 
-namespace plypipe {
+namespace plypipe::gpt {
 namespace {
 
 constexpr std::size_t kMostWords = 65'000;  // With the reserved tokens, ids still fit in 16 bits.
 
-std::string_view name_of(Notation notation) { return notation == Notation::Uci ? "UCI" : "SAN"; }
+std::string_view name_of(tokens::Notation notation) {
+  return notation == tokens::Notation::Uci ? "UCI" : "SAN";
+}
 
 }  // namespace
 
-void Corpus::read(Input input) {
-  read_token_games(std::move(input), given_ ? given_->vocabulary : Vocabulary::uci(),
-                   [this](const std::vector<std::string_view>& game) { add(game); });
-}
-
-void Corpus::add(const std::vector<std::string_view>& game) {
+void Corpus::add(const tokens::Words& game) {
   record_.clear();
   bool has_moves = false;
   for (const std::string_view text : game) {
@@ -36,24 +33,24 @@ void Corpus::add(const std::vector<std::string_view>& game) {
 }
 
 std::uint16_t Corpus::number_of(std::string_view text) {
-  if (const auto found = numbers_.find(std::string(text)); found != numbers_.end()) return found->second;
+  if (const auto known = numbers_.find(text)) return static_cast<std::uint16_t>(*known);
   const bool is_move = parse_move(text).has_value();
   admit(text, is_move);
   words_.push_back({std::string(text), is_move, hash_bytes(text)});
-  return numbers_[std::string(text)] = static_cast<std::uint16_t>(words_.size() - 1);
+  return static_cast<std::uint16_t>(numbers_.add(text));
 }
 
 void Corpus::admit(std::string_view text, bool is_move) {
   if (words_.size() == kMostWords)
     throw Error(fmt::format("there are more than {} different tokens", kMostWords));
   if (given_ && given_->vocabulary.find(text)) return;
-  const bool is_ours = Vocabulary::uci().find(text).has_value();
+  const bool is_ours = tokens::Vocabulary::uci().find(text).has_value();
   if (!is_move && !is_ours)
     throw Error(excerpt(text) + " is not a token; pipe games through pgn2tokens first");
   if (!is_move && given_) throw Error("the vocabulary lacks " + excerpt(text));
   if (!is_move) return;
 
-  const Notation notation = is_ours ? Notation::Uci : Notation::San;
+  const tokens::Notation notation = is_ours ? tokens::Notation::Uci : tokens::Notation::San;
   if (!notation_) notation_ = given_ ? given_->notation : notation;
   if (notation != *notation_)
     throw Error(fmt::format("{} is no move in {}, the notation of {}", excerpt(text), name_of(*notation_),
@@ -62,19 +59,19 @@ void Corpus::admit(std::string_view text, bool is_move) {
     throw Error("the vocabulary has neither " + excerpt(text) + " nor an unknown token");
 }
 
-Lexicon Corpus::make_lexicon() const {
+MoveTokenizer Corpus::make_tokenizer() const {
   if (given_) return *given_;
-  if (notation_ == Notation::Uci) return {Vocabulary::uci(), "the input"};
+  if (notation_ == tokens::Notation::Uci) return {tokens::Vocabulary::uci(), "the input"};
   std::vector<std::string> texts;
   texts.reserve(words_.size());
   for (const Word& word : words_) texts.push_back(word.text);
-  return {Vocabulary::of_words(std::move(texts)), "the input"};
+  return {tokens::Vocabulary::of_words(std::move(texts)), "the input"};
 }
 
-std::vector<TokenId> Corpus::commonest_conditions(const Lexicon& lexicon) const {
+std::vector<tokens::TokenId> Corpus::commonest_conditions(const MoveTokenizer& tokenizer) const {
   std::vector<const Word*> commonest;
   for (const Word& word : words_) {
-    const std::string_view kind = condition_kind(word.text);
+    const std::string_view kind = tokens::condition_kind(word.text);
     if (kind.empty()) continue;
     const auto rival = std::find_if(commonest.begin(), commonest.end(),
                                     [kind](const Word* other) { return other->text.starts_with(kind); });
@@ -84,24 +81,24 @@ std::vector<TokenId> Corpus::commonest_conditions(const Lexicon& lexicon) const 
       *rival = &word;
     }
   }
-  std::vector<TokenId> tokens;
+  std::vector<tokens::TokenId> tokens;
   tokens.reserve(commonest.size());
-  for (const Word* word : commonest) tokens.push_back(*lexicon.vocabulary.find(word->text));
+  for (const Word* word : commonest) tokens.push_back(*tokenizer.vocabulary.find(word->text));
   return tokens;
 }
 
-Lexicon Corpus::pour_into(TrainingData& data, const Log& log) {
+MoveTokenizer Corpus::pour_into(train::TrainingData& data, const Log& log) {
   games_.flush();
   if (games_.records() == 0) throw Error("the input holds no moves to train on");
-  Lexicon lexicon = make_lexicon();
-  lexicon.conditions = commonest_conditions(lexicon);
+  MoveTokenizer tokenizer = make_tokenizer();
+  tokenizer.conditions = commonest_conditions(tokenizer);
 
-  std::vector<TokenId> ids;
+  std::vector<tokens::TokenId> ids;
   std::uint64_t unknown = 0;
   for (const Word& word : words_) {
-    const auto id = lexicon.find_move(word.text);
+    const auto id = tokenizer.find_move(word.text);
     unknown += id ? 0 : word.count;
-    ids.push_back(id ? *id : *lexicon.special.unknown);
+    ids.push_back(id ? *id : *tokenizer.special.unknown);
   }
   if (unknown > 0)
     log.note(fmt::format("{} moves are not in the vocabulary, and became its unknown token", unknown));
@@ -109,16 +106,16 @@ Lexicon Corpus::pour_into(TrainingData& data, const Log& log) {
   games_.each_record([&](std::string_view numbers) {
     std::uint64_t hash_of_moves = 0;
     record_.clear();
-    if (lexicon.special.begin) record_ += bytes_of(*lexicon.special.begin);
+    if (tokenizer.special.begin) record_ += bytes_of(*tokenizer.special.begin);
     for (std::size_t at = 0; at < numbers.size(); at += sizeof(std::uint16_t)) {
       const auto number = load<std::uint16_t>(&numbers[at]);
       if (words_[number].is_move) hash_of_moves = scramble(hash_of_moves + words_[number].hash);
       record_ += bytes_of(ids[number]);
     }
-    if (lexicon.special.end) record_ += bytes_of(*lexicon.special.end);
+    if (tokenizer.special.end) record_ += bytes_of(*tokenizer.special.end);
     data.add(hash_of_moves, record_);
   });
-  return lexicon;
+  return tokenizer;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::gpt

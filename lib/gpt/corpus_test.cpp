@@ -3,23 +3,25 @@
 #include <doctest/doctest.h>
 
 #include "base/text.hpp"
+#include "io/testing.hpp"
 
-namespace plypipe {
+namespace plypipe::gpt {
 namespace {
 
 using doctest::Contains;
 
 // The training games as words, each followed by a bar. The input arrives three bytes at a time.
-std::string games_in(const std::string& bytes, std::optional<Lexicon> given = std::nullopt) {
+std::string games_in(const std::string& bytes, std::optional<MoveTokenizer> given = std::nullopt) {
   Corpus corpus(std::move(given));
-  corpus.read(Input(memory_source(bytes, 3)));
-  TrainingData data(0);
-  const Lexicon lexicon = corpus.pour_into(data, Log::silent());
+  read_token_games(Input(memory_source(bytes, 3)), corpus.ids(),
+                   [&](const auto& words) { corpus.add(words); });
+  train::TrainingData data(0);
+  const MoveTokenizer tokenizer = corpus.pour_into(data, Log::silent());
   std::string text;
   data.train().flush();
   data.train().each_record([&](std::string_view game) {
     for (std::size_t at = 0; at < game.size(); at += 2)
-      text += lexicon.vocabulary.text(load<TokenId>(&game[at])) + ' ';
+      text += tokenizer.vocabulary.text(load<tokens::TokenId>(&game[at])) + ' ';
     text += '|';
   });
   return text;
@@ -27,7 +29,7 @@ std::string games_in(const std::string& bytes, std::optional<Lexicon> given = st
 
 std::string ids(std::string_view words) {
   std::string bytes;
-  for (const auto word : split_words(words)) bytes += bytes_of(*Vocabulary::uci().find(word));
+  for (const auto word : split_words(words)) bytes += bytes_of(*tokens::Vocabulary::uci().find(word));
   return bytes;
 }
 
@@ -38,12 +40,14 @@ TEST_CASE("text and ids give the same games, each from begin to end") {
 }
 
 TEST_CASE("a given vocabulary turns other moves into its unknown token") {
-  const Lexicon lexicon(Vocabulary({"[UNK]", "e4", "Bb5"}), "v");
-  CHECK(games_in("e4 d6 Bb5+\n", lexicon) == "e4 [UNK] Bb5 |");
-  CHECK_THROWS_WITH_AS(games_in("e2e4\n", lexicon), Contains("no move in SAN"), Error);
-  CHECK_THROWS_WITH_AS(games_in("<speed:blitz> e4\n", lexicon), Contains("vocabulary lacks"), Error);
-  CHECK_THROWS_WITH_AS(games_in("d4\n", Lexicon(Vocabulary({"e4"}), "v")), Contains("nor an unknown"), Error);
-  CHECK_THROWS_WITH_AS(Lexicon(Vocabulary({"the", "cat", "e4"}), "v"), Contains("chess move"), Error);
+  const MoveTokenizer tokenizer(tokens::Vocabulary({"[UNK]", "e4", "Bb5"}), "v");
+  CHECK(games_in("e4 d6 Bb5+\n", tokenizer) == "e4 [UNK] Bb5 |");
+  CHECK_THROWS_WITH_AS(games_in("e2e4\n", tokenizer), Contains("no move in SAN"), Error);
+  CHECK_THROWS_WITH_AS(games_in("<speed:blitz> e4\n", tokenizer), Contains("vocabulary lacks"), Error);
+  CHECK_THROWS_WITH_AS(games_in("d4\n", MoveTokenizer(tokens::Vocabulary({"e4"}), "v")),
+                       Contains("nor an unknown"), Error);
+  CHECK_THROWS_WITH_AS(MoveTokenizer(tokens::Vocabulary({"the", "cat", "e4"}), "v"), Contains("chess move"),
+                       Error);
 }
 
 TEST_CASE("bad tokens are refused with their place") {
@@ -61,4 +65,4 @@ TEST_CASE("bad tokens are refused with their place") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::gpt

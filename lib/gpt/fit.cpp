@@ -9,11 +9,11 @@
 #include "io/input.hpp"
 #include "tokens/tokenizer_json.hpp"
 
-namespace plypipe {
+namespace plypipe::gpt {
 namespace {
 
-GptConfig choose_config(const GptSize& size, const std::optional<MoveGpt>& start) {
-  GptConfig config = start ? start->network.config() : GptConfig{};
+Config choose_config(const Size& size, const std::optional<Model>& start) {
+  Config config = start ? start->network.config() : Config{};
   const auto choose = [&](std::string_view name, std::optional<std::size_t> asked, std::size_t& value) {
     if (start && asked && *asked != value)
       throw UsageError(fmt::format("--{} is {}, but the model of --init has {}", name, *asked, value));
@@ -29,7 +29,7 @@ GptConfig choose_config(const GptSize& size, const std::optional<MoveGpt>& start
 }
 
 // Otherwise the kernel would end the run, and perhaps other programs, with no word of why.
-void require_memory(const GptConfig& config, const TrainOptions& training) {
+void require_memory(const Config& config, const train::Options& training) {
   const std::size_t copies = 3 + std::min<std::size_t>(training.threads, training.batch);
   const double needed =
       static_cast<double>(config.weight_count() * sizeof(float)) * static_cast<double>(copies);
@@ -41,43 +41,37 @@ void require_memory(const GptConfig& config, const TrainOptions& training) {
         config.weight_count(), needed / 1e9, present / 1e9));
 }
 
-Lexicon read_corpus(const GptFit& fit, const std::optional<MoveGpt>& start, TrainingData& data,
-                    const Log& log) {
-  std::optional<Lexicon> given;
-  if (start) given = start->lexicon;
+MoveTokenizer read_corpus(const Fit& fit, const std::optional<Model>& start, train::TrainingData& data,
+                          const Log& log) {
+  std::optional<MoveTokenizer> given;
+  if (start) given = start->tokenizer;
   if (!fit.tokenizer_path.empty())
-    given.emplace(load_tokenizer_json(fit.tokenizer_path, log), fit.tokenizer_path);
+    given.emplace(tokens::load_tokenizer_json(fit.tokenizer_path, log), fit.tokenizer_path);
   Corpus corpus(std::move(given));
-  for (const std::string& path : fit.paths) {
-    try {
-      corpus.read(open_input(path, log));
-    } catch (const TruncatedError& error) {
-      if (!fit.allow_truncated) throw;
-      log.note(error.what());
-    }
-  }
+  read_token_games(fit.input, corpus.ids(), [&](const auto& words) { corpus.add(words); }, log);
   return corpus.pour_into(data, log);
 }
 
 }  // namespace
 
-void fit_gpt(const GptFit& fit, const Log& log) {
-  const TrainOptions& options = fit.training;
-  std::optional<MoveGpt> start;
+void fit_gpt(const Fit& fit, const Log& log) {
+  const train::Options& options = fit.training;
+  std::optional<Model> start;
   if (!options.init_path.empty()) start = load_gpt_folder(options.init_path);
-  GptConfig config = choose_config(fit.size, start);
+  Config config = choose_config(fit.size, start);
   prepare_gpt_folder(fit.folder);
 
-  TrainingData data(options.test_share);
-  Lexicon lexicon = read_corpus(fit, start, data, log);
-  if (!start) config.vocabulary = lexicon.vocabulary.size();
+  train::TrainingData data(options.test_share);
+  MoveTokenizer tokenizer = read_corpus(fit, start, data, log);
+  if (!start) config.vocabulary = tokenizer.vocabulary.size();
   require_memory(config, options);
-  MoveGpt model{std::move(lexicon), start ? std::move(start->network) : Gpt(config)};
+  Model model{std::move(tokenizer), start ? std::move(start->network) : Network(config)};
   if (!start) model.network.parameters().randomise(options.seed);
 
   GptLearner learner(model.network, fit.dropout, options.threads);
-  train(learner, data, options, log,
-        [&](const TrainResult& result) { save_gpt_folder(fit.folder, model, fit.dropout, result); });
+  run_training(learner, data, options, log, [&](const train::Outcome& result) {
+    save_gpt_folder(fit.folder, model, fit.dropout, result);
+  });
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::gpt

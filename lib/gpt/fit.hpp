@@ -5,26 +5,26 @@
 #include <vector>
 
 #include "base/log.hpp"
-#include "nn/train_options.hpp"
+#include "io/input.hpp"
+#include "train/options.hpp"
 
-namespace plypipe {
+namespace plypipe::gpt {
 
-// A size that is left out is GptConfig's default, or that of the model to start from.
-struct GptSize {
+// A size that is left out is Config's default, or that of the model to start from.
+struct Size {
   std::optional<std::size_t> layers, width, heads, context;
 };
 
-struct GptFit {
-  std::vector<std::string> paths;
-  bool allow_truncated = false;
+struct Fit {
+  InputOptions input;
   std::string tokenizer_path;  // Empty to have the input or the first model decide.
-  GptSize size;
+  Size size;
   float dropout = 0;
-  TrainOptions training;
+  train::Options training;
   std::string folder;
 };
 
 // Trains a GPT-2 on the output of pgn2tokens, and saves it. Throws UsageError for an impossible size.
-void fit_gpt(const GptFit& fit, const Log& log);
+void fit_gpt(const Fit& fit, const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::gpt

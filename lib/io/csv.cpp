@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
@@ -73,4 +73,4 @@ std::string_view without_formula_guard(std::string_view cell) {
   return cell.starts_with('\'') && looks_like_formula(cell) ? cell.substr(1) : cell;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace plypipe {
+namespace plypipe::inline io {
 
 struct CsvRow {
   std::size_t size = 0;     // With the line end.
@@ -21,4 +21,4 @@ CsvRow split_csv_row(std::string_view text, char separator, std::vector<std::str
 void append_csv_text(std::string& out, std::string_view text);
 std::string_view without_formula_guard(std::string_view cell);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

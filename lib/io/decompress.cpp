@@ -1,4 +1,6 @@
 #define ZLIB_CONST
+#include "io/decompress.hpp"
+
 #include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -8,9 +10,8 @@
 #include <utility>
 
 #include "base/bytes.hpp"
-#include "io/input.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 // What one call to a codec did.
@@ -160,4 +161,4 @@ Input decompressed(Input input) {
   return input;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -7,7 +7,7 @@
 #include "base/text.hpp"
 #include "io/input.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 constexpr char32_t kReplacement = 0xFFFD;
@@ -137,4 +137,4 @@ Input as_text(Input input) {
   return input;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -3,7 +3,9 @@
 #include <string>
 #include <string_view>
 
-namespace plypipe {
+#include "io/source.hpp"
+
+namespace plypipe::inline io {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
@@ -24,4 +26,7 @@ void append_utf8(std::string& out, std::string_view text);
 // Lower case for comparing names, in any script.
 std::string fold_case(std::string_view text);
 
-}  // namespace plypipe
+// Drops a byte order mark, and converts UTF-16 to UTF-8.
+Input as_text(Input input);
+
+}  // namespace plypipe::inline io

@@ -7,7 +7,10 @@
 
 #include <cerrno>
 
-namespace plypipe {
+#include "io/decompress.hpp"
+#include "io/encoding.hpp"
+
+namespace plypipe::inline io {
 namespace {
 
 class FileSource : public Source {
@@ -70,4 +73,4 @@ Input open_input(const std::string& path, const Log& log) {
 
 Input open_text(const std::string& path, const Log& log) { return as_text(open_input(path, log)); }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -4,10 +4,12 @@
 #include <zstd.h>
 
 #include "io/csv.hpp"
+#include "io/decompress.hpp"
 #include "io/encoding.hpp"
-#include "io/line_reader.hpp"
+#include "io/source.hpp"
+#include "io/testing.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 using namespace std::string_literals;
@@ -79,4 +81,4 @@ TEST_CASE("any text survives as a CSV cell, and none is left as a formula") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline io

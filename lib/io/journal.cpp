@@ -1,6 +1,5 @@
 #include "io/journal.hpp"
 
-#include <dirent.h>
 #include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -14,9 +13,10 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "io/file.hpp"
 #include "io/output.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 constexpr std::string_view kKind = "plypipe journal 1";
@@ -43,19 +43,22 @@ void require_same_settings(const std::string& path, std::string_view stored, std
 
 bool can_have_journal(const std::string& target) {
   if (target.empty() || target == "-" || target == "/dev/stdout") return false;
-  struct stat status{};
-  return stat(target.c_str(), &status) != 0 || S_ISREG(status.st_mode);
+  return !exists(target) || is_file(target);
 }
 
-Journal::Journal(std::string target, const std::vector<std::string>& settings, bool resume)
+Journal::Journal(std::string target, const std::vector<std::string>& settings, Resume resume)
     : target_(std::move(target)), path_(target_ + ".journal") {
   open_and_lock();
   const std::string wanted = settings_line(settings);
   std::uint64_t lines = 0;
+  bool same = true;
   const auto count = [&](std::string_view line) {
-    if (lines++ == 0) require_same_settings(path_, line, wanted);
+    if (lines++ > 0) return;
+    same = line == wanted;
+    if (resume == Resume::Yes) require_same_settings(path_, line, wanted);
   };
-  const std::uint64_t whole = resume ? read_lines(count) : 0;
+  std::uint64_t whole = resume != Resume::No ? read_lines(count) : 0;
+  if (!same) whole = lines = 0;
   if (ftruncate(fileno(file_.get()), static_cast<off_t>(whole)) != 0) throw_errno(path_, "write");
   if (lines == 0) write_line(wanted);
   records_ = lines == 0 ? 0 : lines - 1;
@@ -82,11 +85,7 @@ void Journal::open_and_lock() {
 void Journal::write_line(std::string text) {
   std::replace(text.begin(), text.end() - 1, '\n', kInnerBreak);
   text.insert(0, checksum(text));
-  for (std::string_view left = text; !left.empty();) {
-    const ssize_t sent = write(fileno(file_.get()), left.data(), left.size());
-    if (sent < 0 && errno != EINTR) throw_errno(path_, "write");
-    if (sent > 0) left.remove_prefix(sent);
-  }
+  write_all(fileno(file_.get()), text, path_);
 }
 
 void Journal::append(std::string_view record) {
@@ -117,15 +116,12 @@ std::uint64_t Journal::read_lines(const std::function<void(std::string_view)>& v
 void Journal::remove_unfinished_targets() const {
   const std::string folder = target_.substr(0, target_.rfind('/') + 1);
   const std::string prefix = target_.substr(folder.size()) + '.';
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(opendir((folder + '.').c_str()), closedir);
-  if (!listing) return;
-  while (const dirent* entry = readdir(listing.get())) {
-    const std::string_view name = entry->d_name;
+  for (const std::string& name : names_in(folder + '.')) {
     if (!name.starts_with(prefix)) continue;
-    const std::string_view rest = name.substr(prefix.size());
+    const std::string_view rest = std::string_view(name).substr(prefix.size());
     const std::size_t number_size = rest.find_first_not_of("0123456789-");
     if (number_size >= 3 && number_size < rest.size() && rest.substr(number_size) == ".tmp")
-      unlink((folder + entry->d_name).c_str());
+      unlink((folder + name).c_str());
   }
 }
 
@@ -140,4 +136,4 @@ void Journal::publish(std::string_view header) {
   file_.reset();
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -8,7 +8,14 @@
 #include <string_view>
 #include <vector>
 
-namespace plypipe {
+namespace plypipe::inline io {
+
+// What to do with the journal or checkpoint of an interrupted run.
+enum class Resume {
+  No,
+  Yes,     // It is an error if that run had other settings or data.
+  IfSame,  // Start afresh in that case.
+};
 
 // False for stdout, a device or a pipe.
 bool can_have_journal(const std::string& target);
@@ -17,9 +24,9 @@ bool can_have_journal(const std::string& target);
 // there. It is text: a line of settings, then a line a record, each after its checksum.
 class Journal {
  public:
-  // With `resume`, keeps the whole records of an earlier journal, or throws UsageError if its settings
-  // were others. Throws Error if another process is using the journal.
-  Journal(std::string target, const std::vector<std::string>& settings, bool resume);
+  // Resuming keeps the whole records of an earlier journal; other settings are a UsageError.
+  // Throws Error if another process is using the journal.
+  Journal(std::string target, const std::vector<std::string>& settings, Resume resume);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();  // Removes a journal without records.
@@ -42,4 +49,4 @@ class Journal {
   std::uint64_t records_ = 0;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -1,7 +1,6 @@
 #include "io/output.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -13,9 +12,10 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "io/cleanup.hpp"
+#include "io/file.hpp"
+#include "io/signals.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 constexpr std::size_t kBufferSize = std::size_t{128} << 10;
@@ -127,21 +127,7 @@ void Output::drain(bool last) {
   buffer_.clear();
 }
 
-void Output::send(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t sent = ::write(fd_, bytes.data(), bytes.size());
-    if (sent >= 0) {
-      bytes.remove_prefix(sent);
-    } else if (errno == EPIPE && fd_ == STDOUT_FILENO) {
-      throw OutputClosed();
-    } else if (errno == EAGAIN) {
-      pollfd wanted{.fd = fd_, .events = POLLOUT};
-      poll(&wanted, 1, -1);
-    } else if (errno != EINTR) {
-      throw_errno(name_, "write");
-    }
-  }
-}
+void Output::send(std::string_view bytes) { write_all(fd_, bytes, name_); }
 
 void write_file(const std::string& path, std::string_view bytes, Output::Content content) {
   Output out(path, content);
@@ -149,4 +135,4 @@ void write_file(const std::string& path, std::string_view bytes, Output::Content
   out.finish();
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace plypipe {
+namespace plypipe::inline io {
 
 // Where a tool's data goes. A regular file is written beside its target and renamed by `finish`, so
 // it is whole or absent, after a failure or a signal too. A name that ends in .zst is compressed.
@@ -46,4 +46,9 @@ class Output {
 void write_file(const std::string& path, std::string_view bytes,
                 Output::Content content = Output::Content::Text);
 
-}  // namespace plypipe
+// Throws what opening an Output would, so that a bad path shows before the work and not after it.
+inline void require_writable(const std::string& path, Output::Content content = Output::Content::Text) {
+  const Output never_finished(path, content);
+}
+
+}  // namespace plypipe::inline io

@@ -10,7 +10,7 @@
 
 #include "base/bytes.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 
 using Shape = std::vector<std::size_t>;
 using Metadata = std::map<std::string, std::string, std::less<>>;
@@ -106,4 +106,4 @@ class Safetensors {
 std::size_t element_count(const Shape& shape);
 std::size_t dtype_size(std::string_view dtype);  // In bytes; 0 for a name that we do not know.
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -1,5 +1,5 @@
 #include "base/error.hpp"
-#include "io/model_kind.hpp"
+#include "io/model_file.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace plypipe;

@@ -3,9 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "base/error.hpp"
-#include "io/model_kind.hpp"
+#include "io/model_file.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 using doctest::Contains;
@@ -81,4 +81,4 @@ TEST_CASE("a model of the wrong kind, version or shape is named as such") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline io

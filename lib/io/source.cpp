@@ -3,31 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 constexpr std::size_t kReadAhead = std::size_t{128} << 10;
-
-class MemorySource : public Source {
- public:
-  MemorySource(std::string bytes, std::size_t step) : bytes_(std::move(bytes)), step_(step) {}
-
-  std::size_t read(std::span<char> buffer) override {
-    const std::size_t size = bytes_.copy(buffer.data(), std::min(buffer.size(), step_), used_);
-    used_ += size;
-    return size;
-  }
-  bool stalled() override { return step_ != std::string::npos && used_ % 2 == 1 && (paused_ = !paused_); }
-  std::optional<double> share_read() const override { return std::nullopt; }
-  const std::string& name() const override { return name_; }
-
- private:
-  std::string name_ = "memory";
-  std::string bytes_;
-  std::size_t step_;
-  std::size_t used_ = 0;
-  bool paused_ = false;
-};
 
 }  // namespace
 
@@ -77,8 +56,30 @@ std::string Input::read_to_end() {
   return std::exchange(buffer_, {});
 }
 
-std::unique_ptr<Source> memory_source(std::string bytes, std::size_t step) {
-  return std::make_unique<MemorySource>(std::move(bytes), step);
+std::optional<std::string_view> LineReader::next() {
+  if (after_cr_ && input_.peek(1) == "\n") input_.skip(1);
+  after_cr_ = false;
+  if (input_.peek(1).empty()) return std::nullopt;
+  ++number_;
+  for (std::size_t searched = 0; searched <= kLongestLine;) {
+    const std::string_view text = input_.peek_available(searched);
+    const auto* end =
+        std::find_if(text.begin() + searched, text.end(), [](char c) { return c == '\n' || c == '\r'; });
+    if (end != text.end()) {
+      after_cr_ = *end == '\r';
+      input_.skip(end - text.begin() + 1);
+      return std::string_view(text.begin(), end);
+    }
+    if (text.size() == searched) {
+      input_.skip(searched);
+      input_.throw_if_failed();  // Half a line from a cut-off stream must not pass for a whole one.
+      return text;
+    }
+    searched = text.size();
+  }
+  throw Error(where(), "the line is longer than 16 MiB");
 }
 
-}  // namespace plypipe
+std::string LineReader::where() const { return input_.name() + ':' + std::to_string(number_); }
+
+}  // namespace plypipe::inline io

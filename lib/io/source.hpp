@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,7 +10,7 @@
 
 #include "base/error.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 
 // A compressed stream ended inside a frame. Thrown only after all the bytes before the cut were read.
 class TruncatedError : public Error {
@@ -62,7 +63,23 @@ class Input : public Source {
   std::exception_ptr failure_;  // Met while peeking, and due when the reader gets that far.
 };
 
-// Serves bytes from memory. Given a `step`, it mimics a slow pipe: so many bytes a read, with pauses.
-std::unique_ptr<Source> memory_source(std::string bytes, std::size_t step = std::string::npos);
+// Reads lines that end in LF, CRLF or CR.
+class LineReader {
+ public:
+  static constexpr std::size_t kLongestLine = std::size_t{16} << 20;
 
-}  // namespace plypipe
+  explicit LineReader(Input input) : input_(std::move(input)) {}
+
+  // The next line without its ending, valid until the next call. Throws Error for an overlong one.
+  std::optional<std::string_view> next();
+
+  std::string where() const;  // "FILE:LINE" of the line last returned.
+  const Input& input() const { return input_; }
+
+ private:
+  Input input_;
+  std::uint64_t number_ = 0;
+  bool after_cr_ = false;
+};
+
+}  // namespace plypipe::inline io

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 std::string_view describe(StreamKind kind) {
@@ -55,4 +55,4 @@ void throw_wrong_kind(const Input& input, StreamKind found, StreamKind wanted) {
               fmt::format("holds {}, not {}{}", describe(found), describe(wanted), advice(found, wanted)));
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -4,7 +4,7 @@
 
 #include "io/source.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 
 // The first bytes of the tensor stream.
 inline constexpr std::string_view kTensorMagic = "\x89PLYTENS";
@@ -25,4 +25,4 @@ StreamKind sniff_kind(Input& input);
 // Throws an Error that says what the input is, and which tool is missing from the pipe or one too many.
 [[noreturn]] void throw_wrong_kind(const Input& input, StreamKind found, StreamKind wanted);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 constexpr std::string_view kEscaped = "\t\n\r\\";
@@ -86,4 +86,4 @@ bool TsvReader::read_fields() {
   return true;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

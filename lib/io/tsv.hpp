@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "base/text.hpp"
-#include "io/line_reader.hpp"
+#include "io/source.hpp"
 
 // Tables are tab-separated text under a header line. An empty field is an unknown value. Inside a field,
 // tab, line feed, carriage return and backslash are written \t, \n, \r and \\.
 
-namespace plypipe {
+namespace plypipe::inline io {
 
 // Appends one row, or the header, to a text: TsvRow(out).add(id).add(ply).add(share, 4).end();
 class TsvRow {
@@ -88,4 +88,4 @@ class TsvReader {
   std::vector<std::string> fields_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::inline io

@@ -1,5 +1,6 @@
 #include <cstdint>
 
+#include "io/testing.hpp"
 #include "io/tsv.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

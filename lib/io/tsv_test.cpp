@@ -3,8 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "base/random.hpp"
+#include "io/testing.hpp"
 
-namespace plypipe {
+namespace plypipe::inline io {
 namespace {
 
 TsvReader table(std::string text, std::size_t step = std::string::npos) {
@@ -62,4 +63,4 @@ TEST_CASE("any text survives a table, whatever the size of the reads") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline io

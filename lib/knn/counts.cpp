@@ -1,9 +1,12 @@
 #include "knn/counts.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <utility>
 
+#include "base/bytes.hpp"
 #include "base/error.hpp"
 #include "chess/notation.hpp"
 
@@ -74,6 +77,24 @@ void Counter::compact() {
     games += count.games;
   }
   counts_.resize(sorted_);
+}
+
+Counts count_games(const InputOptions& input, const Log& log) {
+  Counter counter;
+  std::uint64_t unrated = 0;
+  const auto count = [&](const std::optional<Cell>& cell) {
+    if (cell) counter.add({*cell, 1});
+    unrated += cell ? 0 : 1;
+    return true;
+  };
+  map_games<std::optional<Cell>>(input, {{.tags = false, .annotations = false}},
+                                 {[](const Game& game, auto& cell, Job) { cell = cell_of(game); }, count},
+                                 log);
+
+  Counts counts = counter.finish();
+  if (counts.empty()) throw Error("no game has both players' ratings, so there is nothing to learn from");
+  if (unrated > 0) log.note(fmt::format("games left out for lack of a rating: {}", unrated));
+  return counts;
 }
 
 }  // namespace plypipe::knn

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/log.hpp"
 #include "games/game.hpp"
+#include "games/reader.hpp"
 
 namespace plypipe::knn {
 
@@ -57,5 +59,8 @@ class Counter {
   Counts counts_;
   std::size_t sorted_ = 0;  // So many at the front are in order.
 };
+
+// Counts the games that have both ratings, and reports the others. Throws Error if none has.
+Counts count_games(const InputOptions& input, const Log& log);
 
 }  // namespace plypipe::knn

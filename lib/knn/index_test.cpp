@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "knn/model.hpp"
 #include "knn/tune.hpp"
 
 namespace plypipe::knn {
@@ -118,6 +119,24 @@ TEST_CASE("tuning finds the median gap when gaps are mostly fixed, with outliers
   CHECK(best.mean_error == doctest::Approx(50));
   CHECK(cross_validate(counted(games), {.k = 7}).front().settings.k == 7);
   CHECK_THROWS_WITH(cross_validate(counted({games[0]}), {}), doctest::Contains("too few"));
+}
+
+const Count kWin = {{FirstMove{1804}, Result::WhiteWins, 1500, 1400}, 2};
+const Count kDraw = {{FirstMove{1804}, Result::Draw, 900, 2900}, 1};
+
+Model reread(const Model& model) { return read_model(Safetensors("m", model_bytes(model))); }
+
+TEST_CASE("a model survives its file") {
+  const Model model = {{200, Estimator::MedianGap, Sides::Both}, {kWin, kDraw}};
+  CHECK(reread(model).settings == model.settings);
+  CHECK(reread(model).counts == model.counts);
+}
+
+TEST_CASE("a model that breaks the format's rules is refused") {
+  CHECK_THROWS_WITH(reread({{}, {}}), "m: the model holds no games");
+  CHECK_THROWS_WITH(reread({{}, {kDraw, kWin}}), "m: the model is damaged at cell 1");
+  CHECK_THROWS_WITH(reread({{}, {{kWin.cell, 0}}}), "m: the model is damaged at cell 0");
+  CHECK_THROWS_WITH(reread({{.k = 0}, {kWin}}), doctest::Contains("k"));
 }
 
 }  // namespace

@@ -5,12 +5,11 @@
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "io/model_kind.hpp"
+#include "io/model_file.hpp"
 
 namespace plypipe::knn {
 namespace {
 
-constexpr ModelKind kKind = {"knn", 1, "knnfit"};
 constexpr std::size_t kCellWidth = 4;  // First move, result, White's rating, Black's rating.
 
 template <class Choices>
@@ -56,7 +55,7 @@ std::string model_bytes(const Model& model) {
   const auto data_hash =
       hash_bytes(bytes_of_all(std::span(games)), hash_bytes(bytes_of_all(std::span(cells))));
 
-  SafetensorsWriter file(model_metadata(kKind, data_hash));
+  SafetensorsWriter file(model_metadata(kKnnKind, data_hash));
   file.set("k", std::to_string(model.settings.k));
   file.set("estimator", std::string(estimator_name(model.settings.estimator)));
   file.set("side", std::string(kSides[static_cast<std::size_t>(model.settings.sides)].first));
@@ -66,7 +65,7 @@ std::string model_bytes(const Model& model) {
 }
 
 Model read_model(const Safetensors& file) {
-  require_kind(file, kKind);
+  require_kind(file, kKnnKind);
   return {{.k = static_cast<std::uint32_t>(file.integer("k", 1, Settings::kLargestK)),
            .estimator = read_choice(file, "estimator", kEstimators),
            .sides = read_choice(file, "side", kSides)},

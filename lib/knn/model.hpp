@@ -9,7 +9,7 @@
 
 #include "io/safetensors.hpp"
 #include "knn/counts.hpp"
-#include "knn/estimator.hpp"
+#include "knn/index.hpp"
 
 namespace plypipe::knn {
 

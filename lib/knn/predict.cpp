@@ -10,16 +10,16 @@
 namespace plypipe::knn {
 namespace {
 
-// What crosses from the threads that parse to the one that predicts. The game's id follows it.
+// What crosses from the threads that parse to the one that predicts.
 struct Facts {
   FirstMove first_move;
   Result result;
   std::array<std::optional<Rating>, 2> ratings;
+  std::string id;
 };
 
-void render_facts(const Game& game, std::string& out) {
-  out += bytes_of(Facts{first_move_of(game), game.result, {rating_of(game, White), rating_of(game, Black)}});
-  out += game.id;
+void gather_facts(const Game& game, Facts& facts, Job) {
+  facts = {first_move_of(game), game.result, {rating_of(game, White), rating_of(game, Black)}, game.id};
 }
 
 std::string list_of(const std::vector<Neighbour>& neighbours) {
@@ -68,7 +68,7 @@ class Predictor {
 
 }  // namespace
 
-void write_predictions(const Model& model, bool explain, const GameInput& input, Output& out,
+void write_predictions(const Model& model, bool explain, const InputOptions& input, Output& out,
                        const Log& log) {
   std::vector<Predictor> predictors;
   for (const Color side : colors_of(model.settings.sides)) predictors.emplace_back(model, side);
@@ -77,21 +77,16 @@ void write_predictions(const Model& model, bool explain, const GameInput& input,
   out.write(explain ? "\tfirst_move\tresult\tmatched\tneighbours\n" : "\n");
   std::uint64_t games = 0;
   std::string rows;
-  const auto emit = [&](std::string_view bytes) {
+  const auto emit = [&](const Facts& facts) {
     const std::string number = std::to_string(++games);
-    const std::string_view id = bytes.substr(sizeof(Facts));
     rows.clear();
     for (Predictor& predictor : predictors)
-      predictor.append_row(rows, id.empty() ? number : id, load<Facts>(&bytes.front()), explain);
+      predictor.append_row(rows, facts.id.empty() ? number : facts.id, facts, explain);
     out.write(rows);
     return true;
   };
-  map_games(input,
-            {.detail = {.tags = false, .annotations = false},
-             .render = render_facts,
-             .emit = emit,
-             .batch_done = [&] { out.flush(); }},
-            log);
+  map_games<Facts>(input, {{.tags = false, .annotations = false}}, {gather_facts, emit, [&] { out.flush(); }},
+                   log);
 }
 
 }  // namespace plypipe::knn

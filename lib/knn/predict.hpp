@@ -8,6 +8,7 @@
 namespace plypipe::knn {
 
 // Writes the table of knnpredict(1): a row for each game and each side that the settings name.
-void write_predictions(const Model& model, bool explain, const GameInput& input, Output& out, const Log& log);
+void write_predictions(const Model& model, bool explain, const InputOptions& input, Output& out,
+                       const Log& log);
 
 }  // namespace plypipe::knn

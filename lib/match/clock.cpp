@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace plypipe {
+namespace plypipe::match {
 namespace {
 
 using std::chrono::milliseconds;
@@ -54,4 +54,4 @@ bool GameClock::spend(std::chrono::microseconds elapsed, milliseconds margin) {
   return true;
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::match

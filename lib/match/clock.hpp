@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace plypipe {
+namespace plypipe::match {
 
 struct TimeControl {
   std::chrono::milliseconds base{}, increment{};
@@ -36,4 +36,4 @@ class GameClock {
   int moves_made_ = 0;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::match

@@ -6,6 +6,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace plypipe;
+  using namespace plypipe::match;
   TimeControl control;
   try {
     control = parse_time_control({reinterpret_cast<const char*>(data), size});

@@ -4,15 +4,14 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "chess/fen.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
 #include "games/reader.hpp"
 #include "io/input.hpp"
-#include "io/line_reader.hpp"
+#include "io/source.hpp"
 #include "match/referee.hpp"
 
-namespace plypipe {
+namespace plypipe::match {
 namespace {
 
 // Games take the streams from 0 up.
@@ -31,8 +30,8 @@ bool starts_with_position(Input& input) {
   return false;
 }
 
-std::vector<GameSoFar> read_positions(Input input, bool chess960) {
-  std::vector<GameSoFar> positions;
+std::vector<History> read_positions(Input input, bool chess960) {
+  std::vector<History> positions;
   LineReader lines(std::move(input));
   while (const auto line = lines.next()) {
     if (is_blank_or_comment(*line)) continue;
@@ -45,8 +44,8 @@ std::vector<GameSoFar> read_positions(Input input, bool chess960) {
   return positions;
 }
 
-std::vector<GameSoFar> read_lines(Input input, const OpeningSettings& settings, const Log& log) {
-  std::vector<GameSoFar> lines;
+std::vector<History> read_lines(Input input, const OpeningSettings& settings, const Log& log) {
+  std::vector<History> lines;
   GameReader games(std::move(input), {}, {.fields = false, .tags = false, .annotations = false}, log);
   while (auto game = games.next()) {
     if (settings.book_plies && std::ssize(game->moves) > *settings.book_plies)
@@ -57,19 +56,19 @@ std::vector<GameSoFar> read_lines(Input input, const OpeningSettings& settings, 
   return lines;
 }
 
-Referee follow(const GameSoFar& line) {
+Referee follow(const History& line) {
   Referee referee(line.start);
   for (const Move move : line.moves) referee.play(move);
   return referee;
 }
 
-std::vector<GameSoFar> read_book(const OpeningSettings& settings, const Log& log) {
+std::vector<History> read_book(const OpeningSettings& settings, const Log& log) {
   Input input = open_text(settings.book, log);
-  std::vector<GameSoFar> lines = starts_with_position(input)
-                                     ? read_positions(std::move(input), settings.chess960)
-                                     : read_lines(std::move(input), settings, log);
+  std::vector<History> lines = starts_with_position(input)
+                                   ? read_positions(std::move(input), settings.chess960)
+                                   : read_lines(std::move(input), settings, log);
   const std::size_t dropped = std::erase_if(
-      lines, [](const GameSoFar& line) { return !is_fit_for_engines(line.start) || follow(line).verdict(); });
+      lines, [](const History& line) { return !is_fit_for_engines(line.start) || follow(line).verdict(); });
   if (dropped > 0) {
     log.note(fmt::format("{}: left out {} openings that are already over or have too many pieces",
                          settings.book, dropped));
@@ -84,7 +83,7 @@ Openings::Openings(const OpeningSettings& settings, Seed seed, const Log& log)
     : settings_(settings), seed_(seed) {
   if (!settings.book.empty()) {
     lines_ = read_book(settings, log);
-    for (const GameSoFar& line : lines_) {
+    for (const History& line : lines_) {
       std::string text = to_fen(line.start);
       append_uci(text, line.moves, true);
       book_hash_ = hash_bytes(text, book_hash_);
@@ -97,8 +96,8 @@ Openings::Openings(const OpeningSettings& settings, Seed seed, const Log& log)
   Random(seed, kShuffleStream).shuffle(std::span(lines_));
 }
 
-GameSoFar Openings::opening(std::uint64_t number) const {
-  const GameSoFar& line = lines_[number % lines_.size()];
+History Openings::opening(std::uint64_t number) const {
+  const History& line = lines_[number % lines_.size()];
   Random random(seed_, kFirstOpeningStream + number);
   for (int attempt = 0; attempt < 100; ++attempt) {
     Referee referee = follow(line);
@@ -116,4 +115,4 @@ std::optional<std::uint64_t> Openings::count() const {
   return lines_.size();
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::match

@@ -7,9 +7,9 @@
 
 #include "base/log.hpp"
 #include "base/random.hpp"
-#include "uci/served_engine.hpp"
+#include "engine/engine.hpp"
 
-namespace plypipe {
+namespace plypipe::match {
 
 struct OpeningSettings {
   std::string book;  // A file of EPD or FEN lines, or of games; empty for none.
@@ -28,7 +28,7 @@ class Openings {
 
   // Depends on the settings, the seed and the number alone. The game is not over there. No line of
   // the book comes twice before all have come once.
-  GameSoFar opening(std::uint64_t number) const;
+  History opening(std::uint64_t number) const;
 
   std::optional<std::uint64_t> count() const;  // Nothing if random moves make them countless.
   std::uint64_t book_hash() const { return book_hash_; }
@@ -36,8 +36,8 @@ class Openings {
  private:
   OpeningSettings settings_;
   Seed seed_;
-  std::vector<GameSoFar> lines_;
+  std::vector<History> lines_;
   std::uint64_t book_hash_ = 0;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::match

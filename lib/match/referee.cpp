@@ -7,41 +7,13 @@
 
 #include "chess/outcome.hpp"
 
-namespace plypipe {
-namespace {
-
-struct EndingWords {
-  std::string_view ending, termination;
-};
-
-constexpr std::array<EndingWords, 11> kWords = {{
-    {"checkmate", "Normal"},
-    {"stalemate", "Normal"},
-    {"repetition", "Normal"},
-    {"fifty moves", "Normal"},
-    {"insufficient material", "Normal"},
-    {"adjudicated win", "Adjudication"},
-    {"adjudicated draw", "Adjudication"},
-    {"move limit", "Adjudication"},
-    {"time forfeit", "Time forfeit"},
-    {"illegal move", "Rules infraction"},
-    {"engine failure", "Abandoned"},
-}};
-
-}  // namespace
-
-std::string_view ending_text(Ending ending) { return kWords[static_cast<std::size_t>(ending)].ending; }
-std::string_view termination_text(Ending ending) {
-  return kWords[static_cast<std::size_t>(ending)].termination;
-}
+namespace plypipe::match {
 
 Referee::Referee(const Position& start, const Adjudication& adjudication)
-    : adjudication_(adjudication), game_{start}, keys_{position_key(start)} {}
+    : adjudication_(adjudication), game_{start} {}
 
 void Referee::play(Move move, std::optional<Eval> eval) {
   game_.play(move);
-  if (game_.now.halfmove_clock() == 0) keys_.clear();
-  keys_.push_back(position_key(game_.now));
 
   const Adjudication& rules = adjudication_;
   for (const Color color : {White, Black}) {
@@ -55,21 +27,9 @@ void Referee::play(Move move, std::optional<Eval> eval) {
   plies_level_ = level ? plies_level_ + 1 : 0;
 }
 
-std::optional<Verdict> Referee::by_the_rules() const {
-  const Position& now = game_.now;
-  if (!has_legal_move(now)) {
-    return now.in_check() ? Verdict{win_for(~now.mover()), Ending::Checkmate}
-                          : Verdict{Result::Draw, Ending::Stalemate};
-  }
-  if (is_insufficient_material(now)) return Verdict{Result::Draw, Ending::InsufficientMaterial};
-  if (std::count(keys_.begin(), keys_.end(), keys_.back()) >= 3)
-    return Verdict{Result::Draw, Ending::Repetition};
-  if (now.halfmove_clock() >= 100) return Verdict{Result::Draw, Ending::FiftyMoves};
-  return std::nullopt;
-}
-
 std::optional<Verdict> Referee::verdict() const {
-  if (const auto ruled = by_the_rules()) return ruled;
+  if (const auto ending = ending_by_rules(game_))
+    return Verdict{ending == Ending::Checkmate ? win_for(~game_.now.mover()) : Result::Draw, *ending};
   const Adjudication& rules = adjudication_;
   for (const Color color : {White, Black})
     if (plies_winning_[color] >= 2 * rules.resign_moves)
@@ -88,4 +48,4 @@ bool is_fit_for_engines(const Position& position) {
   return fits(White) && fits(Black);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::match

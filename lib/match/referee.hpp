@@ -4,28 +4,11 @@
 #include <string_view>
 #include <vector>
 
-#include "chess/zobrist.hpp"
+#include "chess/history.hpp"
+#include "chess/outcome.hpp"
 #include "games/game.hpp"
-#include "uci/served_engine.hpp"
 
-namespace plypipe {
-
-enum class Ending : std::uint8_t {
-  Checkmate,
-  Stalemate,
-  Repetition,
-  FiftyMoves,
-  InsufficientMaterial,
-  AdjudicatedWin,
-  AdjudicatedDraw,
-  MoveLimit,
-  TimeForfeit,
-  IllegalMove,
-  EngineFailed,
-};
-
-std::string_view ending_text(Ending ending);       // For the Ending tag: "checkmate".
-std::string_view termination_text(Ending ending);  // The coarser words of PGN's Termination tag.
+namespace plypipe::match {
 
 struct Verdict {
   Result result;
@@ -52,15 +35,13 @@ class Referee {
   // The move must be legal. The eval is its player's opinion, if any.
   void play(Move move, std::optional<Eval> eval = std::nullopt);
 
-  const GameSoFar& game() const { return game_; }
+  const History& game() const { return game_; }
   std::optional<Verdict> verdict() const;
 
  private:
-  std::optional<Verdict> by_the_rules() const;
-
   Adjudication adjudication_;
-  GameSoFar game_;
-  std::vector<PositionKey> keys_;  // Since the last capture or pawn move.
+  History game_;
+
   std::array<int, 2> plies_winning_{};
   int plies_level_ = 0;
 };
@@ -68,4 +49,4 @@ class Referee {
 // False for more pieces or pawns than a side starts with, which crashes many engines.
 bool is_fit_for_engines(const Position& position);
 
-}  // namespace plypipe
+}  // namespace plypipe::match

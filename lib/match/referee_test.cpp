@@ -3,12 +3,12 @@
 #include <doctest/doctest.h>
 
 #include "base/text.hpp"
-#include "chess/fen.hpp"
 #include "chess/move_text.hpp"
+#include "chess/notation.hpp"
 #include "match/clock.hpp"
 #include "match/player.hpp"
 
-namespace plypipe {
+namespace plypipe::match {
 namespace {
 
 using namespace std::chrono_literals;
@@ -63,14 +63,14 @@ TEST_CASE("a clock adds increments and periods, and forgives its margin") {
 }
 
 TEST_CASE("the greedy player mates, or else takes the most") {
-  Random random(Seed{1});
   const auto plays = [&](std::string_view fen, std::string_view move) {
-    const GameSoFar game{parse_fen(fen)};
-    return built_in_player("greedy")->play(game, std::nullopt, random).move == find_move(game.now, move);
+    const History game{parse_fen(fen)};
+    return engine::built_in_engine("greedy")->analyse(engine::request_for(game, {})).move ==
+           find_move(game.now, move);
   };
   CHECK(plays("k7/8/1K6/8/8/8/8/n6R w - -", "Rh8"));
   CHECK(plays("k7/7n/8/8/8/1K6/8/q6R w - -", "Rxa1"));
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::match

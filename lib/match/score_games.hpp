@@ -1,15 +1,15 @@
 #pragma once
 
+#include "engine/engine.hpp"
 #include "games/reader.hpp"
 #include "games/writer.hpp"
 #include "io/output.hpp"
-#include "uci/engine_client.hpp"
 
-namespace plypipe {
+namespace plypipe::match {
 
 struct ScoreSettings {
-  EngineSetup engine;
-  SearchLimits limits;
+  engine::Factory engine;
+  engine::Limits limits;
   bool keep_evals = false;  // Score only the moves that have none.
   int retries = 3;
   unsigned jobs = 1;
@@ -18,6 +18,6 @@ struct ScoreSettings {
 
 // Writes the games in their order, with the engine's evals. Each game's evals depend on that game alone.
 // A game that the engine cannot take is written as it came, or with `input.strict` is an Error.
-void score_games(const GameInput& input, const ScoreSettings& settings, Output& out, const Log& log);
+void score_games(const InputOptions& input, const ScoreSettings& settings, Output& out, const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::match

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "movevec/alias_sampler.hpp"
+#include "base/text.hpp"
 #include "movevec/kernels.hpp"
-#include "movevec/plane.hpp"
 #include "movevec/skip_gram.hpp"
-#include "nn/floats.hpp"
+#include "nn/matrix.hpp"
+#include "stats/linear.hpp"
 
 namespace plypipe::movevec {
 namespace {
@@ -18,7 +18,7 @@ double dot(const Row& a, const Row& b) {
 }
 
 // Row 0 is the word, row 1 was seen beside it, and the rest are noise.
-double pair_loss(const std::vector<Floats>& rows) {
+double pair_loss(const std::vector<nn::Floats>& rows) {
   double loss = 0;
   for (std::size_t t = 1; t < rows.size(); ++t)
     loss += std::log1p(std::exp((t == 1 ? -1 : 1) * dot(rows[0], rows[t])));
@@ -30,8 +30,8 @@ TEST_CASE("a step follows the gradient of the loss, by finite differences") {
   constexpr float kRate = 0.5F, kNudge = 0x1p-7F;
   for (const std::size_t count : {2, 7, 20}) {
     Random random(Seed{count});
-    std::vector<Floats> rows(count, Floats(kSize));
-    for (Floats& row : rows)
+    std::vector<nn::Floats> rows(count, nn::Floats(kSize));
+    for (nn::Floats& row : rows)
       for (float& value : row) value = static_cast<float>(random.normal() / 2);
     auto learned = rows;
     std::vector<float*> targets;
@@ -79,7 +79,7 @@ TEST_CASE("words that share games end up together, on one thread or two, and the
   for (int game = 0; game < 1500; ++game) {
     std::string line;
     for (int ply = 0; ply < 12; ++ply) line += "abc"[game % 3] + std::to_string(random.below(5)) + ' ';
-    corpus.add_game(line);
+    corpus.add_game(split_words(line));
   }
   for (const unsigned threads : {1, 2}) {
     const SkipGramOptions options = {.dimensions = 10, .epochs = 2, .subsample = 0, .threads = threads};

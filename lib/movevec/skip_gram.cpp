@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
-#include "base/progress.hpp"
-#include "movevec/alias_sampler.hpp"
+#include "base/log.hpp"
+#include "base/parallel.hpp"
 #include "movevec/kernels.hpp"
-#include "nn/floats.hpp"
-#include "nn/team.hpp"
+#include "nn/matrix.hpp"
 
 namespace plypipe::movevec {
 namespace {
@@ -55,8 +55,8 @@ Rows choose_rows(const std::vector<std::uint64_t>& counts, const SkipGramOptions
 }
 
 // One thread's part of a round.
-struct alignas(kCacheLine) Worker {
-  Floats weights;  // A row for each word, then one for each word as a target.
+struct alignas(nn::kCacheLine) Worker {
+  nn::Floats weights;  // A row for each word, then one for each word as a target.
   Random random;
   std::vector<std::uint32_t> rows;  // Of its games, one after another.
   std::vector<std::size_t> game_ends;
@@ -72,11 +72,11 @@ class Trainer {
         noise_(rows.noise_weight),
         random_(options.seed),
         weights_(2 * size_ * row_size_),
-        team_(std::min(options.threads, kMostThreads)) {
+        pool_(std::min(options.threads, kMostThreads)) {
     for (std::size_t row = 0; row < size_; ++row)
       for (float& value : std::span(&weights_[row * row_size_], options.dimensions))
         value = static_cast<float>((2 * random_.uniform() - 1) / static_cast<double>(options.dimensions));
-    for (unsigned thread = 0; thread < team_.size(); ++thread)
+    for (unsigned thread = 0; thread < pool_.size(); ++thread)
       workers_.push_back({weights_, Random(options.seed, thread + 1)});
   }
 
@@ -94,8 +94,8 @@ class Trainer {
   void run_round(double share_done) {
     const auto rate =
         static_cast<float>(options_.learning_rate * std::lerp(1.0, kFinalRateShare, share_done));
-    team_.run([&](unsigned thread) { learn_games(workers_[thread], rate); });
-    if (workers_.size() > 1) team_.run([&](unsigned thread) { merge(thread); });
+    pool_.run([&](unsigned thread) { learn_games(workers_[thread], rate); });
+    if (workers_.size() > 1) pool_.run([&](unsigned thread) { merge(thread); });
     filling_ = 0;
   }
 
@@ -145,13 +145,36 @@ class Trainer {
   std::size_t size_, row_size_;
   AliasSampler noise_;
   Random random_;
-  Floats weights_;  // As they were when the round began.
-  Team team_;
+  nn::Floats weights_;  // As they were when the round began.
+  ThreadPool pool_;
   std::vector<Worker> workers_;
   std::size_t filling_ = 0;
 };
 
 }  // namespace
+
+AliasSampler::AliasSampler(std::span<const double> weights) {
+  const double mean =
+      std::accumulate(weights.begin(), weights.end(), 0.0) / static_cast<double>(weights.size());
+  std::vector<double> left;  // In slots.
+  std::vector<std::uint32_t> light, heavy;
+  for (std::uint32_t i = 0; i < weights.size(); ++i) {
+    slots_.push_back({0, i});
+    left.push_back(weights[i] / mean);
+    (left[i] < 1 ? light : heavy).push_back(i);
+  }
+  // A heavy index fills up the slot of a light one, and may become light by that.
+  while (!light.empty() && !heavy.empty()) {
+    const std::uint32_t own = light.back(), alias = heavy.back();
+    light.pop_back();
+    slots_[own] = {static_cast<std::uint32_t>(left[own] * 0x1p32), alias};
+    left[alias] -= 1 - left[own];
+    if (left[alias] < 1) {
+      heavy.pop_back();
+      light.push_back(alias);
+    }
+  }
+}
 
 Vectors train_skip_gram(Corpus& corpus, const SkipGramOptions& options, const Log& log) {
   const Rows rows = choose_rows(corpus.counts(), options);

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "io/line_reader.hpp"
+#include "io/source.hpp"
 
 namespace plypipe::movevec {
 namespace {
@@ -24,19 +24,6 @@ void read_row(const LineReader& lines, std::string_view line, Vectors& vectors) 
 }
 
 }  // namespace
-
-std::uint32_t Lexicon::add(std::string_view word) {
-  if (const auto number = find(word)) return *number;
-  const auto number = static_cast<std::uint32_t>(words_.size());
-  numbers_.emplace(words_.emplace_back(word), number);
-  return number;
-}
-
-std::optional<std::uint32_t> Lexicon::find(std::string_view word) const {
-  const auto found = numbers_.find(word);
-  if (found == numbers_.end()) return std::nullopt;
-  return found->second;
-}
 
 void Vectors::normalise() {
   for (std::size_t word = 0; word < words.size(); ++word) {

@@ -1,40 +1,22 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "io/output.hpp"
 #include "io/source.hpp"
+#include "tokens/reader.hpp"
 
 namespace plypipe::movevec {
-
-// Words, numbered from 0 in the order in which they were added.
-class Lexicon {
- public:
-  Lexicon() = default;
-  Lexicon(Lexicon&&) noexcept = default;  // A copy's keys would point into the original.
-  Lexicon& operator=(Lexicon&&) noexcept = default;
-
-  std::uint32_t add(std::string_view word);  // Its number, old or new.
-  std::optional<std::uint32_t> find(std::string_view word) const;
-  const std::string& operator[](std::size_t number) const { return words_[number]; }
-  std::size_t size() const { return words_.size(); }
-
- private:
-  std::deque<std::string> words_;
-  std::unordered_map<std::string_view, std::uint32_t> numbers_;
-};
 
 struct Vectors {
   static constexpr std::size_t kMostDimensions = 1024;
 
-  Lexicon words;
+  tokens::WordIndex words;
   std::size_t dimensions = 0;
   std::vector<float> values;  // [words, dimensions]
 

@@ -1,11 +1,13 @@
 #include <cstdint>
 
+#include "io/testing.hpp"
 #include "movevec/vectors.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace plypipe;
+  using namespace plypipe::movevec;
   try {
-    movevec::read_vectors(Input(memory_source(std::string(data, data + size)))).normalise();
+    read_vectors(Input(memory_source(std::string(data, data + size)))).normalise();
   } catch (const Error&) {
     return 0;
   }

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "io/tsv.hpp"
-#include "movevec/plane.hpp"
+#include "stats/linear.hpp"
 
 namespace plypipe::movevec {
 namespace {
@@ -15,7 +15,7 @@ constexpr int kDecimals = 5;
 // Turns games into points.
 class GameAverager {
  public:
-  GameAverager(const Vectors& vectors, const Lexicon& words, std::size_t plies)
+  GameAverager(const Vectors& vectors, const tokens::WordIndex& words, std::size_t plies)
       : vectors_(vectors), words_(words), plies_(plies), point_(vectors.dimensions) {
     for (std::size_t word = 0; word < words.size(); ++word) rows_.push_back(vectors.words.find(words[word]));
   }
@@ -44,7 +44,7 @@ class GameAverager {
 
  private:
   const Vectors& vectors_;
-  const Lexicon& words_;
+  const tokens::WordIndex& words_;
   std::size_t plies_;
   std::vector<std::optional<std::uint32_t>> rows_;  // By word of the corpus.
   std::vector<float> point_;

@@ -5,7 +5,7 @@
 #include "nn/matmul.hpp"
 #include "nn/softmax.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 namespace {
 
 enum Part : std::size_t { Query, Key, Value };
@@ -89,4 +89,4 @@ void Attention::backward(ConstMatrix qkv, Packing packing, Dropout dropout, Cons
   });
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

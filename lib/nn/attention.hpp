@@ -3,9 +3,9 @@
 #include <span>
 
 #include "nn/elementwise.hpp"
-#include "nn/scratch.hpp"
+#include "nn/matrix.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // How rows divide into sequences, which follow each other with no padding and never see each other.
 struct Packing {
@@ -37,4 +37,4 @@ class Attention {
   Scratch probabilities_, dropped_, d_scores_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

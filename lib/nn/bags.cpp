@@ -9,7 +9,7 @@
 #include "nn/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::nn::HWY_NAMESPACE {
 
 // Four vectors at a time stay in registers while a bag goes by.
 template <class Body>
@@ -21,13 +21,13 @@ HWY_INLINE void each_four_vectors(std::size_t columns, const Body& body) {
   for (; i < columns; i += 4 * hn::Lanes(narrow)) body(narrow, i);
 }
 
-void add_bag_sums(ConstMatrix table, const Bags& bags, Matrix out) {
-  for (std::size_t bag = 0; bag < bags.size(); ++bag)
-    each_four_vectors(out.columns, [=, ids = bags[bag]](auto d, std::size_t i) HWY_ATTR {
+void add_bag_sums(ConstMatrix table, const EmbeddingBags& bags, std::size_t first, Matrix out) {
+  for (std::size_t bag = 0; bag < out.rows; ++bag)
+    each_four_vectors(out.columns, [=, ids = bags[first + bag]](auto d, std::size_t i) HWY_ATTR {
       const std::size_t n = Lanes(d);
       float* sum = out[bag] + i;
       auto a = LoadU(d, sum), b = LoadU(d, sum + n), c = LoadU(d, sum + 2 * n), e = LoadU(d, sum + 3 * n);
-      for (const Bags::Id id : ids) {
+      for (const EmbeddingBags::Id id : ids) {
         const float* row = table[id] + i;
         a += LoadU(d, row);
         b += LoadU(d, row + n);
@@ -41,13 +41,13 @@ void add_bag_sums(ConstMatrix table, const Bags& bags, Matrix out) {
     });
 }
 
-void bag_sums_backward(const Bags& bags, ConstMatrix d_out, Matrix d_table) {
+void bag_sums_backward(const EmbeddingBags& bags, ConstMatrix d_out, Matrix d_table) {
   for (std::size_t bag = 0; bag < bags.size(); ++bag)
     each_four_vectors(d_out.columns, [=, ids = bags[bag]](auto d, std::size_t i) HWY_ATTR {
       const std::size_t n = Lanes(d);
       const float* in = d_out[bag] + i;
       const auto a = LoadU(d, in), b = LoadU(d, in + n), c = LoadU(d, in + 2 * n), e = LoadU(d, in + 3 * n);
-      for (const Bags::Id id : ids) {
+      for (const EmbeddingBags::Id id : ids) {
         float* row = d_table[id] + i;
         StoreU(LoadU(d, row) + a, d, row);
         StoreU(LoadU(d, row + n) + b, d, row + n);
@@ -57,22 +57,22 @@ void bag_sums_backward(const Bags& bags, ConstMatrix d_out, Matrix d_table) {
     });
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::nn {
 
 HWY_EXPORT(add_bag_sums);
 HWY_EXPORT(bag_sums_backward);
 
-void add_bag_sums(ConstMatrix table, const Bags& bags, Matrix out) {
-  HWY_DYNAMIC_DISPATCH(add_bag_sums)(table, bags, out);
+void add_bag_sums(ConstMatrix table, const EmbeddingBags& bags, std::size_t first, Matrix out) {
+  HWY_DYNAMIC_DISPATCH(add_bag_sums)(table, bags, first, out);
 }
 
-void bag_sums_backward(const Bags& bags, ConstMatrix d_out, Matrix d_table) {
+void bag_sums_backward(const EmbeddingBags& bags, ConstMatrix d_out, Matrix d_table) {
   HWY_DYNAMIC_DISPATCH(bag_sums_backward)(bags, d_out, d_table);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn
 #endif

@@ -6,10 +6,10 @@
 
 #include "nn/matrix.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // Lists of categories, each of which stands for the sum of its rows in a table.
-class Bags {
+class EmbeddingBags {
  public:
   using Id = std::uint16_t;
 
@@ -32,8 +32,8 @@ class Bags {
 
 inline constexpr std::size_t kBagColumns = 32;  // A table's width is a multiple of this.
 
-// Adds each bag's sum to its row of `out`.
-void add_bag_sums(ConstMatrix table, const Bags& bags, Matrix out);
-void bag_sums_backward(const Bags& bags, ConstMatrix d_out, Matrix d_table);
+// Adds to each row of `out` the sum of a bag, from `first` on.
+void add_bag_sums(ConstMatrix table, const EmbeddingBags& bags, std::size_t first, Matrix out);
+void bag_sums_backward(const EmbeddingBags& bags, ConstMatrix d_out, Matrix d_table);
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

@@ -12,7 +12,7 @@
 #include "nn/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::nn::HWY_NAMESPACE {
 
 void add_to(ConstMatrix from, Matrix to) {
   for (std::size_t row = 0; row < from.rows; ++row)
@@ -71,11 +71,11 @@ void drop(Dropout dropout, Matrix values) {
   }
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::nn {
 
 HWY_EXPORT(add_to);
 HWY_EXPORT(gelu);
@@ -105,5 +105,5 @@ void Dropout::apply(Matrix values) const {
   if (rate > 0) HWY_DYNAMIC_DISPATCH(drop)(*this, values);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn
 #endif

@@ -4,7 +4,7 @@
 
 #include "nn/matrix.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // Loops over matrices of one shape, on the widest vectors that the CPU has.
 
@@ -27,4 +27,4 @@ struct Dropout {
   void apply(Matrix values) const;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

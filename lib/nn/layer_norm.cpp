@@ -12,7 +12,7 @@
 #include "nn/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::nn::HWY_NAMESPACE {
 
 // A row with its mean and spread. The backward pass works them out again, while the row is in the cache.
 class Standardised {
@@ -66,11 +66,11 @@ void normalise_backward(ConstMatrix in, const float* scale, float epsilon, Const
   }
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::nn {
 
 HWY_EXPORT(normalise);
 HWY_EXPORT(normalise_backward);
@@ -91,5 +91,5 @@ void LayerNorm::backward(std::span<const float> weights, ConstMatrix in, ConstMa
   (in, scale_.in(weights).data(), epsilon_, d_out, d_in, scale_.in(gradient).data());
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn
 #endif

@@ -5,7 +5,7 @@
 #include "nn/matrix.hpp"
 #include "nn/parameters.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // Gives each row mean 0 and variance 1, then scales and shifts each column.
 class LayerNorm {
@@ -22,4 +22,4 @@ class LayerNorm {
   float epsilon_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

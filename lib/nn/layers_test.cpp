@@ -1,17 +1,23 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
+#include "base/random.hpp"
 #include "nn/attention.hpp"
-#include "nn/gradient_check.hpp"
-#include "nn/instruction_sets_for_tests.hpp"
+#include "nn/bags.hpp"
 #include "nn/layer_norm.hpp"
 #include "nn/linear.hpp"
+#include "nn/matmul.hpp"
+#include "nn/readout.hpp"
+#include "nn/set_attention.hpp"
 #include "nn/softmax.hpp"
+#include "nn/testing.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 namespace {
 
 using doctest::Approx;
@@ -147,5 +153,93 @@ TEST_CASE("dropout drops its share, keeps the mean, and is the same on each inst
   });
 }
 
+Matrix filled(Scratch& scratch, std::size_t rows, std::size_t columns, std::uint64_t seed) {
+  Random random(Seed{seed});
+  const Matrix matrix = scratch.shaped(rows, columns);
+  for (float& value : std::span(matrix.data, rows * columns)) value = static_cast<float>(random.normal());
+  return matrix;
+}
+
+// One element of attention's output, by its definition.
+double attended(ConstMatrix qkv, std::size_t row, std::size_t column) {
+  constexpr std::size_t kHead = SetAttention::kHeadWidth;
+  const std::size_t width = qkv.columns / 3, head = column / kHead * kHead;
+  double total = 0, mixed = 0;
+  for (std::size_t other = 0; other < qkv.rows; ++other) {
+    double score = 0;
+    for (std::size_t i = head; i < head + kHead; ++i) score += qkv[row][i] * qkv[other][width + i];
+    const double weight = std::exp(score / std::sqrt(kHead));
+    total += weight;
+    mixed += weight * qkv[other][2 * width + column];
+  }
+  return mixed / total;
+}
+
+float entry(Factor factor, std::size_t row, std::size_t column) {
+  return factor.transposed ? factor.matrix[column][row] : factor.matrix[row][column];
+}
+
+TEST_CASE("products of ragged blocks agree with the plain loop") {
+  std::vector<float> values(40 * 40);
+  Random random(Seed{1});
+  for (float& value : values) value = static_cast<float>(random.normal());
+  const auto factor = [&](std::size_t rows, std::size_t columns, bool flip) {
+    const Matrix all = as_matrix(std::span(values), 40);
+    return flip ? transposed(all.some_rows(1, columns).some_columns(2, rows))
+                : all.some_rows(3, rows).some_columns(4, columns);
+  };
+  for (const int flips : {0, 1, 2, 3}) {
+    const Factor a = factor(7, 33, (flips & 1) != 0), b = factor(33, 5, (flips & 2) != 0);
+    std::vector<float> product(7 * 5, 99);
+    const Matrix out = as_matrix(std::span(product), 5);
+    multiply(a, b, out);
+    multiply_add(a, b, out, 2);
+    for (std::size_t i = 0; i < product.size(); ++i) {
+      float sum = 0;
+      for (std::size_t k = 0; k < 33; ++k) sum += entry(a, i / 5, k) * entry(b, k, i % 5);
+      CHECK(product[i] == doctest::Approx(3 * sum).epsilon(1e-4));
+    }
+  }
+}
+
 }  // namespace
-}  // namespace plypipe
+
+TEST_CASE("a bag stands for the sum of its rows, and an empty one for nothing") {
+  Scratch table_memory, out_memory;
+  const Matrix table = filled(table_memory, 5, 96, 1), out = out_memory.shaped(2, 96);
+  EmbeddingBags bags;
+  bags.close();
+  for (const EmbeddingBags::Id id : std::array<EmbeddingBags::Id, 3>{4, 1, 4}) bags.add(id);
+  bags.close();
+  add_bag_sums(table, bags, 0, out);
+  for (std::size_t i = 0; i < out.columns; ++i) {
+    CHECK(out[0][i] == 0);
+    CHECK(out[1][i] == doctest::Approx(2 * table[4][i] + table[1][i]));
+  }
+}
+
+TEST_CASE("a readout weighs only what is above zero") {
+  Parameters parameters;
+  const Readout readout(parameters, "out", 3, 0);
+  const std::array weights{1.0F, 10.0F, 100.0F}, row{2.0F, -3.0F, 4.0F};
+  std::array<float, 1> out{};
+  readout.forward(weights, {row.data(), 1, 3}, out);
+  CHECK(out[0] == 402);
+}
+
+TEST_CASE("attention within sets agrees with its definition") {
+  constexpr std::array<std::size_t, 3> kSizes{1, 16, 5};
+  Scratch qkv_memory, out_memory;
+  const Matrix qkv = filled(qkv_memory, 22, 192, 2), out = out_memory.shaped(22, 64);
+  SetAttention().forward(qkv, {kSizes}, {}, out);
+  std::size_t first = 0;
+  for (const std::size_t size : kSizes) {
+    for (std::size_t row = 0; row < size; ++row)
+      for (std::size_t column = 0; column < out.columns; column += 7)
+        CHECK(out[first + row][column] ==
+              doctest::Approx(attended(qkv.some_rows(first, size), row, column)).epsilon(1e-4));
+    first += size;
+  }
+}
+
+}  // namespace plypipe::nn

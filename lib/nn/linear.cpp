@@ -3,11 +3,14 @@
 #include "nn/elementwise.hpp"
 #include "nn/matmul.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 Linear::Linear(Parameters& parameters, const std::string& name, std::size_t inputs, std::size_t outputs,
                float deviation)
-    : weight_(parameters.add({.name = name + ".weight", .shape = {inputs, outputs}, .deviation = deviation})),
+    : weight_(parameters.add({.name = name + ".weight",
+                              .shape = {inputs, outputs},
+                              .deviation = deviation,
+                              .role = Parameter::Role::Product})),
       bias_(parameters.add({.name = name + ".bias", .shape = {outputs}, .decays = false})) {}
 
 void Linear::forward(std::span<const float> weights, ConstMatrix in, Matrix out) const {
@@ -22,4 +25,4 @@ void Linear::backward(std::span<const float> weights, ConstMatrix in, ConstMatri
   multiply(d_out, transposed(as_matrix(weight_.in(weights), outputs())), d_in);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

@@ -9,7 +9,7 @@
 // Declared here because clang has <omp.h> only with a package that nothing else needs.
 extern "C" void omp_set_num_threads(int);
 
-namespace plypipe {
+namespace plypipe::nn {
 namespace {
 
 void sgemm(Factor a, Factor b, Matrix out, float scale, float kept) {
@@ -32,4 +32,4 @@ void multiply(Factor a, Factor b, Matrix out, float scale) { sgemm(a, b, out, sc
 
 void multiply_add(Factor a, Factor b, Matrix out, float scale) { sgemm(a, b, out, scale, 1); }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

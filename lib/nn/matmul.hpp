@@ -2,7 +2,7 @@
 
 #include "nn/matrix.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // A matrix as a factor of a product, as it is or transposed.
 struct Factor {
@@ -25,4 +25,4 @@ inline Factor transposed(Factor factor) {
 void multiply(Factor a, Factor b, Matrix out, float scale = 1);      // out = scale * a * b
 void multiply_add(Factor a, Factor b, Matrix out, float scale = 1);  // out += scale * a * b
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

@@ -1,10 +1,34 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <new>
 #include <span>
 #include <type_traits>
+#include <vector>
 
-namespace plypipe {
+namespace plypipe::nn {
+
+inline constexpr std::size_t kCacheLine = 64;  // In bytes; also the widest vector register of x86.
+
+template <class T>
+struct CacheLineAllocator {
+  using value_type = T;
+
+  CacheLineAllocator() = default;
+  template <class U>
+  explicit CacheLineAllocator(CacheLineAllocator<U>) {}
+
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::operator new(count * sizeof(T), std::align_val_t{kCacheLine}));
+  }
+  void deallocate(T* items, std::size_t) { ::operator delete(items, std::align_val_t{kCacheLine}); }
+  bool operator==(const CacheLineAllocator&) const = default;
+};
+
+template <class T>
+using Aligned = std::vector<T, CacheLineAllocator<T>>;
+using Floats = Aligned<float>;
 
 // A view of a row-major matrix, or of a block of one.
 template <class T>
@@ -43,4 +67,26 @@ MatrixView<T> repeated_row(std::span<T> row, std::size_t rows) {
   return {row.data(), rows, row.size(), 0};
 }
 
-}  // namespace plypipe
+// Memory for a matrix whose size varies. It only grows, so after the first steps nothing is allocated.
+class Scratch {
+ public:
+  // Keeps the contents, as long as the number of columns is the same.
+  Matrix shaped(std::size_t rows, std::size_t columns) {
+    if (rows * columns > values_.size()) values_.resize(rows * columns);
+    rows_ = rows;
+    columns_ = columns;
+    return view();
+  }
+  Matrix zeroed(std::size_t rows, std::size_t columns) {
+    std::fill_n(shaped(rows, columns).data, rows * columns, 0.0F);
+    return view();
+  }
+  Matrix shaped_like(ConstMatrix other) { return shaped(other.rows, other.columns); }
+  Matrix view() { return {values_.data(), rows_, columns_}; }  // As last shaped.
+
+ private:
+  Floats values_;
+  std::size_t rows_ = 0, columns_ = 0;
+};
+
+}  // namespace plypipe::nn

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace plypipe {
+namespace plypipe::nn {
 
 Slot Parameters::add(Parameter parameter) {
   constexpr std::size_t kLine = kCacheLine / sizeof(float);
@@ -37,4 +37,4 @@ void Parameters::store(SafetensorsWriter& file) const {
   for (const Parameter& tensor : tensors_) file.add(tensor.name, tensor.shape, (*this)[tensor.slot]);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

@@ -7,9 +7,9 @@
 
 #include "base/random.hpp"
 #include "io/safetensors.hpp"
-#include "nn/floats.hpp"
+#include "nn/matrix.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // Where one tensor lies, among the weights and equally in a gradient. It starts on a cache line.
 struct Slot {
@@ -22,12 +22,16 @@ struct Slot {
 };
 
 struct Parameter {
+  // What quantisation makes of it. The bias of a product is the next tensor.
+  enum class Role { Other, Product, Table };
+
   std::string name;  // In the model file.
   Shape shape;
   float mean = 0, deviation = 0;                    // Of the normal distribution that it starts from.
   bool decays = true;                               // Whether weight decay applies.
   float limit = std::numeric_limits<float>::max();  // Each step leaves it within this of 0, to quantise well.
-  Slot slot;                                        // Filled in by Parameters::add.
+  Role role = Role::Other;
+  Slot slot;  // Filled in by Parameters::add.
 };
 
 // All of a model's weights in one array, so that optimisers and checkpoints need not know the model.
@@ -52,4 +56,4 @@ class Parameters {
   Floats values_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

@@ -9,7 +9,7 @@
 #include "nn/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::nn::HWY_NAMESPACE {
 
 void read_out(const float* weight, ConstMatrix in, float* out) {
   for (std::size_t row = 0; row < in.rows; ++row)
@@ -29,11 +29,11 @@ void read_out_backward(const float* weight, ConstMatrix in, const float* d_out, 
     });
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::nn {
 
 HWY_EXPORT(read_out);
 HWY_EXPORT(read_out_backward);
@@ -48,5 +48,5 @@ void Readout::backward(std::span<const float> weights, ConstMatrix in, std::span
   (weight_.in(weights).data(), in, d_out.data(), d_in, weight_.in(gradient).data());
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn
 #endif

@@ -5,7 +5,7 @@
 #include "nn/matrix.hpp"
 #include "nn/parameters.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // One number from each row: weight . max(row, 0).
 class Readout {
@@ -22,4 +22,4 @@ class Readout {
   Slot weight_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::nn

@@ -12,7 +12,7 @@
 #include "nn/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::nn::HWY_NAMESPACE {
 
 constexpr std::size_t kHead = SetAttention::kHeadWidth, kSet = SetAttention::kLargestSet;
 constexpr float kScale = 0.1767766953F;  // One over the root of kHead.
@@ -108,24 +108,23 @@ void attend_in_sets_backward(ConstMatrix qkv, std::span<const std::size_t> sizes
   });
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::nn {
 
 HWY_EXPORT(attend_in_sets);
 HWY_EXPORT(attend_in_sets_backward);
 
-void SetAttention::forward(ConstMatrix qkv, std::span<const std::size_t> sizes, Matrix out) {
+void SetAttention::forward(ConstMatrix qkv, Packing sets, Dropout, Matrix out) {
   const Matrix probabilities = probabilities_.shaped(out.rows, out.columns / kHeadWidth * kLargestSet);
-  HWY_DYNAMIC_DISPATCH(attend_in_sets)(qkv, sizes, probabilities, out);
+  HWY_DYNAMIC_DISPATCH(attend_in_sets)(qkv, sets.lengths, probabilities, out);
 }
 
-void SetAttention::backward(ConstMatrix qkv, std::span<const std::size_t> sizes, ConstMatrix d_out,
-                            Matrix d_qkv) {
-  HWY_DYNAMIC_DISPATCH(attend_in_sets_backward)(qkv, sizes, probabilities_.view(), d_out, d_qkv);
+void SetAttention::backward(ConstMatrix qkv, Packing sets, Dropout, ConstMatrix d_out, Matrix d_qkv) {
+  HWY_DYNAMIC_DISPATCH(attend_in_sets_backward)(qkv, sets.lengths, probabilities_.view(), d_out, d_qkv);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::nn
 #endif

@@ -12,7 +12,7 @@
 #include "nn/simd_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::nn::HWY_NAMESPACE {
 
 float largest(const float* values, std::size_t size) {
   const hn::ScalableTag<float> d;
@@ -66,11 +66,11 @@ void causal_softmax_backward(ConstMatrix probabilities, Matrix gradient) {
   }
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::nn::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::nn {
 
 HWY_EXPORT(largest);
 HWY_EXPORT(softmax_below);
@@ -96,5 +96,19 @@ void causal_softmax_backward(ConstMatrix probabilities, Matrix gradient) {
   HWY_DYNAMIC_DISPATCH(causal_softmax_backward)(probabilities, gradient);
 }
 
-}  // namespace plypipe
+std::size_t draw(std::span<const float> logits, double temperature, Random& random) {
+  const std::size_t best = std::max_element(logits.begin(), logits.end()) - logits.begin();
+  if (temperature == 0) return best;
+  const auto weight = [&](float logit) { return std::exp((logit - logits[best]) / temperature); };
+  double total = 0;
+  for (const float logit : logits) total += weight(logit);
+  double left = random.uniform() * total;
+  for (std::size_t i = 0; i < logits.size(); ++i) {
+    left -= weight(logits[i]);
+    if (left < 0) return i;
+  }
+  return best;
+}
+
+}  // namespace plypipe::nn
 #endif

@@ -2,9 +2,10 @@
 
 #include <span>
 
+#include "base/random.hpp"
 #include "nn/matrix.hpp"
 
-namespace plypipe {
+namespace plypipe::nn {
 
 // Turns logits into probabilities, in place. Returns the log of the sum of their exponentials.
 float softmax(std::span<float> logits);
@@ -27,4 +28,7 @@ void causal_softmax(Matrix scores);
 // Turns the gradient of the probabilities into that of the scores.
 void causal_softmax_backward(ConstMatrix probabilities, Matrix gradient);
 
-}  // namespace plypipe
+// Draws an index with probability in proportion to exp(logit / temperature). At 0 it is the first largest.
+std::size_t draw(std::span<const float> logits, double temperature, Random& random);
+
+}  // namespace plypipe::nn

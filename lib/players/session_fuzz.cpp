@@ -3,34 +3,35 @@
 #include <cstdint>
 
 #include "base/text.hpp"
-#include "players/value_player.hpp"
-#include "uci/server.hpp"
+#include "search/search.hpp"
+#include "uci/server/server.hpp"
 #include "value/network.hpp"
 
-namespace plypipe {
+namespace plypipe::players {
 namespace {
 
 // Keeps searches short, and offers no option that takes memory or threads.
-class Brief : public ServedEngine {
+class Brief : public engine::Engine {
  public:
   std::string name() const override { return "brief"; }
-  void declare_options(OptionTable&) override {}
-  MoveChoice think(const MoveRequest& request, ThinkingLink& link) override {
-    MoveRequest brief = request;
+
+  engine::Answer think(const engine::Request& request, engine::SearchControl& control) override {
+    engine::Request brief = request;
     brief.limits.nodes = 200;
-    return player_->think(brief, link);
+    return {search_.search(brief, 1, control).front().line.front()};
   }
 
  private:
-  std::unique_ptr<ModelPlayer> player_ = make_value_player(ValueNetwork(ValueNetwork::kHiddenStep));
+  value::QuantisedNetwork network_{value::Network(value::Network::kHiddenStep)};
+  search::Search search_{network_};
 };
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::players
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static plypipe::Brief engine;
-  plypipe::UciServer server(engine, [](const std::string& reply) {
+  static plypipe::players::Brief engine;
+  plypipe::uci::Server server(engine, [](const std::string& reply) {
     if (reply.find('\n') != std::string::npos) __builtin_trap();
   });
   for (const auto line : plypipe::split({reinterpret_cast<const char*>(data), size}, '\n'))

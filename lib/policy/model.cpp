@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "base/shipped_model.hpp"
 #include "base/text.hpp"
+#include "io/model_file.hpp"
 
 namespace plypipe::policy {
 namespace {
@@ -13,18 +13,19 @@ namespace {
 constexpr std::size_t kSpreadNumbers = 6;
 
 // The file must hold each layer's largest tensor before any memory is set aside for the layer.
-NetworkSize read_size(const Safetensors& file, std::size_t players) {
+NetworkSize read_size(const Safetensors& file, std::size_t players, int version) {
   const auto size = [&file](std::string_view key, std::size_t least, std::size_t most) {
     return static_cast<std::size_t>(
         file.integer(key, static_cast<std::int64_t>(least), static_cast<std::int64_t>(most)));
   };
   const NetworkSize read{.width = size("width", NetworkSize::kWidthStep, NetworkSize::kWidest),
                          .layers = size("layers", 0, NetworkSize::kMostLayers),
-                         .shortlist = size("shortlist", 1, SetAttention::kLargestSet),
-                         .players = players};
+                         .shortlist = size("shortlist", 1, nn::SetAttention::kLargestSet),
+                         .players = players,
+                         .version = version};
   if (read.width % NetworkSize::kWidthStep != 0)
     throw Error(file.name(), "its width is not a multiple of " + std::to_string(NetworkSize::kWidthStep));
-  file.bytes_in("board.weight", "F32", {board_table_rows(players), 2 * read.width});
+  file.bytes_in("board.weight", "F32", {read.board_rows(), 2 * read.width});
   for (std::size_t i = 0; i < read.layers; ++i)
     file.bytes_in("layers." + std::to_string(i) + ".compare.qkv.weight", "F32", {read.width, 3 * read.width});
   return read;
@@ -58,7 +59,7 @@ Conditions read_own(const Safetensors& file, const Roster& roster) {
 }
 
 Rater read_rater(const Safetensors& file) {
-  const std::vector<float> weights = file.floats("rater.weight", {Evidence::kClues});
+  const std::vector<float> weights = file.floats("rater.weight", {Rater::kFeatures});
   const std::vector<float> spread = file.floats("rater.spread", {kSpreadNumbers});
   if (spread[1] < 1 || spread[4] < 0 || spread[5] < 0)
     throw Error(file.name(), "rater.spread holds an impossible variance");
@@ -80,10 +81,12 @@ Model load_model(const std::string& name_or_path) {
 }
 
 Model read_model(const Safetensors& file) {
-  require_kind(file, kPolicyKind);
+  const int version = require_kind(file, kPolicyKind);
+  const auto value_version =
+      file.metadata().contains("value.version") ? file.integer("value.version", 1, kValueKind.version) : 1;
   const Roster roster = read_roster(file);
-  Model model{.network = Network(read_size(file, roster.names().size())),
-              .value = read_value_tensors(file, "value."),
+  Model model{.network = Network(read_size(file, roster.names().size(), version)),
+              .value = value::read_value_tensors(file, "value.", static_cast<int>(value_version)),
               .roster = roster,
               .own = read_own(file, roster),
               .metadata = training_metadata(file.metadata())};
@@ -97,7 +100,9 @@ SafetensorsWriter model_file(const Model& model) {
   const NetworkSize& size = model.network.size();
   const std::vector<std::string>& names = model.roster.names();
   file.set("kind", std::string(kPolicyKind.name));
-  file.set("version", std::to_string(kPolicyKind.version));
+  file.set("version", std::to_string(size.version));
+  if (const int version = model.value.architecture.version; version > 1)
+    file.set("value.version", std::to_string(version));
   file.set("width", std::to_string(size.width));
   file.set("layers", std::to_string(size.layers));
   file.set("shortlist", std::to_string(size.shortlist));
@@ -114,9 +119,10 @@ SafetensorsWriter model_file(const Model& model) {
   model.network.parameters().store(file);
   add_value_tensors(model.value, "value.", file);
   if (const auto& rater = model.rater) {
-    const std::array spread{rater->mean,          rater->variance, rater->error, rater->error_of_brevity,
-                            rater->lasting_error, rater->reach};
-    file.add("rater.weight", {Evidence::kClues},
+    const std::array spread{
+        rater->mean,      rater->variance, rater->error, rater->error_of_brevity, rater->player_variance,
+        rater->interval_z};
+    file.add("rater.weight", {Rater::kFeatures},
              std::vector<float>(rater->weights.begin(), rater->weights.end()));
     file.add("rater.spread", {kSpreadNumbers}, std::vector<float>(spread.begin(), spread.end()));
   }

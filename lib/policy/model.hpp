@@ -3,23 +3,44 @@
 #include <optional>
 #include <string>
 
-#include "policy/conditions.hpp"
+#include "policy/features/conditions.hpp"
 #include "policy/network.hpp"
-#include "policy/rater.hpp"
 #include "value/network.hpp"
+#include "value/quantised.hpp"
 
 namespace plypipe::policy {
 
-inline constexpr ModelKind kPolicyKind{.name = "policy", .version = 1, .made_by = "policyfit"};
+// Turns what a game shows into a rating: a linear regression, and the spread of its errors.
+struct Rater {
+  static constexpr std::size_t kFeatures = 37;
+
+  std::vector<double> weights;    // One a feature.
+  double mean = 0, variance = 1;  // Of the ratings that it learned from.
+  // The expected squared error of one game's guess is the first plus the second times its `brevity`.
+  double error = 1, error_of_brevity = 0;
+  double player_variance = 0;  // The variance of what the errors of one player's games share.
+  double interval_z = 1;  // The standard deviations within which 80% of its errors lie; they are not normal.
+};
 
 // All that a policy's file holds; see plypipe-policy-model(5).
 struct Model {
   Network network;
-  ValueNetwork value;  // The one that it learned to glance with.
+  value::Network value;  // The one that it was trained with, which probes the moves.
   Roster roster;
   Conditions own;  // How it plays unless told otherwise.
   std::optional<Rater> rater;
   Metadata metadata;  // How it was trained.
+};
+
+// A model made ready for prediction, which any number of threads can share.
+struct QuantisedModel {
+  explicit QuantisedModel(Model model) : floats(std::move(model)) {}
+  QuantisedModel(const QuantisedModel&) = delete;
+  QuantisedModel& operator=(const QuantisedModel&) = delete;
+
+  Model floats;
+  nn::QuantisedWeights weights{floats.network.parameters()};
+  value::QuantisedNetwork value{floats.value};
 };
 
 // These throw Error. `name_or_path` is as for find_model.

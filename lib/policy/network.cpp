@@ -1,26 +1,70 @@
 #include "policy/network.hpp"
 
 #include <algorithm>
+#include <cmath>
 
-#include "policy/conditions.hpp"
+#include "policy/features/conditions.hpp"
 
 namespace plypipe::policy {
 namespace {
 
 constexpr float kFeatureDeviation = 0.04F;
 
-Matrix zeroed(Matrix matrix) {
-  std::fill_n(matrix.data, matrix.rows * matrix.columns, 0.0F);
-  return matrix;
+constexpr float kNormEpsilon = 1e-5F;
+// A move that the first round finds twenty times less likely than the best is not worth the second round.
+constexpr float kHopeless = 3;
+constexpr std::size_t kListedInCache = 64;
+
+// The deviation at which a layer's first weights keep the size of its input.
+float even_deviation(std::size_t inputs) { return 1 / std::sqrt(static_cast<float>(inputs)); }
+
+constexpr float kResidualShare = 0.3F;  // A layer starts by changing the stream little.
+
+nn::ResidualSpec feed_forward_spec(const std::string& name, std::size_t width) {
+  return {name + ".norm",
+          kNormEpsilon,
+          {name + ".up", width, 2 * width, even_deviation(width)},
+          {name + ".down", 2 * width, width, kResidualShare * even_deviation(2 * width)}};
+}
+
+nn::ResidualSpec attention_spec(const std::string& name, std::size_t width) {
+  return {name + ".norm",
+          kNormEpsilon,
+          {name + ".qkv", width, 3 * width, even_deviation(width) / 2},
+          {name + ".out", width, width, kResidualShare * even_deviation(width)}};
 }
 
 }  // namespace
 
+void Shortlists::add(std::span<const float> logits, std::size_t first, std::size_t count, std::size_t most) {
+  sizes.push_back(std::min(count, most));
+  moves.resize(moves.size() + sizes.back());
+  const auto list = std::span(moves).last(sizes.back());
+  for (std::size_t i = 0; i < count; ++i) {
+    // Each move sinks in from the end, past those that it beats.
+    std::size_t place = std::min(i, list.size());
+    for (; place > 0 && logits[first + i] > logits[list[place - 1]]; --place)
+      if (place < list.size()) list[place] = list[place - 1];
+    if (place < list.size()) list[place] = first + i;
+  }
+}
+
+void Shortlists::trim(std::span<const float> logits, float gap) {
+  const std::size_t best = moves.size() - sizes.back();
+  for (; sizes.back() > 1 && logits[moves.back()] < logits[moves[best]] - gap; --sizes.back())
+    moves.pop_back();
+}
+
+void Shortlists::clear() {
+  moves.clear();
+  sizes.clear();
+}
+
 Network::Network(const NetworkSize& size)
     : size_(size),
-      board_table_(parameters_, "board", board_table_rows(size.players), 2 * size.width, kFeatureDeviation),
-      move_table_(parameters_, "move", kMoveFeatures, size.width, kFeatureDeviation),
-      trunk_(parameters_, "trunk", 2 * size.width, 4 * size.width),
+      board_table_(parameters_, "board", size.board_rows(), 2 * size.width, kFeatureDeviation),
+      move_table_(parameters_, "move", features().move_rows, size.width, kFeatureDeviation),
+      trunk_(parameters_, feed_forward_spec("trunk", 2 * size.width)),
       trunk_norm_(parameters_, "context.norm", 2 * size.width, kNormEpsilon),
       to_context_(parameters_, "context", 2 * size.width, size.width + kSquareScores,
                   even_deviation(2 * size.width) / 8),
@@ -29,8 +73,8 @@ Network::Network(const NetworkSize& size)
       last_readout_(parameters_, "last", size.width, even_deviation(size.width) / 2) {
   for (std::size_t i = 0; i < size.layers; ++i) {
     const std::string name = "layers." + std::to_string(i);
-    const Comparison comparison(parameters_, name + ".compare", size.width);
-    layers_.emplace_back(comparison, FeedForward(parameters_, name + ".think", size.width, 2 * size.width));
+    layers_.emplace_back(parameters_, attention_spec(name + ".compare", size.width),
+                         feed_forward_spec(name + ".think", size.width));
   }
 }
 
@@ -45,102 +89,117 @@ Network Network::with_players(std::size_t players) const {
   return larger;
 }
 
-void Network::forward(const Observations& seen, Memory& memory) const {
-  first_round(seen, memory);
+template <class Arithmetic>
+void Network::forward(Arithmetic& math, const FeatureBatch& batch, Memory& memory) const {
+  const nn::Matrix board = memory.board.zeroed(batch.size(), 2 * size_.width);
+  math.add_sums(board_table_, batch.boards, 0, board, board);
+  math.add_sums(board_table_, batch.conditions, 0, board, board);
+  memory.trunk_out = trunk_.forward(math, board, {}, memory.trunk);
+  trunk_norm_.forward(math.weights, memory.trunk_out, memory.normed_board.shaped_like(board));
+  math.linear(to_context_, memory.normed_board.view(),
+              memory.context.shaped(batch.size(), to_context_.outputs()));
+
+  memory.first_logits.resize(batch.moves.size());
+  memory.logits.resize(batch.moves.size());
   memory.shortlists.clear();
-  for (std::size_t i = 0; i < seen.size(); ++i)
-    memory.shortlists.add(memory.first_logits, seen.first_moves[i], seen.move_count(i), size_.shortlist);
-  second_round(memory);
-}
-
-void Network::first_round(const Observations& seen, Memory& memory) const {
-  const auto weights = parameters_.values();
-  const Matrix board = zeroed(memory.board.shaped(seen.size(), 2 * size_.width));
-  const Matrix context = memory.context.shaped(seen.size(), to_context_.outputs());
-  add_bag_sums(board_table_.table(weights), seen.boards, board);
-  add_bag_sums(board_table_.table(weights), seen.conditions, board);
-  trunk_.forward(weights, board, memory.trunk);
-  trunk_norm_.forward(weights, board, memory.normed_board.shaped_like(board));
-  to_context_.forward(weights, memory.normed_board.view(), context);
-
-  const Matrix moves = memory.moves.shaped(seen.moves.size(), size_.width);
-  for (std::size_t i = 0; i < seen.size(); ++i)
-    copy(repeated_row(context.row(i).first(size_.width), seen.move_count(i)),
-         moves.some_rows(seen.first_moves[i], seen.move_count(i)));
-  add_bag_sums(move_table_.table(weights), seen.moves, moves);
-  memory.first_logits.resize(moves.rows);
-  first_readout_.forward(weights, moves, memory.first_logits);
-  for (std::size_t i = 0; i < seen.size(); ++i)
-    for (std::size_t move = seen.first_moves[i]; move < seen.first_moves[i + 1]; ++move)
-      for (const std::size_t square : seen.squares[move])
-        memory.first_logits[move] += context[i][size_.width + square];
-}
-
-void Network::second_round(Memory& memory) const {
-  const auto weights = parameters_.values();
-  const Matrix listed = memory.listed.shaped(memory.shortlists.moves.size(), size_.width);
-  for (std::size_t i = 0; i < listed.rows; ++i)
-    std::copy_n(memory.moves.view()[memory.shortlists.moves[i]], size_.width, listed[i]);
-  memory.layers.resize(layers_.size());
-  for (std::size_t i = 0; i < layers_.size(); ++i) {
-    layers_[i].first.forward(weights, memory.shortlists.sizes, listed, memory.layers[i].first);
-    layers_[i].second.forward(weights, listed, memory.layers[i].second);
+  for (std::size_t position = 0; position < batch.size(); ++position) {
+    first_round(math, batch, position, memory);
+    // What need not be kept goes through the second round while it is still in the cache.
+    const bool in_parts = !Arithmetic::kKeepsActivations && memory.shortlists.moves.size() >= kListedInCache;
+    if (in_parts || position + 1 == batch.size()) second_round(math, memory);
+    if (in_parts) memory.shortlists.clear();
   }
-  last_norm_.forward(weights, listed, memory.normed_listed.shaped_like(listed));
-  memory.corrections.resize(listed.rows);
-  last_readout_.forward(weights, memory.normed_listed.view(), memory.corrections);
-  memory.logits = memory.first_logits;
-  for (std::size_t i = 0; i < listed.rows; ++i)
+}
+
+template void Network::forward(nn::QuantisedArithmetic&, const FeatureBatch&, Memory&) const;
+
+void Network::forward(const FeatureBatch& batch, Memory& memory) const {
+  const nn::FloatArithmetic math{parameters_.values()};
+  forward(math, batch, memory);
+}
+
+template <class Arithmetic>
+void Network::first_round(Arithmetic& math, const FeatureBatch& batch, std::size_t position,
+                          Memory& memory) const {
+  const std::size_t width = size_.width, first = batch.first_moves[position],
+                    count = batch.move_count(position);
+  const std::size_t kept = Arithmetic::kKeepsActivations ? first : 0;
+  const nn::Matrix moves = memory.moves.shaped(kept + count, width).some_rows(kept, count);
+  const std::span<const float> context = memory.context.view().row(position);
+  math.add_sums(move_table_, batch.moves, first, nn::repeated_row(context.first(width), count), moves);
+  first_readout_.forward(math.weights, moves, batch.of_position(std::span(memory.first_logits), position));
+  for (std::size_t move = first; move < first + count; ++move) {
+    for (const std::size_t square : batch.squares[move]) memory.first_logits[move] += context[width + square];
+    memory.logits[move] = memory.first_logits[move];
+  }
+
+  Shortlists& shortlists = memory.shortlists;
+  const std::size_t earlier = shortlists.moves.size();
+  shortlists.add(memory.first_logits, first, count, size_.shortlist);
+  if (!Arithmetic::kKeepsActivations) shortlists.trim(memory.first_logits, kHopeless);
+  const nn::Matrix listed = memory.listed.shaped(shortlists.moves.size(), width);
+  for (std::size_t i = earlier; i < listed.rows; ++i)
+    std::copy_n(moves[shortlists.moves[i] - first], width, listed[i]);
+}
+
+template <class Arithmetic>
+void Network::second_round(Arithmetic& math, Memory& memory) const {
+  nn::Matrix& stream = memory.layers_out = memory.listed.view();
+  memory.layers.resize(layers_.size());
+  for (std::size_t i = 0; i < layers_.size(); ++i)
+    stream = layers_[i].forward(math, stream, {memory.shortlists.sizes}, {},
+                                memory.layers[Arithmetic::kKeepsActivations ? i : 0]);
+  last_norm_.forward(math.weights, stream, memory.normed_listed.shaped_like(stream));
+  memory.corrections.resize(stream.rows);
+  last_readout_.forward(math.weights, memory.normed_listed.view(), memory.corrections);
+  for (std::size_t i = 0; i < stream.rows; ++i)
     memory.logits[memory.shortlists.moves[i]] += memory.corrections[i];
 }
 
 // Each state is overwritten by its gradient once nothing needs it.
-void Network::backward(const Observations& seen, Memory& memory, std::span<float> gradient) const {
+void Network::backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const {
   second_round_backward(memory, gradient);
 
   std::vector<float>& d_logits = memory.first_logits;
   for (std::size_t move = 0; move < d_logits.size(); ++move) d_logits[move] += memory.logits[move];
-  const Matrix d_moves = memory.moves.view();
+  const nn::Matrix d_moves = memory.moves.view();
   first_readout_.backward(parameters_.values(), d_moves, d_logits, d_moves, gradient);
   for (std::size_t i = 0; i < memory.shortlists.moves.size(); ++i)
     add_to(memory.d_listed.view().some_rows(i, 1), d_moves.some_rows(memory.shortlists.moves[i], 1));
-  bag_sums_backward(seen.moves, d_moves, move_table_.table(gradient));
+  bag_sums_backward(batch.moves, d_moves, move_table_.table(gradient));
 
-  const Matrix d_context = zeroed(memory.context.view());
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    add_rows_to(d_moves.some_rows(seen.first_moves[i], seen.move_count(i)),
+  const nn::Matrix d_context = memory.context.zeroed(batch.size(), to_context_.outputs());
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    add_rows_to(d_moves.some_rows(batch.first_moves[i], batch.move_count(i)),
                 d_context.row(i).first(size_.width));
-    for (std::size_t move = seen.first_moves[i]; move < seen.first_moves[i + 1]; ++move)
-      for (const std::size_t square : seen.squares[move])
+    for (std::size_t move = batch.first_moves[i]; move < batch.first_moves[i + 1]; ++move)
+      for (const std::size_t square : batch.squares[move])
         d_context[i][size_.width + square] += d_logits[move];
   }
-  trunk_backward(seen, memory, gradient);
+  trunk_backward(batch, memory, gradient);
 }
 
 void Network::second_round_backward(Memory& memory, std::span<float> gradient) const {
   const auto weights = parameters_.values();
   for (std::size_t i = 0; i < memory.shortlists.moves.size(); ++i)
     memory.corrections[i] = memory.logits[memory.shortlists.moves[i]];
-  const Matrix d_normed = memory.normed_listed.view();
-  const Matrix d_listed = zeroed(memory.d_listed.shaped_like(d_normed));
+  const nn::Matrix d_normed = memory.normed_listed.view();
+  const nn::Matrix d_listed = memory.d_listed.zeroed(d_normed.rows, d_normed.columns);
   last_readout_.backward(weights, d_normed, memory.corrections, d_normed, gradient);
-  last_norm_.backward(weights, memory.listed.view(), d_normed, d_listed, gradient);
-  for (std::size_t i = layers_.size(); i-- > 0;) {
-    layers_[i].second.backward(weights, memory.layers[i].second, memory.spare, d_listed, gradient);
-    layers_[i].first.backward(weights, memory.shortlists.sizes, memory.layers[i].first, memory.spare,
-                              d_listed, gradient);
-  }
+  last_norm_.backward(weights, memory.layers_out, d_normed, d_listed, gradient);
+  for (std::size_t i = layers_.size(); i-- > 0;)
+    layers_[i].backward(weights, memory.layers[i], memory.scratch, d_listed, gradient);
 }
 
-void Network::trunk_backward(const Observations& seen, Memory& memory, std::span<float> gradient) const {
+void Network::trunk_backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const {
   const auto weights = parameters_.values();
-  const Matrix d_normed = memory.spare.narrow.shaped_like(memory.board.view());
+  const nn::Matrix d_normed = memory.scratch.narrow.shaped_like(memory.board.view());
   to_context_.backward(weights, memory.normed_board.view(), memory.context.view(), d_normed, gradient);
-  const Matrix d_board = zeroed(memory.normed_board.view());
-  trunk_norm_.backward(weights, memory.board.view(), d_normed, d_board, gradient);
-  trunk_.backward(weights, memory.trunk, memory.spare, d_board, gradient);
-  bag_sums_backward(seen.boards, d_board, board_table_.table(gradient));
-  bag_sums_backward(seen.conditions, d_board, board_table_.table(gradient));
+  const nn::Matrix d_board = memory.normed_board.zeroed(d_normed.rows, d_normed.columns);
+  trunk_norm_.backward(weights, memory.trunk_out, d_normed, d_board, gradient);
+  trunk_.backward(weights, memory.trunk, memory.scratch, d_board, gradient);
+  bag_sums_backward(batch.boards, d_board, board_table_.table(gradient));
+  bag_sums_backward(batch.conditions, d_board, board_table_.table(gradient));
 }
 
 }  // namespace plypipe::policy

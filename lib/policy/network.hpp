@@ -1,14 +1,29 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "nn/embedding.hpp"
+#include "io/model_file.hpp"
+#include "nn/linear.hpp"
+#include "nn/quantised/arithmetic.hpp"
 #include "nn/readout.hpp"
-#include "policy/layers.hpp"
-#include "policy/observations.hpp"
-#include "policy/shortlists.hpp"
+#include "nn/set_attention.hpp"
+#include "nn/transformer.hpp"
+#include "policy/features/feature_set.hpp"
 
 namespace plypipe::policy {
+
+// The moves of some positions that go on to the network's second round.
+struct Shortlists {
+  std::vector<std::size_t> moves;  // Among all moves of the batch; each list's best first.
+  std::vector<std::size_t> sizes;  // Of each list.
+
+  // Adds a list of at most `most` of the `count` moves from `first` on.
+  void add(std::span<const float> logits, std::size_t first, std::size_t count, std::size_t most);
+  // Takes from the last list the moves whose logit is more than `gap` below its best.
+  void trim(std::span<const float> logits, float gap);
+  void clear();
+};
 
 struct NetworkSize {
   static constexpr std::size_t kWidthStep = 32, kWidest = 1024, kMostLayers = 16;
@@ -17,6 +32,9 @@ struct NetworkSize {
   std::size_t layers = 2;
   std::size_t shortlist = 8;
   std::size_t players = 0;
+  int version = kPolicyKind.version;  // Of its features.
+
+  std::size_t board_rows() const { return feature_set(version).board_rows + condition_rows(players); }
 };
 
 // Scores legal moves in two rounds; plypipe-policy-model(5) describes it. The first is so cheap that it can
@@ -27,44 +45,51 @@ class Network {
   struct Memory {
     std::vector<float> first_logits, logits;
 
-    Scratch board, normed_board, context, moves, listed, normed_listed, d_listed;
+    nn::Scratch board, normed_board, context, moves, listed, normed_listed, d_listed;
     Shortlists shortlists;
     std::vector<float> corrections;
-    FeedForward::Memory trunk;
-    std::vector<std::pair<Comparison::Memory, FeedForward::Memory>> layers;
-    Spare spare;
+    nn::FeedForward::Activations trunk;
+    std::vector<nn::Block<nn::SetAttention>::Activations> layers;
+    nn::Matrix trunk_out, layers_out;
+    nn::BackwardScratch scratch;
   };
 
   explicit Network(const NetworkSize& size);  // Its weights start as zeros.
 
   const NetworkSize& size() const { return size_; }
-  Parameters& parameters() { return parameters_; }
-  const Parameters& parameters() const { return parameters_; }
+  nn::Parameters& parameters() { return parameters_; }
+  const nn::Parameters& parameters() const { return parameters_; }
 
   Network with_players(std::size_t players) const;  // More of them; the new ones start as nobody.
 
-  void forward(const Observations& seen, Memory& memory) const;
-  // Follows `forward`, once the caller has replaced both rounds' logits with the gradients of their losses.
-  void backward(const Observations& seen, Memory& memory, std::span<float> gradient) const;
+  const FeatureSet& features() const { return feature_set(size_.version); }
+
+  // The logits of a position do not depend on the other positions. The quantised pass, which is for
+  // prediction, also drops hopeless moves from the shortlists.
+  template <class Arithmetic>
+  void forward(Arithmetic& math, const FeatureBatch& batch, Memory& memory) const;
+  void forward(const FeatureBatch& batch, Memory& memory) const;  // In floats.
+  // Follows that, once the caller has replaced both rounds' logits with the gradients of their losses.
+  void backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const;
 
  private:
-  friend class RoundedNetwork;
-
-  void first_round(const Observations& seen, Memory& memory) const;
-  void second_round(Memory& memory) const;
+  template <class Arithmetic>
+  void first_round(Arithmetic& math, const FeatureBatch& batch, std::size_t position, Memory& memory) const;
+  template <class Arithmetic>
+  void second_round(Arithmetic& math, Memory& memory) const;
   void second_round_backward(Memory& memory, std::span<float> gradient) const;
-  void trunk_backward(const Observations& seen, Memory& memory, std::span<float> gradient) const;
+  void trunk_backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const;
 
   NetworkSize size_;
-  Parameters parameters_;
-  Embedding board_table_, move_table_;
-  FeedForward trunk_;
-  LayerNorm trunk_norm_;
-  Linear to_context_;
-  Readout first_readout_;
-  std::vector<std::pair<Comparison, FeedForward>> layers_;
-  LayerNorm last_norm_;
-  Readout last_readout_;
+  nn::Parameters parameters_;
+  nn::Embedding board_table_, move_table_;
+  nn::FeedForward trunk_;
+  nn::LayerNorm trunk_norm_;
+  nn::Linear to_context_;
+  nn::Readout first_readout_;
+  std::vector<nn::Block<nn::SetAttention>> layers_;
+  nn::LayerNorm last_norm_;
+  nn::Readout last_readout_;
 };
 
 }  // namespace plypipe::policy

@@ -9,7 +9,7 @@
 namespace plypipe::policy {
 namespace {
 
-bool goes_on_from(const GameSoFar& game, const GameSoFar& earlier) {
+bool goes_on_from(const History& game, const History& earlier) {
   return game.start.same_placement_and_rights(earlier.start) &&
          game.start.halfmove_clock() == earlier.start.halfmove_clock() &&
          game.moves.size() >= earlier.moves.size() &&
@@ -18,37 +18,39 @@ bool goes_on_from(const GameSoFar& game, const GameSoFar& earlier) {
 
 }  // namespace
 
-void Predictor::advance(Scene& scene, std::span<const Move> moves) {
+void Predictor::advance(State& state, std::span<const Move> moves) {
   for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (i + Scene::kPastTurns >= moves.size()) scene.look(glancer_);
-    scene.play(moves[i]);
+    if (i + State::kPastTurns >= moves.size()) state.probe(probe_);
+    state.play(moves[i]);
   }
-  scene.look(glancer_);
+  state.probe(probe_);
 }
 
-const Scene& Predictor::follow(const GameSoFar& game) {
+const State& Predictor::follow(const History& game) {
   if (!goes_on_from(game, followed_)) {
     followed_ = {game.start};
-    scene_ = Scene(game.start);
+    state_ = State(game.start);
   }
-  advance(scene_, std::span(game.moves).subspan(followed_.moves.size()));
+  advance(state_, std::span(game.moves).subspan(followed_.moves.size()));
   followed_ = game;
-  return scene_;
+  return state_;
 }
 
-std::span<const float> Predictor::log_probabilities(const Scene& scene, const Conditions& conditions) {
-  seen_.clear();
-  seen_.add(scene);
-  describe_conditions(conditions, seen_.conditions);
-  return log_probabilities(seen_);
+std::span<const float> Predictor::log_probabilities(const State& state, const Conditions& conditions) {
+  batch_.clear();
+  batch_.add(state);
+  batch_.add(conditions);
+  return log_probabilities(batch_);
 }
 
-std::span<const float> Predictor::log_probabilities(const Observations& seen) {
-  const std::span<float> logits = network_.logits(seen);
+std::span<const float> Predictor::log_probabilities(const FeatureBatch& batch) {
+  const Network& network = model_.floats.network;
+  precision_ == Precision::Float ? network.forward(batch, memory_) : network.forward(math_, batch, memory_);
+  const std::span<float> logits = memory_.logits;
   spent_.assign(logits.begin(), logits.end());
-  for (std::size_t i = 0; i < seen.size(); ++i) {
-    const float log_total = softmax(seen.of_position(std::span(spent_), i));
-    for (float& logit : seen.of_position(logits, i)) {
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const float log_total = nn::softmax(batch.of_position(std::span(spent_), i));
+    for (float& logit : batch.of_position(logits, i)) {
       logit -= log_total;
       if (!std::isfinite(logit)) throw Error("the model's output is NaN or infinite");
     }
@@ -56,22 +58,22 @@ std::span<const float> Predictor::log_probabilities(const Observations& seen) {
   return logits;
 }
 
-void Predictor::predict_game(const Game& game, std::span<const std::size_t> plies,
+void Predictor::predict_game(const History& game, std::span<const std::size_t> plies,
                              const std::array<Conditions, 2>& conditions, const Visit& visit) {
-  Scene scene(game.start);
+  State state(game.start);
   std::vector<Move> moves;
-  seen_.clear();
+  batch_.clear();
   for (std::size_t i = 0, ply = 0; i < plies.size(); ++i) {
-    advance(scene, std::span(game.moves).subspan(ply, plies[i] - ply));
+    advance(state, std::span(game.moves).subspan(ply, plies[i] - ply));
     ply = plies[i];
-    seen_.add(scene);
-    describe_conditions(conditions[scene.position().mover()], seen_.conditions);
-    for (const Glimpse& glimpse : scene.turn().moves) moves.push_back(glimpse.move);
-    if (!seen_.full() && i + 1 < plies.size()) continue;
-    const auto logs = log_probabilities(seen_);
-    for (std::size_t at = 0; at < seen_.size(); ++at)
-      visit(seen_.of_position(std::span(moves), at), seen_.of_position(logs, at));
-    seen_.clear();
+    batch_.add(state);
+    batch_.add(conditions[state.position().mover()]);
+    for (const MoveProbe& probed : state.turn().moves) moves.push_back(probed.move);
+    if (!batch_.full() && i + 1 < plies.size()) continue;
+    const auto logs = log_probabilities(batch_);
+    for (std::size_t at = 0; at < batch_.size(); ++at)
+      visit(batch_.of_position(std::span(moves), at), batch_.of_position(logs, at));
+    batch_.clear();
     moves.clear();
   }
 }

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "io/csv.hpp"
-#include "report/text.hpp"
+#include "io/display.hpp"
 
 namespace plypipe::report {
 namespace {
@@ -18,7 +18,7 @@ bool drawable(double value) { return std::abs(value) < 1e12; }
 void Panel::add(Series one) {
   std::erase_if(one.points, [](const Point& point) { return !drawable(point.x) || !drawable(point.y); });
   for (Point& point : one.points)
-    if (!drawable(point.low) || !drawable(point.high)) point.low = point.high = kUnknown;
+    if (!drawable(point.low) || !drawable(point.high)) point.low = point.high = census::kUnknown;
   if (!one.points.empty()) series.push_back(std::move(one));
 }
 

@@ -4,16 +4,16 @@
 #include <string>
 #include <vector>
 
-#include "report/stat_table.hpp"
+#include "census/table.hpp"
 
 // What a report shows, before it is drawn. All text is raw: whatever writes it out escapes it.
 
 namespace plypipe::report {
 
 struct Point {
-  double x = 0, y = 0;                     // In a panel with rows: the value, and the index of the row.
-  double low = kUnknown, high = kUnknown;  // The value's 95% interval.
-  std::string label;                       // Shown in the CSV alone.
+  double x = 0, y = 0;  // In a panel with rows: the value, and the index of the row.
+  double low = census::kUnknown, high = census::kUnknown;  // The value's 95% interval.
+  std::string label;                                       // Shown in the CSV alone.
 };
 
 enum class Mark {

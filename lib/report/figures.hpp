@@ -25,15 +25,16 @@ std::vector<Figure> result_figures(std::span<const Tables> results);  // Those, 
 inline constexpr std::string_view kIntervalsNote = "Lines through the points are 95% intervals.";
 
 // Gives the figure a panel for each dataset; `draw` is not called for one without games.
-Figure with_panels(Figure figure, Datasets datasets, const std::function<Panel(const GameStats&)>& draw);
-Series columns(std::string name, const StatRows& bins, double width);
+Figure with_panels(Figure figure, Datasets datasets,
+                   const std::function<Panel(const census::GameStats&)>& draw);
+Series columns(std::string name, const census::StatRows& bins, double width);
 // The bins between two quantiles. A few outliers would squeeze all the rest into a corner.
-StatRows between(StatRows bins, double low_share, double high_share);
+census::StatRows between(census::StatRows bins, double low_share, double high_share);
 
 enum class Viewpoint { White, Player };
 // Bars as long as the rows' shares, each divided by result.
-Panel result_bars(const StatRows& rows, Viewpoint viewpoint,
-                  const std::function<std::string(const StatRow&)>& remark);
+Panel result_bars(const census::StatRows& rows, Viewpoint viewpoint,
+                  const std::function<std::string(const census::StatRow&)>& remark);
 
 // A share that rests on fewer than so many of the games is noise, and is left out.
 std::uint64_t enough_of(std::uint64_t games);

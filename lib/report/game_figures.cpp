@@ -2,45 +2,46 @@
 
 #include <algorithm>
 
+#include "io/display.hpp"
 #include "report/figures.hpp"
-#include "report/text.hpp"
 
 namespace plypipe::report {
 namespace {
 
 constexpr std::size_t kMostPlayers = 10;
 
-Panel lengths(const GameStats& stats) {
-  const StatRows bins = stats.of(Table::Lengths);
+Panel lengths(const census::GameStats& stats) {
+  const census::StatRows bins = stats.of(census::Table::Lengths);
   if (bins.empty()) return {.sentence = "The table of lengths is missing."};
   const int median = quantile_bin(bins, 0.5);
-  Panel panel{.sentence = fmt::format("A game lasts {:.1f} plies on average, and the median is {}.",
-                                      stats.total("games").mean_plies,
-                                      median == kLongestLength
-                                          ? fmt::format("{} or more", median)
-                                          : fmt::format("in {}-{}", median, median + kLengthStep - 1))};
-  panel.add(
-      columns(fmt::format("games, in bins of {} plies", kLengthStep), between(bins, 0, 0.998), kLengthStep));
+  Panel panel{.sentence =
+                  fmt::format("A game lasts {:.1f} plies on average, and the median is {}.",
+                              stats.total(census::Games).mean_plies,
+                              median == census::kLongestLength
+                                  ? fmt::format("{} or more", median)
+                                  : fmt::format("in {}-{}", median, median + census::kLengthStep - 1))};
+  panel.add(columns(fmt::format("games, in bins of {} plies", census::kLengthStep), between(bins, 0, 0.998),
+                    census::kLengthStep));
   return panel;
 }
 
-Panel lengths_by_speed(const GameStats& stats) {
-  const std::uint64_t timed = stats.total("timed").count;
-  const StatRows all = stats.of(Table::Lengths);
-  StatRows speeds = stats.of(Table::Speeds);
-  std::erase_if(speeds, [&](const StatRow& speed) {
+Panel lengths_by_speed(const census::GameStats& stats) {
+  const std::uint64_t timed = stats.total(census::Timed).count;
+  const census::StatRows all = stats.of(census::Table::Lengths);
+  census::StatRows speeds = stats.of(census::Table::Speeds);
+  std::erase_if(speeds, [&](const census::StatRow& speed) {
     return speed.item == "unknown" || speed.count < enough_of(timed);
   });
   if (speeds.empty() || all.empty()) return {.sentence = "These games have no time controls."};
 
   Panel panel;
-  const int longest = std::min(quantile_bin(all, 0.998), kLongestLength);
-  for (const StatRow& speed : speeds) {
+  const int longest = std::min(quantile_bin(all, 0.998), census::kLongestLength);
+  for (const census::StatRow& speed : speeds) {
     Series series{speed.item, Mark::LinePoints};
-    for (int low = 0; low <= longest; low += kLengthStep)
-      series.points.push_back({low + kLengthStep / 2.0, 0});
-    for (const StatRow& bin : stats.of(Table::Lengths, speed.item))
-      if (const std::size_t at = bin.number() / kLengthStep; at < series.points.size())
+    for (int low = 0; low <= longest; low += census::kLengthStep)
+      series.points.push_back({low + census::kLengthStep / 2.0, 0});
+    for (const census::StatRow& bin : stats.of(census::Table::Lengths, speed.item))
+      if (const std::size_t at = bin.number() / census::kLengthStep; at < series.points.size())
         series.points[at].y = 100 * bin.share;
     panel.add(std::move(series));
     panel.sentence +=
@@ -51,8 +52,8 @@ Panel lengths_by_speed(const GameStats& stats) {
   return panel;
 }
 
-Panel endings(const GameStats& stats) {
-  StatRows rows = stats.of(Table::Endings);
+Panel endings(const census::GameStats& stats) {
+  census::StatRows rows = stats.of(census::Table::Endings);
   if (rows.empty()) return {.sentence = "The table of endings is missing."};
   std::stable_sort(rows.begin(), rows.end(), [](auto& a, auto& b) { return a.count > b.count; });
   Panel panel = result_bars(rows, Viewpoint::White, [](auto& row) { return counted(row.count, "game"); });
@@ -62,30 +63,30 @@ Panel endings(const GameStats& stats) {
   return panel;
 }
 
-Panel years(const GameStats& stats) {
-  const StatRows rows = stats.of(Table::Years);
+Panel years(const census::GameStats& stats) {
+  const census::StatRows rows = stats.of(census::Table::Years);
   if (rows.empty()) return {.sentence = "These games have no dates."};
-  const StatRow& most = commonest(rows);
+  const census::StatRow& most = commonest(rows);
   Panel panel{.sentence = rows.size() == 1 ? fmt::format("Every dated game is from {}.", most.item)
                                            : fmt::format("The games run from {} to {}; {} has the most, {}.",
                                                          rows.front().item, rows.back().item, most.item,
                                                          with_commas(most.count))};
-  if (const std::uint64_t undated = stats.lacking("dated"); undated > 0)
+  if (const std::uint64_t undated = stats.lacking(census::Dated); undated > 0)
     panel.sentence += fmt::format(" The date is missing in {}.", counted(undated, "game"));
   panel.add(columns("games of the year", between(rows, 0.005, 1), 1));
   return panel;
 }
 
-Panel players(const GameStats& stats) {
-  StatRows rows = stats.of(Table::Players);
+Panel players(const census::GameStats& stats) {
+  census::StatRows rows = stats.of(census::Table::Players);
   if (rows.empty()) return {.sentence = "These games name no players."};
   rows.resize(std::min(rows.size(), kMostPlayers));
   // Bars of their shares would be slivers beside a dataset of one player's games.
-  StatRows whole_bars = rows;
-  for (StatRow& row : whole_bars) row.share = 1;
+  census::StatRows whole_bars = rows;
+  for (census::StatRow& row : whole_bars) row.share = 1;
   Panel panel =
       result_bars(whole_bars, Viewpoint::Player, [](auto& row) { return counted(row.count, "game"); });
-  const StatRow& first = rows.front();
+  const census::StatRow& first = rows.front();
   panel.sentence = fmt::format("{} plays most often, in {} ({})", first.item, counted(first.count, "game"),
                                percent(first.share));
   panel.sentence += first.finished() > 0 ? fmt::format(", and scores {}.", percent(first.score())) : ".";

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <map>
 
-#include "report/text.hpp"
+#include "io/display.hpp"
 
 namespace plypipe::report {
 namespace {
@@ -22,7 +22,7 @@ constexpr std::array<Style, 7> kPalette{{{"#0072B2", 7},
 constexpr std::array<Style, 5> kInks{{kPalette[1], {"#BBBBBB"}, kPalette[0], {"#DDDDDD"}, {"#444444"}}};
 
 struct Extent {
-  double low = kUnknown, high = kUnknown;
+  double low = census::kUnknown, high = census::kUnknown;
 
   void add(double value) {
     low = std::fmin(low, value);
@@ -30,8 +30,8 @@ struct Extent {
   }
 
   Scale scale(const Axis& axis) {
-    add(axis.low.value_or(kUnknown));
-    add(axis.high.value_or(kUnknown));
+    add(axis.low.value_or(census::kUnknown));
+    add(axis.high.value_or(census::kUnknown));
     return std::isnan(low) ? Scale() : round_scale(low, high, axis.least_step);
   }
 

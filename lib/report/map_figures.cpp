@@ -4,8 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "io/display.hpp"
 #include "report/figures.hpp"
-#include "report/text.hpp"
 
 namespace plypipe::report {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "io/display.hpp"
 #include "report/figures.hpp"
-#include "report/text.hpp"
 #include "stats/elo.hpp"
 
 namespace plypipe::report {
@@ -13,24 +13,26 @@ constexpr std::size_t kMostBars = 8, kMostLines = 4;
 
 // First moves and openings are shown in the same ways.
 struct Subject {
-  Table table;
-  std::string name, title, total, lacking, prefix;
+  census::Table table;
+  std::string name, title;
+  census::Total total;
+  std::string lacking, prefix;
 
-  StatRows leaders(const GameStats& stats, std::size_t most) const {
-    StatRows rows = stats.of(table);
+  census::StatRows leaders(const census::GameStats& stats, std::size_t most) const {
+    census::StatRows rows = stats.of(table);
     rows.resize(std::min(rows.size(), most));
     return rows;
   }
 };
 
-Panel overall(const Subject& subject, const GameStats& stats) {
-  StatRows rows = subject.leaders(stats, kMostBars);
+Panel overall(const Subject& subject, const census::GameStats& stats) {
+  census::StatRows rows = subject.leaders(stats, kMostBars);
   if (rows.empty()) return {.sentence = subject.lacking};
-  for (StatRow& row : rows) row.item.insert(0, subject.prefix);
-  Panel panel = result_bars(rows, Viewpoint::White, [](const StatRow& row) {
+  for (census::StatRow& row : rows) row.item.insert(0, subject.prefix);
+  Panel panel = result_bars(rows, Viewpoint::White, [](const census::StatRow& row) {
     return row.finished() == 0 ? "" : "White scores " + percent(row.score());
   });
-  const StatRow& first = rows.front();
+  const census::StatRow& first = rows.front();
   panel.sentence = fmt::format("The commonest is {}, with {} of {}.", first.item, percent(first.share),
                                counted(stats.total(subject.total).count, "game"));
   if (first.finished() > 0)
@@ -42,26 +44,26 @@ Panel overall(const Subject& subject, const GameStats& stats) {
 struct Band {
   std::string name;
   double middle = 0;
-  StatRows rows;
+  census::StatRows rows;
 
-  StatRow row_of(const std::string& item) const {
+  census::StatRow row_of(const std::string& item) const {
     const auto found = std::find_if(rows.begin(), rows.end(), [&](auto& row) { return row.item == item; });
-    return found == rows.end() ? StatRow{.share = 0} : *found;
+    return found == rows.end() ? census::StatRow{.share = 0} : *found;
   }
 };
 
-std::vector<Band> bands_with(std::uint64_t games, Table table, const GameStats& stats) {
+std::vector<Band> bands_with(std::uint64_t games, census::Table table, const census::GameStats& stats) {
   std::vector<Band> bands;
   for (const std::string& group : stats.groups(table)) {
-    StatRows rows = stats.of(table, group);
+    census::StatRows rows = stats.of(table, group);
     const auto middle = middle_of_band(group);
-    const StatRow& most = commonest(rows);
+    const census::StatRow& most = commonest(rows);
     if (middle && most.count >= games * most.share) bands.push_back({group, *middle, std::move(rows)});
   }
   return bands;
 }
 
-Point score_point(const Band& band, const StatRow& row) {
+Point score_point(const Band& band, const census::StatRow& row) {
   const EloEstimate elo = estimate_elo(std::array{row.losses, row.draws, row.wins});
   return {band.middle, 100 * row.score(), 100 * score_of_elo(elo.low), 100 * score_of_elo(elo.high),
           band.name};
@@ -69,19 +71,19 @@ Point score_point(const Band& band, const StatRow& row) {
 
 enum class Measure { Share, Score };
 
-Panel by_rating(const Subject& subject, Measure measure, const GameStats& stats) {
-  const StatRows leaders = subject.leaders(stats, kMostLines);
+Panel by_rating(const Subject& subject, Measure measure, const census::GameStats& stats) {
+  const census::StatRows leaders = subject.leaders(stats, kMostLines);
   if (leaders.empty()) return {.sentence = subject.lacking};
-  if (stats.of(Table::Ratings).empty()) return {.sentence = "These games have no ratings."};
+  if (stats.of(census::Table::Ratings).empty()) return {.sentence = "These games have no ratings."};
 
   const std::uint64_t games = stats.total(subject.total).count;
   const std::uint64_t enough_to_score = std::clamp<std::uint64_t>(games / 100, 1, 200);
   const std::vector<Band> bands = bands_with(enough_of(games), subject.table, stats);
   Panel panel;
-  for (const StatRow& leader : leaders) {
+  for (const census::StatRow& leader : leaders) {
     Series series{subject.prefix + leader.item, Mark::LinePoints};
     for (const Band& band : bands) {
-      const StatRow row = band.row_of(leader.item);
+      const census::StatRow row = band.row_of(leader.item);
       if (measure == Measure::Share)
         series.points.push_back({.x = band.middle, .y = 100 * row.share, .label = band.name});
       if (measure == Measure::Score && row.finished() >= enough_to_score)
@@ -106,10 +108,11 @@ Panel by_rating(const Subject& subject, Measure measure, const GameStats& stats)
 }  // namespace
 
 std::vector<Figure> opening_figures(Datasets datasets) {
-  const std::array<Subject, 2> subjects{{{Table::FirstMoves, "first-moves", "First moves", "from-start",
-                                          "None of these games has a move from the standard start.", "1. "},
-                                         {Table::Openings, "openings", "Openings", "with-opening",
-                                          "These games have no Opening or ECO tags.", ""}}};
+  const std::array<Subject, 2> subjects{
+      {{census::Table::FirstMoves, "first-moves", "First moves", census::FromStart,
+        "None of these games has a move from the standard start.", "1. "},
+       {census::Table::Openings, "openings", "Openings", census::WithOpening,
+        "These games have no Opening or ECO tags.", ""}}};
   const Axis rating{.label = "mean rating of the players (Elo points)", .least_step = 100};
   std::vector<Figure> figures;
   for (const Subject& subject : subjects) {

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "base/version.hpp"
+#include "io/display.hpp"
 #include "report/layout.hpp"
 #include "report/report.hpp"
-#include "report/text.hpp"
 
 namespace plypipe::report {
 namespace {
@@ -50,19 +50,20 @@ std::string overview(const std::vector<Tables>& datasets) {
   for (const Tables& dataset : datasets)
     out += fmt::format("<th scope=\"col\">{}</th>", html_text(printable(dataset.name, 40)));
   out += "</tr>\n";
-  const auto line = [&](std::string_view label, std::string_view total, std::string (*cell)(const StatRow&)) {
+  const auto line = [&](std::string_view label, census::Total total,
+                        std::string (*cell)(const census::StatRow&)) {
     out += fmt::format("<tr><th scope=\"row\">{}</th>", label);
     for (const Tables& dataset : datasets)
       out += fmt::format("<td>{}</td>", cell(dataset.stats->total(total)));
     out += "</tr>\n";
   };
-  const auto share = [](const StatRow& row) { return percent(row.share); };
-  line("Games", "games", [](const StatRow& row) { return with_commas(row.count); });
-  line("With both ratings", "rated", share);
-  line("With a time control", "timed", share);
-  line("With an opening tag", "with-opening", share);
-  line("White's score", "games", [](const StatRow& row) { return percent(row.score()); });
-  line("Mean plies", "games", [](const StatRow& row) {
+  const auto share = [](const census::StatRow& row) { return percent(row.share); };
+  line("Games", census::Games, [](const census::StatRow& row) { return with_commas(row.count); });
+  line("With both ratings", census::Rated, share);
+  line("With a time control", census::Timed, share);
+  line("With an opening tag", census::WithOpening, share);
+  line("White's score", census::Games, [](const census::StatRow& row) { return percent(row.score()); });
+  line("Mean plies", census::Games, [](const census::StatRow& row) {
     return std::isnan(row.mean_plies) ? "-" : fmt::format("{:.1f}", row.mean_plies);
   });
   return out + "</table></div>\n";

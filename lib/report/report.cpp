@@ -4,12 +4,11 @@
 #include <filesystem>
 #include <set>
 
+#include "io/display.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
 #include "report/figures.hpp"
 #include "report/gnuplot.hpp"
-#include "report/plot_script.hpp"
-#include "report/text.hpp"
 
 namespace plypipe::report {
 namespace {
@@ -24,7 +23,7 @@ std::vector<Section> choose_figures(const Sources& sources) {
   };
   const Datasets datasets = sources.datasets;
   if (std::any_of(datasets.begin(), datasets.end(),
-                  [](auto& dataset) { return dataset.stats->total("games").count > 0; })) {
+                  [](auto& dataset) { return dataset.stats->total(census::Games).count > 0; })) {
     add("ratings-and-results", "Ratings and results", {rating_figures(datasets)});
     add("first-moves-and-openings", "First moves and openings", {opening_figures(datasets)});
     add("games-and-players", "Games and players", {game_figures(datasets)});

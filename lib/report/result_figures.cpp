@@ -5,21 +5,21 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/display.hpp"
 #include "report/figures.hpp"
-#include "report/text.hpp"
 #include "stats/elo.hpp"
 
 namespace plypipe::report {
 namespace {
 
-constexpr std::size_t kMostPoints = 400;
+constexpr std::size_t kMostLossPoints = 400;
 
 Series loss_series(std::string name, const std::vector<LossRow>& rows, double LossRow::* loss) {
   std::vector<Point> all;
   for (const LossRow& row : rows)
     if (std::isfinite(row.*loss)) all.push_back({row.step, row.*loss});
   Series series{std::move(name), Mark::Line};
-  const std::size_t shown = std::min(all.size(), kMostPoints);
+  const std::size_t shown = std::min(all.size(), kMostLossPoints);
   for (std::size_t i = 0; i < shown; ++i)
     series.points.push_back(all[shown == 1 ? 0 : i * (all.size() - 1) / (shown - 1)]);
   return series;

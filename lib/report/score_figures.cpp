@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/display.hpp"
 #include "report/figures.hpp"
-#include "report/text.hpp"
 
 namespace plypipe::report {
 namespace {
@@ -101,7 +101,7 @@ std::vector<Figure> knn_figures(Datasets datasets) {
     return {};
   Figure figure = rating_errors("knn", "Guessing a rating: KNN against baselines");
   for (const Tables& dataset : datasets) {
-    Panel panel{.sentence = dataset.stats->of(Table::Ratings).empty()
+    Panel panel{.sentence = dataset.stats->of(census::Table::Ratings).empty()
                                 ? "These games have no ratings."
                                 : "There is no model: it needs more games with both ratings."};
     if (dataset.scores && !dataset.scores->empty()) panel = error_panel(*dataset.scores, "held-out rating");

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "io/display.hpp"
 #include "io/input.hpp"
-#include "report/text.hpp"
 
 namespace plypipe::report {
 namespace {

@@ -26,7 +26,7 @@ struct MatchRow {
 };
 
 struct LossRow {
-  double step = 0, train = kUnknown, test = kUnknown;
+  double step = 0, train = census::kUnknown, test = census::kUnknown;
 };
 
 using Scores = std::vector<ScoreRow>;
@@ -35,7 +35,7 @@ using Map = std::vector<Point>;  // Each point's label is a move, or a game's fi
 // One file, of whose members one is set, or all the files of a dataset.
 struct Tables {
   std::string name;
-  std::optional<GameStats> stats;
+  std::optional<census::GameStats> stats;
   std::optional<Map> move_map, game_map;
   std::optional<Scores> scores;
   std::optional<std::vector<MatchRow>> matches;

@@ -20,7 +20,7 @@ class Fields {
   }
 
   // A training that has diverged logs "nan".
-  double real(std::string_view name, double if_empty = kUnknown) const {
+  double real(std::string_view name, double if_empty = census::kUnknown) const {
     const auto column = table_.column(name);
     if (table_.text(column).empty()) return if_empty;
     const auto value = parse_number<double>(table_.text(column));
@@ -120,7 +120,7 @@ std::optional<Tables> read_tables(Input input) {
   const auto has = [&](std::initializer_list<std::string_view> names) {
     return std::all_of(names.begin(), names.end(), [&](auto name) { return table.find(name).has_value(); });
   };
-  if (has({"table", "group", "item", "count"})) return Tables{.stats = read_stats(table)};
+  if (has({"table", "group", "item", "count"})) return Tables{.stats = census::read_stats(table)};
   if (has({"move", "x", "y"})) return Tables{.move_map = read_map(table, "move")};
   if (has({"game", "x", "y", "opening"})) return Tables{.game_map = read_map(table, "opening")};
   if (has({"by", "group", "metric", "predictor"})) return Tables{.scores = read_rows(table, read_score)};

@@ -1,7 +1,8 @@
 #include <cstdint>
 
+#include "io/testing.hpp"
 #include "report/figures.hpp"
-#include "report/plot_script.hpp"
+#include "report/gnuplot.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace plypipe;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-namespace plypipe {
+namespace plypipe::inline stats {
 
 // How often a player got each score, from the lowest: three counts for games (loss, draw, win), or five
 // for pairs of games (0, 1/2, 1, 1 1/2 and 2 points). Pairs are independent where their games are not.
@@ -27,4 +27,20 @@ EloEstimate estimate_elo(ScoreCounts counts);
 // Normalized Elo for a lead of one standard deviation of what `counts` counts.
 double normalized_elo_unit(ScoreCounts counts);
 
-}  // namespace plypipe
+// The sequential probability ratio test of "the difference is elo1" against "it is elo0". It is the
+// generalised test: each hypothesis stands for the likeliest distribution of results that obeys it.
+struct Sprt {
+  enum class Scale { Logistic, Normalized };
+  enum class Decision { Accepted, Rejected, Undecided };
+
+  double elo0 = 0, elo1 = 5;
+  double alpha = 0.05, beta = 0.05;  // The chances of wrongly accepting and of wrongly rejecting.
+  Scale scale = Scale::Logistic;
+
+  double log_likelihood_ratio(ScoreCounts counts) const;
+  double lower_bound() const;
+  double upper_bound() const;
+  Decision decide(ScoreCounts counts) const;
+};
+
+}  // namespace plypipe::inline stats

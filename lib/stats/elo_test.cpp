@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "stats/sprt.hpp"
 
-namespace plypipe {
+namespace plypipe::inline stats {
 namespace {
 
 using Counts = std::vector<std::uint64_t>;
@@ -108,4 +107,4 @@ TEST_CASE("results that are all alike leave an interval, and decide nothing at o
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline stats

@@ -1,20 +1,17 @@
 #include "stats/intervals.hpp"
 
+#include <boost/math/distributions/students_t.hpp>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
 
-namespace plypipe {
+namespace plypipe::inline stats {
 namespace {
 
-constexpr double kNormalQuantile = 1.959964;
-
-// The 97.5% point of Student's t. Past the table, its series in 1 / freedom is good to three decimals.
 double student_quantile(double freedom) {
-  constexpr std::array kFirst = {12.706, 4.303, 3.182, 2.776, 2.571};
-  if (freedom <= kFirst.size()) return kFirst[static_cast<std::size_t>(freedom) - 1];
-  return kNormalQuantile + (2.3723 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
+  return boost::math::quantile(boost::math::students_t(freedom), 0.975);
 }
 
 double quantile(const std::vector<double>& sorted, double share) {
@@ -75,7 +72,7 @@ Estimate ClusteredMean::share() const {
   // How many independent trials would vary as much. Where nothing varies, a cluster counts as one.
   const double p = plain.value, variance = variance_of_mean(), clusters = moments().clusters;
   const double trials = plain.high - plain.low > 1e-9 ? p * (1 - p) / variance : clusters;
-  const double pull = kNormalQuantile * kNormalQuantile / trials;
+  const double pull = kZ95 * kZ95 / trials;
   const double middle = (p + pull / 2) / (1 + pull);
   const double margin = std::sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
   return {p, middle - margin, middle + margin};
@@ -103,4 +100,4 @@ Estimate clustered_median(std::span<const Observation> observations) {
   return {median, quantile(sorted, 0.5 - margin), quantile(sorted, 0.5 + margin)};
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::inline stats

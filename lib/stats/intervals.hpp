@@ -7,7 +7,9 @@
 // 95% intervals for observations that come in clusters, such as the moves of a game. Clusters are taken
 // to be independent; what lies within one is not.
 
-namespace plypipe {
+namespace plypipe::inline stats {
+
+inline constexpr double kZ95 = 1.959963984540054;  // The 97.5% point of the normal distribution.
 
 // What cannot be told is NaN: the ends of an interval need two clusters.
 struct Estimate {
@@ -55,4 +57,4 @@ struct Observation {
 // With Woodruff's interval: that of the share of values below the median, mapped back to values.
 Estimate clustered_median(std::span<const Observation> observations);
 
-}  // namespace plypipe
+}  // namespace plypipe::inline stats

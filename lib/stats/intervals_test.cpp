@@ -7,7 +7,7 @@
 
 #include "base/random.hpp"
 
-namespace plypipe {
+namespace plypipe::inline stats {
 namespace {
 
 // Each value is a cluster, in which it stands `copies` times.
@@ -68,4 +68,4 @@ TEST_CASE("intervals cover the truth 95 times in 100 on correlated data") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::inline stats

@@ -2,29 +2,28 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-
 #include "base/bytes.hpp"
-#include "base/key_set.hpp"
+#include "base/hash.hpp"
 #include "io/output.hpp"
+#include "tensors/formats.hpp"
 #include "tensors/stream.hpp"
-#include "tensors/trainer_text.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 namespace {
 
 // What becomes of a position.
 enum Fate { Kept, Dropped, Unlabelled, NoResult, NoNextMove, TooManyPieces, FateCount };
 
-// With dedupe, this goes before each position's bytes on their way from the threads to the writer.
-struct Envelope {
-  PositionKey key;
-  std::size_t size;
+// What one game becomes.
+struct Encoded {
+  std::string bytes;
+  std::vector<std::pair<PositionKey, std::size_t>> ends;  // Of each position's bytes, for dedupe.
+  std::array<std::uint64_t, FateCount> counts;
 };
 
 class Exporter {
  public:
-  explicit Exporter(const TensorExport& settings)
+  explicit Exporter(const Export& settings)
       : settings_(settings),
         label_(is_trainer_text(settings.format) ? Label::Eval : settings.label),
         out_(settings.path,
@@ -38,34 +37,34 @@ class Exporter {
   }
 
   // Runs on any thread.
-  void render(const Game& game, std::string& bytes) {
-    std::array<std::uint64_t, FateCount> counts{};
+  void encode(const Game& game, Encoded& encoded) const {
+    encoded.bytes.clear();
+    encoded.ends.clear();
+    encoded.counts = {};
     PositionFilter filter(settings_.drop, game.start);
     for (GamePositions at(game); at.advance();) {
       const Fate fate = filter.drops(at.position(), at.record()) ? Dropped : label(at.record());
-      ++counts[fate];
+      ++encoded.counts[fate];
       if (fate != Kept) continue;
-      if (settings_.dedupe) {
-        append_in_envelope(bytes, at.position(), at.record());
-      } else {
-        append(bytes, at.position(), at.record());
-      }
+      append(encoded.bytes, at.position(), at.record());
+      if (settings_.dedupe) encoded.ends.emplace_back(position_key(at.position()), encoded.bytes.size());
     }
-    for (std::size_t fate = 0; fate < FateCount; ++fate)
-      if (counts[fate] != 0) counts_[fate].fetch_add(counts[fate], std::memory_order_relaxed);
   }
 
-  void emit(std::string_view bytes) {
-    if (!settings_.dedupe) out_.write(bytes);
-    while (settings_.dedupe && !bytes.empty()) {
-      const auto envelope = load<Envelope>(bytes.data());
-      if (seen_.insert(static_cast<std::uint64_t>(envelope.key))) {
-        out_.write(bytes.substr(sizeof envelope, envelope.size));
+  bool emit(Encoded& encoded) {
+    for (std::size_t fate = 0; fate < FateCount; ++fate) counts_[fate] += encoded.counts[fate];
+    if (!settings_.dedupe) out_.write(encoded.bytes);
+    for (std::size_t start = 0; const auto& [key, end] : encoded.ends) {
+      if (seen_.insert(static_cast<std::uint64_t>(key))) {
+        out_.write(std::string_view(encoded.bytes).substr(start, end - start));
       } else {
         ++duplicates_;
       }
-      bytes.remove_prefix(sizeof envelope + envelope.size);
+      start = end;
     }
+    if (settings_.format == TensorFormat::Npy)
+      encoded.bytes = std::string();  // Too large to keep for each game.
+    return true;
   }
 
   void flush() { out_.flush(); }
@@ -93,8 +92,7 @@ class Exporter {
  private:
   // Gives the record its label, or says what it lacks for this format.
   Fate label(TensorRecord& record) const {
-    if (settings_.eval_scale != 1 && record.has_score())
-      record.score = scaled(record.score, settings_.eval_scale);
+    if (settings_.eval_scale != 1) record.score = record.score.scaled(settings_.eval_scale);
     const std::optional<float> value = label_of(record, label_);
     if (!value) return Unlabelled;
     record.label = *value;
@@ -113,37 +111,25 @@ class Exporter {
     }
   }
 
-  void append_in_envelope(std::string& bytes, const Position& position, const TensorRecord& record) const {
-    const std::size_t start = bytes.size();
-    bytes.append(sizeof(Envelope), '\0');
-    append(bytes, position, record);
-    const Envelope envelope{position_key(position), bytes.size() - start - sizeof(Envelope)};
-    std::memcpy(&bytes[start], &envelope, sizeof envelope);
-  }
-
-  const TensorExport& settings_;
+  const Export& settings_;
   Label label_;
   Output out_;
-  std::array<std::atomic<std::uint64_t>, FateCount> counts_{};
+  std::array<std::uint64_t, FateCount> counts_{};
   KeySet seen_;
   std::uint64_t duplicates_ = 0;
 };
 
 }  // namespace
 
-void export_positions(const GameInput& input, const TensorExport& settings, const Log& log) {
+void export_positions(const InputOptions& input, const Export& settings, const Log& log) {
   Exporter exporter(settings);
-  map_games(input,
-            {.detail = {.fields = false, .tags = false},
-             .render = [&](const Game& game, std::string& bytes) { exporter.render(game, bytes); },
-             .emit =
-                 [&](std::string_view bytes) {
-                   exporter.emit(bytes);
-                   return true;
-                 },
-             .batch_done = [&] { exporter.flush(); }},
-            log);
+  map_games<Encoded>(
+      input, {{.fields = false, .tags = false}},
+      {.work = [&](const Game& game, Encoded& encoded, Job) { exporter.encode(game, encoded); },
+       .emit = [&](Encoded& encoded) { return exporter.emit(encoded); },
+       .flush = [&] { exporter.flush(); }},
+      log);
   exporter.finish(log);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

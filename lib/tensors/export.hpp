@@ -3,11 +3,11 @@
 #include <string>
 
 #include "games/reader.hpp"
-#include "tensors/dense.hpp"
-#include "tensors/label.hpp"
+#include "tensors/formats.hpp"
 #include "tensors/positions.hpp"
+#include "tensors/record.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 
 enum class TensorFormat { Compact, Npy, Bullet, Plain };
 
@@ -16,7 +16,7 @@ constexpr bool is_trainer_text(TensorFormat format) {
   return format == TensorFormat::Bullet || format == TensorFormat::Plain;
 }
 
-struct TensorExport {
+struct Export {
   std::string path;  // Empty for stdout.
   TensorFormat format = TensorFormat::Compact;
   Label label = Label::Progress;
@@ -27,6 +27,6 @@ struct TensorExport {
 };
 
 // Writes the position after each move of each game, and tells the log what was left out and why.
-void export_positions(const GameInput& input, const TensorExport& settings, const Log& log);
+void export_positions(const InputOptions& input, const Export& settings, const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

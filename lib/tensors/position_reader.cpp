@@ -6,22 +6,24 @@
 #include <memory>
 
 #include "base/text.hpp"
-#include "chess/fen.hpp"
+#include "chess/notation.hpp"
+#include "io/encoding.hpp"
 #include "io/input.hpp"
-#include "io/line_reader.hpp"
 #include "io/output.hpp"
+#include "io/rejects.hpp"
+#include "io/source.hpp"
 #include "io/stream_kind.hpp"
 #include "tensors/positions.hpp"
 #include "tensors/stream.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 namespace {
 
 std::string hash_name(const TensorRecord& record) { return fmt::format("{:016x}", record.game); }
 
 class TensorPositions : public PositionReader {
  public:
-  TensorPositions(Input input, const GameInput& settings)
+  TensorPositions(Input input, const InputOptions& settings)
       : reader_(std::move(input), settings.allow_truncated) {}
 
   bool next(std::vector<NamedPosition>& batch) override {
@@ -42,7 +44,7 @@ class TensorPositions : public PositionReader {
 
 class PlayedPositions : public PositionReader {
  public:
-  PlayedPositions(Input input, const GameInput& settings, const Log& log)
+  PlayedPositions(Input input, const InputOptions& settings, const Log& log)
       : reader_(std::move(input), settings, {.tags = false}, log) {}
 
   bool next(std::vector<NamedPosition>& batch) override {
@@ -62,53 +64,29 @@ class PlayedPositions : public PositionReader {
 // One FEN a batch, so that another program can ask and wait for the answer.
 class FenPositions : public PositionReader {
  public:
-  FenPositions(Input input, const GameInput& settings, const Log& log)
-      : lines_(std::move(input)), strict_(settings.strict), log_(log) {
-    if (!settings.rejects_path.empty()) rejects_.emplace(settings.rejects_path);
-  }
+  FenPositions(Input input, const InputOptions& settings, const Log& log)
+      : lines_(std::move(input)), rejects_(settings, "FEN", log) {}
 
   bool next(std::vector<NamedPosition>& batch) override {
     batch.clear();
-    const std::optional<std::string_view> line = lines_.next();
-    if (!line) {
-      finish();
-      return false;
-    }
-    if (trim(*line).empty()) return true;
+    const std::optional<std::string_view> line = rejects_.next_line(lines_);
+    if (!line) rejects_.finish(lines_.input().name(), records_);
+    if (!line || trim(*line).empty()) return line.has_value();
+    ++records_;
     try {
       const Position position = parse_fen(line->substr(0, line->find('|')));
       batch.push_back({to_fen(position), position, std::nullopt});
-      any_good_ = true;
     } catch (const Error& error) {
-      reject(*line, Error(lines_.where(), error.what()));
+      rejects_.keep(std::string(*line) + '\n');
+      rejects_.reject(lines_.where(), error.what());
     }
     return true;
   }
 
  private:
-  static constexpr std::uint64_t kMostShown = 20;
-
-  void reject(std::string_view line, const Error& error) {
-    if (rejects_) rejects_->write(std::string(line) + '\n');
-    if (strict_) {
-      if (rejects_) rejects_->finish();
-      throw error;
-    }
-    if (++bad_ <= kMostShown) log_.note(error.what());
-  }
-
-  void finish() {
-    if (rejects_) rejects_->finish();
-    if (!any_good_) throw Error(lines_.input().name(), "holds no readable FEN");
-    if (bad_ > kMostShown) log_.note(fmt::format("{}: skipped {} bad FENs", lines_.input().name(), bad_));
-  }
-
   LineReader lines_;
-  bool strict_;
-  const Log& log_;
-  std::optional<Output> rejects_;
-  bool any_good_ = false;
-  std::uint64_t bad_ = 0;
+  RejectLog rejects_;
+  std::uint64_t records_ = 0;
 };
 
 // No format of games begins with a word that has so many slashes and nothing but letters and digits.
@@ -123,7 +101,7 @@ bool begins_with_fen(Input& input) {
 
 }  // namespace
 
-std::unique_ptr<PositionReader> open_positions(const std::string& path, const GameInput& settings,
+std::unique_ptr<PositionReader> open_positions(const std::string& path, const InputOptions& settings,
                                                const Log& log) {
   Input input = open_input(path, log);
   const StreamKind kind = sniff_kind(input);
@@ -134,4 +112,4 @@ std::unique_ptr<PositionReader> open_positions(const std::string& path, const Ga
   return std::make_unique<PlayedPositions>(std::move(input), settings, log);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

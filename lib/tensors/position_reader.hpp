@@ -8,7 +8,7 @@
 #include "games/reader.hpp"
 #include "tensors/record.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 
 struct NamedPosition {
   std::string id;  // The game's id, or else its hash; for a FEN, the FEN.
@@ -26,7 +26,7 @@ class PositionReader {
 
 // Reads a file of FENs (one a line), games or tensors, recognised by content. A bad FEN is treated as a bad
 // game is. The settings and the log must outlive the reader.
-std::unique_ptr<PositionReader> open_positions(const std::string& path, const GameInput& settings,
+std::unique_ptr<PositionReader> open_positions(const std::string& path, const InputOptions& settings,
                                                const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

@@ -5,7 +5,7 @@
 #include "chess/exchange.hpp"
 #include "chess/movegen.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 namespace {
 
 bool can_win_material(const Position& position) {
@@ -26,29 +26,17 @@ bool GamePositions::advance() {
   record_.ply = ply;
   record_.next = played_ < game_.moves.size() ? game_.moves[played_] : Move{};
   const bool scored = !game_.evals.empty() && game_.evals[ply];
-  record_.score = scored ? white_score(*game_.evals[ply], position_.mover()) : TensorRecord::kNoScore;
+  record_.score = scored ? WhiteScore::of(*game_.evals[ply], position_.mover()) : WhiteScore{};
   return true;
 }
 
-PositionFilter::PositionFilter(const DropRules& rules, const Position& start) : rules_(rules) {
-  if (rules_.repeats) is_repeat(start);
-}
-
 bool PositionFilter::drops(const Position& position, const TensorRecord& record) {
-  if (rules_.repeats && is_repeat(position)) return true;  // First, as it has to see each position.
+  if (rules_.repeats) repetitions_.add(position);
+  if (rules_.repeats && repetitions_.times_seen() > 0) return true;
   const Move next = record.next;
   return record.ply < rules_.early_plies ||
          (rules_.captures && next && (position.is_capture(next) || next.kind() == Move::Promotion)) ||
          (rules_.checks && position.in_check()) || (rules_.hanging && can_win_material(position));
 }
 
-bool PositionFilter::is_repeat(const Position& position) {
-  auto& keys = since_pawn_move_or_capture_;
-  if (position.halfmove_clock() == 0) keys.clear();
-  const PositionKey key = position_key(position);
-  if (std::find(keys.begin(), keys.end(), key) != keys.end()) return true;
-  keys.push_back(key);
-  return false;
-}
-
-}  // namespace plypipe
+}  // namespace plypipe::tensors

@@ -2,10 +2,10 @@
 
 #include <vector>
 
-#include "chess/zobrist.hpp"
+#include "chess/history.hpp"
 #include "tensors/record.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 
 // Steps through the positions after each move of a game, which must outlive it.
 class GamePositions {
@@ -36,15 +36,13 @@ struct DropRules {
 // Applies the rules to one game. It must see every position, in order.
 class PositionFilter {
  public:
-  PositionFilter(const DropRules& rules, const Position& start);
+  PositionFilter(const DropRules& rules, const Position& start) : rules_(rules), repetitions_(start) {}
 
   bool drops(const Position& position, const TensorRecord& record);
 
  private:
-  bool is_repeat(const Position& position);
-
   DropRules rules_;
-  std::vector<PositionKey> since_pawn_move_or_capture_;
+  Repetitions repetitions_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

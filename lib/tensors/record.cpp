@@ -5,20 +5,30 @@
 
 #include "chess/outcome.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
+namespace {
 
-WhiteScore white_score(Eval eval, Color mover) {
-  if (!eval.is_mate()) return std::clamp<int>(eval.for_white, -kMostCentipawns, kMostCentipawns);
-  constexpr int kMostMoves = kMateScore - kMostCentipawns - 1;
-  const int moves = std::clamp(eval.for_white, -kMostMoves, kMostMoves);
-  const bool white_mates = moves == 0 ? mover == Black : moves > 0;
-  return static_cast<WhiteScore>((white_mates ? kMateScore : -kMateScore) - moves);
+int sign_for_white(Result result) {
+  return int{result == Result::WhiteWins} - int{result == Result::BlackWins};
 }
 
-WhiteScore scaled(WhiteScore score, double factor) {
-  if (std::abs(score) > kMostCentipawns) return score;
-  return static_cast<WhiteScore>(
-      std::clamp<long>(std::lround(score * factor), -kMostCentipawns, kMostCentipawns));
+std::int64_t plies_left(const TensorRecord& record) { return std::int64_t{record.plies} - 1 - record.ply; }
+
+}  // namespace
+
+WhiteScore WhiteScore::of(Eval eval, Color mover) {
+  if (!eval.is_mate())
+    return {static_cast<std::int16_t>(std::clamp(eval.for_white, -kMostCentipawns, kMostCentipawns))};
+  constexpr int kMostMoves = kMate - kMostCentipawns - 1;
+  const int moves = std::clamp(eval.for_white, -kMostMoves, kMostMoves);
+  const bool white_mates = moves == 0 ? mover == Black : moves > 0;
+  return {static_cast<std::int16_t>((white_mates ? kMate : -kMate) - moves)};
+}
+
+WhiteScore WhiteScore::scaled(double factor) const {
+  if (std::abs(for_white) > kMostCentipawns) return *this;
+  return {static_cast<std::int16_t>(
+      std::clamp<long>(std::lround(for_white * factor), -kMostCentipawns, kMostCentipawns))};
 }
 
 void TensorRecord::set_position(const Position& position) {
@@ -62,4 +72,37 @@ TensorRecord game_record(const Game& game) {
   return record;
 }
 
-}  // namespace plypipe
+std::optional<Label> label_named(std::string_view name) {
+  for (const auto& [word, label] : kLabelNames)
+    if (word == name) return label;
+  return std::nullopt;
+}
+
+std::optional<float> label_of(const TensorRecord& record, Label label) {
+  const std::int64_t sign = sign_for_white(record.result());
+  switch (label) {
+    case Label::Progress: return static_cast<double>(sign * record.ply) / record.plies;
+    case Label::Result:
+      if (record.result() != Result::Unknown) return sign;
+      break;
+    case Label::Eval:
+      if (record.score.known()) return record.score.for_white;
+      break;
+    case Label::Mate:
+      if (record.ends_in_mate())
+        return mating_side(record) == White ? plies_left(record) : -plies_left(record);
+      break;
+  }
+  return std::nullopt;
+}
+
+std::string_view lack_of(Label label) {
+  if (label == Label::Eval) return "without an eval";
+  return label == Label::Mate ? "of games that do not end in checkmate" : "of games without a result";
+}
+
+Color mating_side(const TensorRecord& record) {
+  return plies_left(record) % 2 == 0 ? ~record.mover() : record.mover();
+}
+
+}  // namespace plypipe::tensors

@@ -3,22 +3,30 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <optional>
+#include <string_view>
+#include <utility>
 
 #include "games/game.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 
-// An eval in one number: centipawns for White up to kMostCentipawns, or kMateScore less the moves to mate.
-using WhiteScore = std::int16_t;
-inline constexpr WhiteScore kMostCentipawns = 9000;
-inline constexpr WhiteScore kMateScore = 10000;
+// An eval in one number: centipawns for White up to kMostCentipawns, or kMate less the moves to mate.
+struct WhiteScore {
+  static constexpr int kMostCentipawns = 9000, kMate = 10000;
+  static constexpr std::int16_t kUnknown = std::numeric_limits<std::int16_t>::min();
 
-WhiteScore white_score(Eval eval, Color mover);
-WhiteScore scaled(WhiteScore score, double factor);  // Leaves a mate as it is.
+  std::int16_t for_white = kUnknown;
+
+  static WhiteScore of(Eval eval, Color mover);
+  bool known() const { return for_white != kUnknown; }
+  int for_side(Color side) const { return side == White ? for_white : -for_white; }
+  WhiteScore scaled(double factor) const;  // Leaves a mate, and an unknown score, as they are.
+  bool operator==(const WhiteScore&) const = default;
+};
 
 // A position of a game, laid out as in the tensor stream: see plypipe-tensors(5).
 struct TensorRecord {
-  static constexpr WhiteScore kNoScore = std::numeric_limits<WhiteScore>::min();
   enum Flag : std::uint8_t { BlackToMove = 1, Chess960 = 2, EndsInMate = 4, IsPosition = 128 };
   static constexpr int kResultShift = 3;  // Two bits of the flags hold the Result.
 
@@ -28,7 +36,7 @@ struct TensorRecord {
   std::uint32_t ply = 0;                // The position is the one after this ply, counted from 0.
   std::uint32_t plies = 1;              // Of the whole game.
   float label = 0;                      // For White.
-  WhiteScore score = kNoScore;
+  WhiteScore score;
   Move next{};  // No move in a game's last position.
   std::uint16_t halfmove_clock = 0;
   std::uint16_t move_number = 1;
@@ -39,7 +47,6 @@ struct TensorRecord {
   Color mover() const { return (flags & BlackToMove) != 0 ? Black : White; }
   Result result() const { return static_cast<Result>(flags >> kResultShift & 3); }
   bool ends_in_mate() const { return (flags & EndsInMate) != 0; }
-  bool has_score() const { return score != kNoScore; }
 
   Bitboard occupied() const { return type_bits[0] | type_bits[1] | type_bits[2]; }
   Bitboard pieces(Color color) const { return color == Black ? black : occupied() & ~black; }
@@ -69,4 +76,26 @@ static_assert(sizeof(TensorRecord) == 64);
 // The fields that all of a game's records share.
 TensorRecord game_record(const Game& game);
 
-}  // namespace plypipe
+// What a position is worth to White. The numbers are stored in the tensor stream.
+enum class Label : std::uint8_t {
+  Progress,  // The result times the share of the game that has been played.
+  Result,    // 1, 0 or -1.
+  Eval,      // A WhiteScore.
+  Mate,      // Plies until checkmate, negative if Black gives it.
+};
+
+inline constexpr std::array<std::pair<std::string_view, Label>, 4> kLabelNames{
+    {{"progress", Label::Progress}, {"result", Label::Result}, {"eval", Label::Eval}, {"mate", Label::Mate}}};
+
+constexpr std::string_view label_name(Label label) { return kLabelNames[static_cast<int>(label)].first; }
+std::optional<Label> label_named(std::string_view name);
+
+// Any record yields any label, unless its game lacks what the label needs.
+std::optional<float> label_of(const TensorRecord& record, Label label);
+// What such a position is, for messages: "without an eval".
+std::string_view lack_of(Label label);
+
+// Who gives mate at the end of a record's game, which must end so.
+Color mating_side(const TensorRecord& record);
+
+}  // namespace plypipe::tensors

@@ -3,10 +3,10 @@
 #include <doctest/doctest.h>
 
 #include "base/random.hpp"
-#include "chess/fen.hpp"
 #include "chess/movegen.hpp"
+#include "chess/notation.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 
 TEST_CASE("a record gives back its position") {
   const std::array starts{
@@ -31,13 +31,13 @@ TEST_CASE("a record gives back its position") {
 
 TEST_CASE("a mate scores beyond any centipawns, and a quick one most") {
   const auto mate_in = [](int moves) { return Eval{Eval::Unit::MovesToMate, moves}; };
-  CHECK(white_score({.for_white = -18}, White) == -18);
-  CHECK(white_score({.for_white = 123'456}, White) == 9000);
-  CHECK(white_score(mate_in(3), Black) == 9997);
-  CHECK(white_score(mate_in(-3), Black) == -9997);
-  CHECK(white_score(mate_in(0), Black) == 10000);
-  CHECK(white_score(mate_in(0), White) == -10000);
-  CHECK(white_score(mate_in(std::numeric_limits<int>::min()), White) == -9001);
+  CHECK(WhiteScore::of({.for_white = -18}, White).for_white == -18);
+  CHECK(WhiteScore::of({.for_white = 123'456}, White).for_white == 9000);
+  CHECK(WhiteScore::of(mate_in(3), Black).for_white == 9997);
+  CHECK(WhiteScore::of(mate_in(-3), Black).for_white == -9997);
+  CHECK(WhiteScore::of(mate_in(0), Black).for_white == 10000);
+  CHECK(WhiteScore::of(mate_in(0), White).for_white == -10000);
+  CHECK(WhiteScore::of(mate_in(std::numeric_limits<int>::min()), White).for_white == -9001);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

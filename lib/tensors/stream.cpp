@@ -8,7 +8,7 @@
 #include "base/bytes.hpp"
 #include "io/stream_kind.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 namespace {
 
 constexpr std::uint32_t kFormatVersion = 1;
@@ -114,4 +114,4 @@ std::string TensorReader::where(const TensorRecord& record) const {
 
 void TensorReader::fail(std::string_view cause) const { throw Error(where(block_[next_]), cause); }
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "io/source.hpp"
-#include "tensors/label.hpp"
+#include "tensors/record.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 
 // A tensor stream is a header, the bytes of its records, and a trailer that counts them.
 std::string tensor_header(Label label);
@@ -44,4 +44,4 @@ class TensorReader {
   std::optional<std::uint64_t> records_;  // Since the header; nothing between two streams.
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

@@ -1,9 +1,11 @@
 #include <cstdint>
 
 #include "base/bytes.hpp"
+#include "io/testing.hpp"
 #include "tensors/stream.hpp"
 
 using namespace plypipe;
+using namespace plypipe::tensors;
 
 // Whatever the reader lets through must be safe to unpack and to label.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -3,8 +3,9 @@
 #include <doctest/doctest.h>
 
 #include "base/bytes.hpp"
+#include "io/testing.hpp"
 
-namespace plypipe {
+namespace plypipe::tensors {
 namespace {
 
 std::string stream_of(std::uint32_t count, Label label = Label::Eval) {
@@ -76,4 +77,4 @@ TEST_CASE("damage is named, with its place") {
   CHECK(says(read_all("1. e4 e5 *\n"), "pos2tensor"));
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::tensors

@@ -10,7 +10,7 @@
 #include "chess/notation.hpp"
 #include "tokens/tokenizer_json.hpp"
 
-namespace plypipe {
+namespace plypipe::tokens {
 namespace {
 
 void append_fixed_ids(std::string& out, const Game& game, Conditions conditions) {
@@ -56,16 +56,15 @@ void append_token_line(std::string& out, const Game& game, Notation notation, Co
   out += '\n';
 }
 
-void tokenize_games(const GameInput& input, const TokenSettings& settings, Output& out, const Log& log) {
+void tokenize_games(const InputOptions& input, const Settings& settings, Output& out, const Log& log) {
   std::atomic<std::uint64_t> set_up = 0, unknown_words = 0;
-  GameMap map;
-  map.detail = {.fields = settings.conditions.ratings || settings.conditions.speed,
-                .tags = false,
-                .annotations = false};
-  map.render = [&](const Game& game, std::string& bytes) {
+  const GameDetail detail{.fields = settings.conditions.ratings || settings.conditions.speed,
+                          .tags = false,
+                          .annotations = false};
+  GameMap<std::string> map = writing_to(out, [&](const Game& game, std::string& bytes, Job) {
     if (!game.start.is_standard_start()) {
       ++set_up;
-    } else if (settings.format == TokenSettings::Format::Text) {
+    } else if (settings.format == Settings::Format::Text) {
       append_token_line(bytes, game, settings.notation, settings.conditions);
     } else if (!settings.vocabulary) {
       append_fixed_ids(bytes, game, settings.conditions);
@@ -74,21 +73,20 @@ void tokenize_games(const GameInput& input, const TokenSettings& settings, Outpu
       append_token_line(line, game, settings.notation, settings.conditions);
       unknown_words += append_ids(bytes, line, *settings.vocabulary);
     }
-  };
-  emit_to(out, map);
+  });
 
   std::unordered_set<std::string> words;
   const bool learns_words =
       !settings.tokenizer_path.empty() && settings.notation == Notation::San && !settings.vocabulary;
   if (learns_words)
-    map.emit = [&words, write = map.emit](std::string_view line) {
+    map.emit = [&words, write = map.emit](std::string& line) {
       for (const std::string_view word : split_words(line)) words.emplace(word);
       return write(line);
     };
 
   std::optional<Output> tokenizer;  // Opened first, so that a bad path does not cost a whole pass.
   if (!settings.tokenizer_path.empty()) tokenizer.emplace(settings.tokenizer_path);
-  map_games(input, map, log);
+  map_games(input, {detail}, map, log);
   out.finish();
   if (tokenizer) {
     tokenizer->write(to_tokenizer_json(learns_words ? Vocabulary::of_words({words.begin(), words.end()})
@@ -102,4 +100,4 @@ void tokenize_games(const GameInput& input, const TokenSettings& settings, Outpu
         fmt::format("{} words are not in the tokenizer, and became its unknown token", unknown_words.load()));
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::tokens

@@ -4,11 +4,11 @@
 #include <string>
 
 #include "games/reader.hpp"
-#include "tokens/conditions.hpp"
+#include "tokens/vocabulary.hpp"
 
-namespace plypipe {
+namespace plypipe::tokens {
 
-struct TokenSettings {
+struct Settings {
   enum class Format { Text, U16 };
 
   Notation notation = Notation::Uci;
@@ -23,6 +23,6 @@ void append_token_line(std::string& out, const Game& game, Notation notation, Co
 
 // Writes the tokens of all games from the standard start, and notes how many others there were.
 // Finishes `out`.
-void tokenize_games(const GameInput& input, const TokenSettings& settings, Output& out, const Log& log);
+void tokenize_games(const InputOptions& input, const Settings& settings, Output& out, const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::tokens

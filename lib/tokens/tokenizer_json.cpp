@@ -7,9 +7,9 @@
 
 #include "base/text.hpp"
 #include "io/input.hpp"
-#include "io/json_text.hpp"
+#include "io/json.hpp"
 
-namespace plypipe {
+namespace plypipe::tokens {
 
 std::string to_tokenizer_json(const Vocabulary& vocabulary) {
   const auto [begin, end, unknown] = vocabulary.special();
@@ -74,4 +74,4 @@ Vocabulary load_tokenizer_json(const std::string& path, const Log& log) {
   return parse_tokenizer_json(open_text(path, log).read_to_end(), path);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::tokens

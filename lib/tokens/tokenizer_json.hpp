@@ -6,7 +6,7 @@
 #include "base/log.hpp"
 #include "tokens/vocabulary.hpp"
 
-namespace plypipe {
+namespace plypipe::tokens {
 
 // A Hugging Face tokenizer.json: a word-level model that splits at white space only, so that O-O,
 // e8=Q and Bb5+ stay whole.
@@ -16,4 +16,4 @@ std::string to_tokenizer_json(const Vocabulary& vocabulary);
 Vocabulary parse_tokenizer_json(std::string_view json, std::string_view name);
 Vocabulary load_tokenizer_json(const std::string& path, const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::tokens

@@ -8,10 +8,13 @@
 #include <vector>
 
 #include "chess/types.hpp"
+#include "games/classes.hpp"
 
-namespace plypipe {
+namespace plypipe::tokens {
 
 enum class TokenId : std::uint16_t {};
+
+constexpr std::size_t index_of(TokenId token) { return static_cast<std::size_t>(token); }
 
 enum class Notation { Uci, San };
 
@@ -51,4 +54,25 @@ class Vocabulary {
 // The id of a move of standard chess in Vocabulary::uci(), without going through its text.
 TokenId uci_token(Move move);
 
-}  // namespace plypipe
+// The first 144 tokens of each of our vocabularies: begin, end, unknown, the conditions, and spares.
+// Their ids never change; a new condition takes a spare's place.
+const std::vector<std::string>& reserved_tokens();
+
+inline constexpr TokenId kBeginToken{0}, kEndToken{1}, kUnknownToken{2};
+
+TokenId rating_token(Color color, std::optional<int> elo);  // By hundreds, rounded down; 3900 at most.
+TokenId speed_token(Speed speed);
+TokenId result_token(Result result);
+
+// Which facts about a game go before its moves.
+struct Conditions {
+  bool ratings = false, speed = false, result = false;
+
+  // Always in this order: White's rating, Black's, speed, result.
+  std::vector<TokenId> tokens_of(const Game& game) const;
+};
+
+// The part of a condition token that its alternatives share: "<white:" of "<white:1500>". Empty for others.
+std::string_view condition_kind(std::string_view token);
+
+}  // namespace plypipe::tokens

@@ -3,13 +3,11 @@
 #include <doctest/doctest.h>
 
 #include "base/error.hpp"
-#include "chess/fen.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
-#include "tokens/conditions.hpp"
 #include "tokens/tokenizer_json.hpp"
 
-namespace plypipe {
+namespace plypipe::tokens {
 namespace {
 
 TEST_CASE("the UCI vocabulary has the 1,968 moves, and the ids that were released") {
@@ -50,4 +48,4 @@ TEST_CASE("a tokenizer that cannot be used is refused") {
 }
 
 }  // namespace
-}  // namespace plypipe
+}  // namespace plypipe::tokens

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "nn/floats.hpp"
+#include "nn/matrix.hpp"
 #include "nn/simd_targets.hpp"
 #include "value/sparse_batch.hpp"
 #include "value/target.hpp"
@@ -13,7 +13,7 @@
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace plypipe::HWY_NAMESPACE {
+namespace plypipe::value::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -106,7 +106,7 @@ void backward(const ValueArrays<const float>& weights, Examples examples, const 
 template <std::size_t kTileUnits>
 double loss_by_tiles(const ValueArrays<const float>& weights, Examples all,
                      const ValueArrays<float>* gradient) {
-  Floats active(kChunk * 2 * weights.hidden_bias.size()), outputs(kChunk * kLanes), slopes(kChunk);
+  nn::Floats active(kChunk * 2 * weights.hidden_bias.size()), outputs(kChunk * kLanes), slopes(kChunk);
   double loss = 0;
   for (std::size_t first = 0; first < all.size(); first += kChunk) {
     const Examples examples = all.subspan(first, std::min(kChunk, all.size() - first));
@@ -132,19 +132,19 @@ double value_loss_kernel(const ValueArrays<const float>& weights, Examples all,
                                                       : loss_by_tiles<32>(weights, all, gradient);
 }
 
-}  // namespace plypipe::HWY_NAMESPACE
+}  // namespace plypipe::value::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace plypipe {
+namespace plypipe::value {
 
 HWY_EXPORT(value_loss_kernel);
 
-double value_loss(const ValueArrays<const float>& weights, std::span<const TensorRecord> examples,
+double value_loss(const ValueArrays<const float>& weights, std::span<const tensors::TensorRecord> examples,
                   const ValueArrays<float>* gradient) {
   const SparseBatch batch(examples, tile_units(weights.hidden_bias.size()));
   return HWY_DYNAMIC_DISPATCH(value_loss_kernel)(weights, batch.examples(), gradient);
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::value
 #endif

@@ -2,30 +2,30 @@
 
 #include <fmt/core.h>
 
-#include "base/progress.hpp"
+#include "base/log.hpp"
 #include "io/input.hpp"
-#include "nn/train.hpp"
 #include "tensors/stream.hpp"
+#include "train/loop.hpp"
 #include "value/learner.hpp"
 #include "value/target.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 namespace {
 
 // Turns the streams' records into the learner's examples, and returns the label that these have.
-Label read_examples(const ValueFit& fit, TrainingData& data, const Log& log) {
-  std::optional<Label> label = fit.label;
+tensors::Label read_examples(const Fit& fit, train::TrainingData& data, const Log& log) {
+  std::optional<tensors::Label> label = fit.label;
   std::uint64_t read = 0, unlabelled = 0;
   Progress progress(log, "positions");
   for (const std::string& path : fit.paths) {
-    TensorReader reader(open_input(path, log), fit.allow_truncated);
+    tensors::TensorReader reader(open_input(path, log), fit.allow_truncated);
     for (auto records = reader.next(); !records.empty(); records = reader.next()) {
       if (!label) label = reader.label();
       if (!fit.label && label != reader.label())
         throw Error(reader.where(records.front()),
                     fmt::format("the label changes from {} to {}; choose one with --label",
                                 label_name(*label), label_name(*reader.label())));
-      for (TensorRecord example : records) {
+      for (tensors::TensorRecord example : records) {
         const std::optional<float> score =
             Target{*label, static_cast<float>(fit.blend)}.score_for_white(example);
         example.label = score.value_or(0);
@@ -42,9 +42,9 @@ Label read_examples(const ValueFit& fit, TrainingData& data, const Log& log) {
   return *label;
 }
 
-std::optional<ValueNetwork> starting_network(const ValueFit& fit) {
+std::optional<Network> starting_network(const Fit& fit) {
   if (fit.training.init_path.empty()) return std::nullopt;
-  ValueNetwork network = load_value_network(fit.training.init_path);
+  Network network = load_value_network(find_model(fit.training.init_path));
   if (fit.hidden && fit.hidden != network.hidden)
     throw UsageError(
         fmt::format("--hidden is {}, but the network of --init has {}", *fit.hidden, network.hidden));
@@ -53,10 +53,10 @@ std::optional<ValueNetwork> starting_network(const ValueFit& fit) {
 
 }  // namespace
 
-void fit_value_network(const ValueFit& fit, const Log& log) {
-  const std::optional<ValueNetwork> start = starting_network(fit);
-  TrainingData data(fit.training.test_share);
-  const Label label = read_examples(fit, data, log);
+void fit_value_network(const Fit& fit, const Log& log) {
+  const std::optional<Network> start = starting_network(fit);
+  train::TrainingData data(fit.training.test_share);
+  const tensors::Label label = read_examples(fit, data, log);
 
   const std::size_t hidden = start ? start->hidden : fit.hidden.value_or(kDefaultHidden);
   ValueLearner learner(hidden, fit.training.threads,
@@ -69,12 +69,12 @@ void fit_value_network(const ValueFit& fit, const Log& log) {
     learner.parameters().randomise(fit.training.seed);
   }
 
-  train(learner, data, fit.training, log, [&](const TrainResult& result) {
-    ValueNetwork network = learner.network();
+  run_training(learner, data, fit.training, log, [&](const train::Outcome& result) {
+    Network network = learner.network();
     network.metadata = model_metadata(kValueKind, result.data_hash);
     network.metadata.insert(result.options.begin(), result.options.end());
     save_value_network(network, fit.model_path);
   });
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::value

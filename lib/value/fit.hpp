@@ -5,24 +5,24 @@
 #include <vector>
 
 #include "base/log.hpp"
-#include "nn/train_options.hpp"
-#include "tensors/label.hpp"
+#include "tensors/record.hpp"
+#include "train/options.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 
 inline constexpr std::size_t kDefaultHidden = 256;
 
-struct ValueFit {
+struct Fit {
   std::vector<std::string> paths;  // Of tensor streams; "-" is stdin.
   bool allow_truncated = false;
-  std::optional<Label> label;  // Unless it is given, the streams' own.
+  std::optional<tensors::Label> label;  // Unless it is given, the streams' own.
   double blend = 0;
   std::optional<std::size_t> hidden;  // Unless it is given, that of the starting network, or the default.
-  TrainOptions training;
+  train::Options training;
   std::string model_path;
 };
 
 // Trains a value network and writes it. Throws Error.
-void fit_value_network(const ValueFit& fit, const Log& log);
+void fit_value_network(const Fit& fit, const Log& log);
 
-}  // namespace plypipe
+}  // namespace plypipe::value

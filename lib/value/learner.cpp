@@ -5,10 +5,10 @@
 
 #include "value/backprop.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 namespace {
 
-constexpr float kLimit = ValueNetwork::kWeightLimit;
+constexpr float kLimit = Network::kWeightLimit;
 constexpr std::size_t kSharedRowsOfPiece = 8 + 8 + 1;
 constexpr std::size_t kSharedRows = kFeatureCount / 64 * kSharedRowsOfPiece;
 
@@ -30,7 +30,7 @@ struct Tiled {
 };
 
 // The parameters are summed a cache line at a time, whatever tiles value_loss wants.
-constexpr std::size_t kLineUnits = kCacheLine / sizeof(float);
+constexpr std::size_t kLineUnits = nn::kCacheLine / sizeof(float);
 constexpr Tiled kOwn{kFeatureCount, kLineUnits}, kShared{kSharedRows, kLineUnits};
 constexpr Tiled summed_layout(std::size_t hidden) { return {kFeatureCount, tile_units(hidden)}; }
 
@@ -62,11 +62,11 @@ ValueLearner::ValueLearner(std::size_t hidden, unsigned threads, Metadata settin
                                      .deviation = 1 / std::sqrt(2.0F * hidden),
                                      .limit = kLimit});
   output_bias_ = parameters_.add(
-      {.name = "output.bias", .shape = {1}, .decays = false, .limit = ValueNetwork::kOutputBiasLimit});
+      {.name = "output.bias", .shape = {1}, .decays = false, .limit = Network::kOutputBiasLimit});
 }
 
-void ValueLearner::start_from(const ValueNetwork& network) {
-  const auto fill = [this](Slot slot, const std::vector<float>& values) {
+void ValueLearner::start_from(const Network& network) {
+  const auto fill = [this](nn::Slot slot, const std::vector<float>& values) {
     std::copy(values.begin(), values.end(), parameters_[slot].begin());
   };
   for (std::size_t feature = 0; feature < kFeatureCount; ++feature)
@@ -78,8 +78,8 @@ void ValueLearner::start_from(const ValueNetwork& network) {
   fill(output_bias_, {network.output_bias});
 }
 
-ValueNetwork ValueLearner::network() const {
-  ValueNetwork network(hidden_);
+Network ValueLearner::network() const {
+  Network network(hidden_);
   std::vector<float> rows(own_rows_.size);
   sum_rows(rows);
   for (std::size_t i = 0; i < rows.size(); ++i)
@@ -90,12 +90,12 @@ ValueNetwork ValueLearner::network() const {
   return network;
 }
 
-Score ValueLearner::run(Batch records, Pass pass) {
+train::LossSums ValueLearner::run(train::RecordBatch records, train::Pass pass) {
   Scratch& scratch = scratch_[pass.thread];
   // The records lie all over memory; a loop that only copies lets their cache misses overlap.
   scratch.examples.resize(records.size());
   for (std::size_t i = 0; i < records.size(); ++i)
-    scratch.examples[i] = load<TensorRecord>(records[i].data());
+    scratch.examples[i] = load<tensors::TensorRecord>(records[i].data());
   scratch.rows.resize(own_rows_.size);
   sum_rows(scratch.rows);
 
@@ -136,4 +136,4 @@ void ValueLearner::spread_gradient(std::span<const float> row_gradient, std::spa
     }
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::value

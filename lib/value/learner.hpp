@@ -2,33 +2,33 @@
 
 #include <vector>
 
-#include "nn/learner.hpp"
 #include "tensors/record.hpp"
+#include "train/learner.hpp"
 #include "value/network.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 
-// A ValueNetwork in training. Its records are those that value_loss takes.
+// A Network in training. Its records are those that value_loss takes.
 //
 // A feature's row of hidden weights is learned as a sum: a row of its own, one that it shares with the same
 // piece on the same rank, one for the same file, and one for the piece anywhere. So a piece on a square that
 // the data seldom shows starts from what is known of its neighbours. The finished network holds the sums.
-class ValueLearner : public Learner {
+class ValueLearner : public train::Learner {
  public:
   ValueLearner(std::size_t hidden, unsigned threads, Metadata settings);  // Its weights start as zeros.
 
-  void start_from(const ValueNetwork& network);  // Of the same size.
-  ValueNetwork network() const;
+  void start_from(const Network& network);  // Of the same size.
+  Network network() const;
 
-  Parameters& parameters() override { return parameters_; }
-  Score run(Batch records, Pass pass) override;
+  nn::Parameters& parameters() override { return parameters_; }
+  train::LossSums run(train::RecordBatch records, train::Pass pass) override;
   std::string sample_name() const override { return "positions"; }
   Metadata settings() const override { return settings_; }
 
  private:
   struct Scratch {
-    Floats rows, row_gradient;
-    std::vector<TensorRecord> examples;
+    nn::Floats rows, row_gradient;
+    std::vector<tensors::TensorRecord> examples;
   };
 
   void sum_rows(std::span<float> rows) const;
@@ -36,9 +36,9 @@ class ValueLearner : public Learner {
 
   std::size_t hidden_;
   Metadata settings_;
-  Parameters parameters_;
-  Slot own_rows_, shared_rows_, hidden_bias_, output_weights_, output_bias_;
+  nn::Parameters parameters_;
+  nn::Slot own_rows_, shared_rows_, hidden_bias_, output_weights_, output_bias_;
   std::vector<Scratch> scratch_;  // One a thread.
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::value

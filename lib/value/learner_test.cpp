@@ -4,18 +4,18 @@
 
 #include <algorithm>
 
-#include "chess/fen.hpp"
 #include "chess/movegen.hpp"
-#include "nn/gradient_check.hpp"
-#include "nn/instruction_sets_for_tests.hpp"
+#include "chess/notation.hpp"
+#include "nn/testing.hpp"
+#include "train/testing.hpp"
 #include "value/target.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 namespace {
 
 // Positions of a random game that starts with over 32 pieces, and random expected scores.
 struct Examples {
-  std::vector<TensorRecord> records;
+  std::vector<tensors::TensorRecord> records;
   std::vector<std::string_view> batch;
 
   Examples() {
@@ -27,7 +27,7 @@ struct Examples {
       records.push_back({.label = static_cast<float>(random.uniform())});
       records.back().set_position(position);
     }
-    for (const TensorRecord& record : records) batch.push_back(bytes_of(record));
+    for (const tensors::TensorRecord& record : records) batch.push_back(bytes_of(record));
   }
 };
 
@@ -51,9 +51,9 @@ TEST_CASE("the trainer's loss is that of the plain forward pass") {
   const Examples examples;
   ValueLearner learner(hidden_units(), 1, {});
   randomise_widely(learner);
-  const ValueNetwork network = learner.network();
+  const Network network = learner.network();
   for (std::size_t i = 0; i < examples.records.size(); ++i) {
-    const TensorRecord& record = examples.records[i];
+    const tensors::TensorRecord& record = examples.records[i];
     const float logit = logit_for_mover(network, record.position());
     const double error = sigmoid(record.mover() == White ? logit : -logit) - record.label;
     CHECK(learner.run(std::span(examples.batch).subspan(i, 1), {}).loss == doctest::Approx(error * error));
@@ -64,16 +64,16 @@ TEST_CASE("every gradient of the value network agrees with finite differences") 
   const Examples examples;
   ValueLearner learner(hidden_units(), 1, {});
   // Each unit is well off, well saturated or well in between, as finite differences go wrong at the corners.
-  Parameters& parameters = learner.parameters();
+  nn::Parameters& parameters = learner.parameters();
   parameters.randomise(Seed{3});
-  for (const Parameter& tensor : parameters.tensors())
+  for (const nn::Parameter& tensor : parameters.tensors())
     for (std::size_t i = 0; i < tensor.slot.size; ++i) {
       if (tensor.shape.size() == 3) parameters[tensor.slot][i] /= 8;
       if (tensor.name == "hidden.bias") parameters[tensor.slot][i] = static_cast<float>(i % 3) - 0.5F;
     }
   const auto errors = gradient_errors(learner, examples.batch, 5e-3F);
   CHECK(errors.size() == 5);
-  for (const GradientError& tensor : errors) {
+  for (const train::GradientError& tensor : errors) {
     CAPTURE(tensor.tensor);
     CHECK(tensor.error < 0.01);
   }
@@ -84,13 +84,13 @@ TEST_CASE("every instruction set gives the same gradient") {
   ValueLearner learner(hidden_units(), 1, {});
   randomise_widely(learner);
   const auto gradient = [&] {
-    Floats sums(learner.parameters().values().size());
+    nn::Floats sums(learner.parameters().values().size());
     learner.run(examples.batch, {.gradient = sums});
     return sums;
   };
-  const Floats expected = gradient();
-  on_each_instruction_set([&] {
-    const Floats found = gradient();
+  const nn::Floats expected = gradient();
+  nn::on_each_instruction_set([&] {
+    const nn::Floats found = gradient();
     CHECK(std::equal(found.begin(), found.end(), expected.begin(),
                      [](float a, float b) { return std::abs(a - b) < 1e-4F; }));
   });
@@ -100,7 +100,7 @@ TEST_CASE("a learner gives back the network that it started from") {
   ValueLearner first(32, 1, {}), second(32, 1, {});
   randomise_widely(first);
   second.parameters().randomise(Seed{4});
-  ValueNetwork network = first.network();
+  Network network = first.network();
   network.output_bias = 0.25F;
   second.start_from(network);
   CHECK(second.network().hidden_weights == network.hidden_weights);
@@ -112,7 +112,7 @@ TEST_CASE("a learner gives back the network that it started from") {
 TEST_CASE("summed rows stay within the limit of integer inference") {
   ValueLearner learner(32, 1, {});
   for (float& weight : learner.parameters().values()) weight = -1;
-  CHECK(learner.network().hidden_weights == std::vector(kFeatureCount * 32, -ValueNetwork::kWeightLimit));
+  CHECK(learner.network().hidden_weights == std::vector(kFeatureCount * 32, -Network::kWeightLimit));
 }
 
 TEST_CASE("a network values a position as it does its mirror image, and with colours swapped") {
@@ -125,4 +125,4 @@ TEST_CASE("a network values a position as it does its mirror image, and with col
   CHECK(value("1k6/1p6/8/8/3N4/8/5PP1/6K1 b - -") != doctest::Approx(original));
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::value

@@ -1,16 +1,34 @@
 #include "value/network.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
-namespace plypipe {
+#include "base/error.hpp"
 
-ValueNetwork::ValueNetwork(std::size_t hidden_units)
-    : hidden(hidden_units),
-      hidden_weights(kFeatureCount * hidden),
+namespace plypipe::value {
+namespace {
+
+std::vector<float> weights_within(const Safetensors& file, std::string_view name, const Shape& shape,
+                                  float limit) {
+  std::vector<float> weights = file.floats(name, shape);
+  if (std::any_of(weights.begin(), weights.end(), [&](float weight) { return std::abs(weight) > limit; }))
+    throw Error(file.name(),
+                fmt::format("{} has a value beyond {}, too large for integer inference", name, limit));
+  return weights;
+}
+
+}  // namespace
+
+Network::Network(std::size_t hidden_units, Architecture chosen)
+    : architecture(chosen),
+      hidden(hidden_units),
+      hidden_weights(chosen.features * hidden),
       hidden_bias(hidden),
       output_weights(2 * hidden) {}
 
-float logit_for_mover(const ValueNetwork& network, const Position& position) {
+float logit_for_mover(const Network& network, const Position& position) {
   float output = network.output_bias;
   const float* weight = network.output_weights.data();
   for (const Color side : {position.mover(), ~position.mover()}) {
@@ -28,4 +46,42 @@ float logit_for_mover(const ValueNetwork& network, const Position& position) {
   return output;
 }
 
-}  // namespace plypipe
+Network read_value_tensors(const Safetensors& file, const std::string& prefix, int version) {
+  const std::size_t hidden = file.shape(prefix + "hidden.bias", 1)[0];
+  if (hidden == 0 || hidden % Network::kHiddenStep != 0 || hidden > Network::kMostHidden)
+    throw Error(file.name(), fmt::format("has {} hidden units, not a multiple of {} up to {}", hidden,
+                                         Network::kHiddenStep, Network::kMostHidden));
+  constexpr float kLimit = Network::kWeightLimit;
+  Network network(hidden, kArchitectures[version - 1]);
+  network.hidden_weights =
+      weights_within(file, prefix + "hidden.weight", {network.architecture.features, hidden}, kLimit);
+  network.hidden_bias = weights_within(file, prefix + "hidden.bias", {hidden}, kLimit);
+  network.output_weights = weights_within(file, prefix + "output.weight", {2, hidden}, kLimit);
+  network.output_bias = weights_within(file, prefix + "output.bias", {1}, Network::kOutputBiasLimit)[0];
+  return network;
+}
+
+Network read_value_network(const Safetensors& file) {
+  Network network = read_value_tensors(file, "", require_kind(file, kValueKind));
+  network.metadata = file.metadata();
+  return network;
+}
+
+Network load_value_network(const std::string& path) { return read_value_network(Safetensors::open(path)); }
+
+void add_value_tensors(const Network& network, const std::string& prefix, SafetensorsWriter& file) {
+  file.add(prefix + "hidden.weight", {network.architecture.features, network.hidden}, network.hidden_weights);
+  file.add(prefix + "hidden.bias", {network.hidden}, network.hidden_bias);
+  file.add(prefix + "output.weight", {2, network.hidden}, network.output_weights);
+  file.add(prefix + "output.bias", {1}, std::span(&network.output_bias, 1));
+}
+
+void save_value_network(const Network& network, const std::string& path) {
+  SafetensorsWriter file(network.metadata);
+  file.set("kind", std::string(kValueKind.name));
+  file.set("version", std::to_string(network.architecture.version));
+  add_value_tensors(network, "", file);
+  file.write(path);
+}
+
+}  // namespace plypipe::value

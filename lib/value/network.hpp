@@ -1,19 +1,25 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "chess/position.hpp"
-#include "io/model_kind.hpp"
+#include "io/model_file.hpp"
 
-namespace plypipe {
-
-inline constexpr ModelKind kValueKind{.name = "value", .version = 1, .made_by = "valuefit"};
+namespace plypipe::value {
 
 // One input for each piece on each square, seen by one side.
 inline constexpr std::size_t kFeatureCount = 768;
+
+// What a version of the file format fixes about the network.
+struct Architecture {
+  int version;
+  std::size_t features;
+};
+inline constexpr std::array<Architecture, kValueKind.version> kArchitectures{{{1, kFeatureCount}}};
 
 // How one side sees the board: its own pieces come first, its back rank is rank 1, and the board is
 // mirrored left to right if that brings its king to the files a to d.
@@ -37,7 +43,7 @@ class Perspective {
 //
 //   sums(side) = hidden_bias + the rows of hidden_weights for the features that the side sees
 //   output     = output_bias + output_weights . clamp([sums(mover), sums(other side)], 0, 1)^2
-struct ValueNetwork {
+struct Network {
   static constexpr std::size_t kHiddenStep = 32;  // `hidden` is a multiple of this, for SIMD.
   static constexpr std::size_t kMostHidden = 2048;
   // No weight or hidden bias is larger. Scaled by 255, a bias and 64 pieces then sum within an int16;
@@ -47,14 +53,15 @@ struct ValueNetwork {
   // Every label is learned as an expected score, so one scale serves them all: 300 centipawns are 73%.
   static constexpr float kCentipawnsPerLogit = 300;
 
+  Architecture architecture;
   std::size_t hidden = 0;             // Units a side.
-  std::vector<float> hidden_weights;  // [kFeatureCount, hidden]
+  std::vector<float> hidden_weights;  // [features, hidden]
   std::vector<float> hidden_bias;     // [hidden]
   std::vector<float> output_weights;  // [2, hidden], the mover's half first.
   float output_bias = 0;
   Metadata metadata;  // How it was trained: "label", the options, a hash of the data.
 
-  explicit ValueNetwork(std::size_t hidden_units);  // All zero.
+  explicit Network(std::size_t hidden_units, Architecture chosen = kArchitectures.back());  // All zero.
 
   std::span<const float> row(unsigned feature) const {
     return std::span(hidden_weights).subspan(feature * hidden, hidden);
@@ -62,16 +69,16 @@ struct ValueNetwork {
 };
 
 // The plain forward pass, to which the trainer's and the engine's fast ones answer.
-float logit_for_mover(const ValueNetwork& network, const Position& position);
+float logit_for_mover(const Network& network, const Position& position);
 
 // A float32 safetensors file. Loading checks the kind, the version, the shapes and the limits above,
 // and throws Error.
-ValueNetwork load_value_network(const std::string& path);
-ValueNetwork read_value_network(const Safetensors& file);
-void save_value_network(const ValueNetwork& network, const std::string& path);
+Network load_value_network(const std::string& path);
+Network read_value_network(const Safetensors& file);
+void save_value_network(const Network& network, const std::string& path);
 
 // The same for a network that lies within another model's file, with a prefix before each tensor's name.
-ValueNetwork read_value_tensors(const Safetensors& file, const std::string& prefix);
-void add_value_tensors(const ValueNetwork& network, const std::string& prefix, SafetensorsWriter& file);
+Network read_value_tensors(const Safetensors& file, const std::string& prefix, int version);
+void add_value_tensors(const Network& network, const std::string& prefix, SafetensorsWriter& file);
 
-}  // namespace plypipe
+}  // namespace plypipe::value

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "base/log.hpp"
 #include "base/parallel.hpp"
-#include "base/progress.hpp"
 #include "chess/exchange.hpp"
 #include "io/tsv.hpp"
 #include "tensors/position_reader.hpp"
 #include "value/target.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 namespace {
 
 int material_for_white(const Position& position) {
@@ -20,15 +20,15 @@ int material_for_white(const Position& position) {
 }
 
 struct Scorer {
-  const ValueNetwork& network;
-  Label label;
+  const Network& network;
+  tensors::Label label;
   double clip;
 
-  void append_row(std::string& out, const NamedPosition& item) const {
+  void append_row(std::string& out, const tensors::NamedPosition& item) const {
     const auto& [id, position, record] = item;
     const float logit = (position.mover() == White ? 1.0F : -1.0F) * logit_for_mover(network, position);
-    const float material_logit = material_for_white(position) / ValueNetwork::kCentipawnsPerLogit;
-    const int decimals = label == Label::Eval || label == Label::Mate ? 1 : 4;
+    const float material_logit = material_for_white(position) / Network::kCentipawnsPerLogit;
+    const int decimals = label == tensors::Label::Eval || label == tensors::Label::Mate ? 1 : 4;
 
     TsvRow row(out);
     row.add(id).add(record ? std::optional(record->ply + 1) : std::nullopt);
@@ -41,25 +41,25 @@ struct Scorer {
 };
 
 struct Job {
-  std::vector<NamedPosition> positions;
+  std::vector<tensors::NamedPosition> positions;
   std::string rows;
 };
 
 }  // namespace
 
-void predict_values(const ValueNetwork& network, const GameInput& input, std::optional<double> clip,
+void predict_values(const Network& network, const InputOptions& input, std::optional<double> clip,
                     Output& out, const Log& log) {
   const Scorer scorer{network, learned_label(network), clip.value_or(INFINITY)};
   Progress progress(log, "positions");
   std::uint64_t scored = 0;
   out.write("id\tply\tactual\tpredicted\tmaterial\n");
   for (const std::string& path : input.paths) {
-    const auto reader = open_positions(path, input, log);
+    const auto reader = tensors::open_positions(path, input, log);
     ordered_map<Job>(
         {.threads = input.threads}, [&](Job& job) { return reader->next(job.positions); },
         [&](Job& job, unsigned) {
           job.rows.clear();
-          for (const NamedPosition& item : job.positions) scorer.append_row(job.rows, item);
+          for (const tensors::NamedPosition& item : job.positions) scorer.append_row(job.rows, item);
         },
         [&](Job& job) {
           out.write(job.rows);
@@ -70,4 +70,4 @@ void predict_values(const ValueNetwork& network, const GameInput& input, std::op
   }
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::value

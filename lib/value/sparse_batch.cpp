@@ -6,12 +6,15 @@
 
 #include "value/network.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 
-SparseBatch::SparseBatch(std::span<const TensorRecord> records, unsigned stride) : examples_(records.size()) {
+static_assert(kFeatureCount * 64 <= 1 << 16, "a Piece holds a feature times the stride in 16 bits");
+
+SparseBatch::SparseBatch(std::span<const tensors::TensorRecord> records, unsigned stride)
+    : examples_(records.size()) {
   // A counting sort. For each number of pieces: where its next example goes, and where that one's pieces go.
   std::array<std::size_t, 65> next_example{}, next_piece{};
-  for (const TensorRecord& record : records) ++next_example[std::popcount(record.occupied())];
+  for (const tensors::TensorRecord& record : records) ++next_example[std::popcount(record.occupied())];
   std::size_t examples = 0, pieces = 0;
   for (std::size_t size = 0; size < next_example.size(); ++size) {
     const std::size_t count = std::exchange(next_example[size], examples);
@@ -21,7 +24,7 @@ SparseBatch::SparseBatch(std::span<const TensorRecord> records, unsigned stride)
   }
   pieces_.resize(pieces);
 
-  for (const TensorRecord& record : records) {
+  for (const tensors::TensorRecord& record : records) {
     const Color mover = record.mover();
     const std::size_t size = std::popcount(record.occupied());
     Piece* piece = &pieces_[std::exchange(next_piece[size], next_piece[size] + size)];
@@ -37,4 +40,4 @@ SparseBatch::SparseBatch(std::span<const TensorRecord> records, unsigned stride)
   }
 }
 
-}  // namespace plypipe
+}  // namespace plypipe::value

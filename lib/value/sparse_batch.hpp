@@ -6,7 +6,7 @@
 
 #include "tensors/record.hpp"
 
-namespace plypipe {
+namespace plypipe::value {
 
 // Examples as lists of their active features.
 class SparseBatch {
@@ -20,7 +20,7 @@ class SparseBatch {
   };
 
   // Each record's label is White's expected score. The stride is at most 64.
-  SparseBatch(std::span<const TensorRecord> records, unsigned stride);
+  SparseBatch(std::span<const tensors::TensorRecord> records, unsigned stride);
   SparseBatch(const SparseBatch&) = delete;
   SparseBatch& operator=(const SparseBatch&) = delete;
 
@@ -32,4 +32,4 @@ class SparseBatch {
   std::vector<Example> examples_;
 };
 
-}  // namespace plypipe
+}  // namespace plypipe::value

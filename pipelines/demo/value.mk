@@ -10,5 +10,5 @@ $(OUT)/value/value.safetensors: $(DEMO_GAMES)
 		valuefit --hidden 32 --batch 256 --epochs 2 --weight-decay 1 --test-share 0 --log $(@D)/loss.tsv -o $@
 
 $(OUT)/value/match.txt: $(OUT)/value/value.safetensors $(call settings,value-match,VALUE_MATCH)
-	selfplay --engine 'modeluci --model $<' --name network --opponent greedy $(VALUE_MATCH) -o $(@D)/match.jsonl
+	selfplay --model $< --name network --opponent greedy $(VALUE_MATCH) -o $(@D)/match.jsonl
 	matchstats --player network $(@D)/match.jsonl | tee $@

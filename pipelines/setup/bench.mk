@@ -1,10 +1,21 @@
 # The benchmarks. Part of the top-level Makefile.
 
 # A folder of real games; see plypipe-benchmarks(7).
-DATA ?= ../shared/data
+DATA ?=
+REAL_GAMES = $(call shell_word,$(or $(DATA),$(error DATA is not set: add DATA=DIR, a folder of real games)))
 BENCHMARKS ?= $(basename $(notdir $(wildcard pipelines/bench/*.bench)))
+PEER_GAMES = $(or $(GAMES),$(REAL_GAMES)/lichess-train.pgn.zst)
 
-.PHONY: bench
+.PHONY: bench bench-gpt bench-movevec bench-tensors
 
 bench: $(TOOLS) | packages-bench ## Measure speed beside the peers (DATA=DIR; BENCHMARKS=reader picks one)
-	@pipelines/bench/run $(BUILD) '$(DATA)' $(BENCHMARKS)
+	@pipelines/bench/run $(BUILD) $(REAL_GAMES) $(BENCHMARKS)
+
+bench-gpt: $(TOOLS) python-peers ## Time gptfit beside PyTorch, on GAMES=FILE
+	@PATH=$(abspath $(BUILD))/bin:$$PATH pipelines/bench/gpt-against-pytorch $(PYTHON) $(PEER_GAMES)
+
+bench-movevec: $(TOOLS) python-peers ## Time movevec beside gensim, on GAMES=FILE of 15,000 games or more
+	@PATH=$(abspath $(BUILD))/bin:$$PATH pipelines/bench/movevec-against-gensim $(PYTHON) $(PEER_GAMES)
+
+bench-tensors: $(TOOLS) python-peers | packages-bench ## Check and time pos2tensor against python-chess (DATA=DIR)
+	@$(WITH_PYTHON) pipelines/bench/run $(BUILD) $(REAL_GAMES) tensors

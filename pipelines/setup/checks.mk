@@ -1,55 +1,99 @@
-# The linters, sanitizers and fuzzers. Part of the top-level Makefile.
+# The linters, sanitizers and fuzzers, and the tests that need more than Debian. Part of the top-level Makefile.
 
 CLANG ?= clang++-19
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 FUZZ_SECONDS ?= 20
+FUZZ_OPTIONS ?= -max_total_time=$(FUZZ_SECONDS)
+# Debian 12 has neither ruff nor transformers, so they come from conda-forge unless these name your own.
+RUFF ?= $(or $(shell command -v ruff),$(BUILD)/conda/ruff/bin/ruff)
+PYTHON ?= $(BUILD)/conda/peers/bin/python
+WITH_PYTHON = PYTHON=$$(realpath --no-symlinks "$$(command -v $(PYTHON))")
 
-HEADERS := $(wildcard lib/*/*.hpp tools/tests/fixtures/*.hpp)
+CPP_FILES := $(LIB_FILES) $(shell find tools -name '*.[ch]pp')
 SHELL_SCRIPTS = $(shell grep -rlE '^(\#!.*(bash|bats|/sh)|\# shellcheck shell=)' .ci tools pipelines)
+PYTHON_SOURCES = $(shell find pipelines testdata tools -name '*.py')
 FUZZERS := $(FUZZ_SOURCES:lib/%_fuzz.cpp=%)
 
-.PHONY: format lint lint-format lint-shell lint-layers lint-tidy sanitize fuzz run-fuzzers
+.PHONY: format lint lint-format lint-shell lint-python lint-layers lint-headers lint-tidy sanitize races run-races \
+	fuzz run-fuzzers python-peers test-gpt-peers gpt-reference test-cluster
 
 format: | packages-lint ## Format the C++ in place
-	@$(CLANG_FORMAT) -i $(SOURCES) $(HEADERS)
+	@$(CLANG_FORMAT) -i $(CPP_FILES)
 
-lint: lint-format lint-shell lint-layers lint-tidy ## Run the linters
+lint: lint-shell lint-format lint-python lint-layers lint-headers lint-tidy ## Run the linters
 
 lint-format: | packages-lint
-	@$(CLANG_FORMAT) --dry-run --Werror $(SOURCES) $(HEADERS)
+	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
 
 lint-shell: | packages-lint
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS)
 
+lint-python: $(filter $(BUILD)/%,$(RUFF)) | packages-lint
+	@$(RUFF) check --quiet --no-cache --line-length 110 --select E,F,W,I,B,UP,ANN,SIM $(PYTHON_SOURCES)
+	@$(RUFF) format --quiet --no-cache --line-length 110 --diff $(PYTHON_SOURCES)
+	@mypy --strict --ignore-missing-imports --no-site-packages --no-error-summary \
+		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+
 lint-layers:
 	@.ci/check-layers
 
-lint-tidy: $(SOURCES:%.cpp=$(BUILD)/tidy/%.ok)
+# All headers together, which fails if two of them define one name.
+lint-headers: | packages-test
+	@printf '#include "%s"\n' $(patsubst lib/%,%,$(filter-out %_inl.hpp,$(filter %.hpp,$(LIB_FILES)))) | \
+		$(COMPILE) -fsyntax-only -x c++ -
+
+lint-tidy: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(call objects,$(UNITS) $(FUZZ_SOURCES)))
 
 # The object stands for the source and every header that it includes.
 $(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy | packages-lint
 	@mkdir -p $(@D)
 	@echo "  TIDY $*.cpp"
-	@$(CLANG_TIDY) --quiet $*.cpp -- $(LANGUAGE) 2> >(grep -v ' generated\.$$' >&2)
+	@$(CLANG_TIDY) --quiet --config-file=.clang-tidy $(or $(wildcard $*.cpp),$(BUILD)/$*.cpp) -- $(LANGUAGE) \
+		2> >(grep -v ' generated\.$$' >&2)
 	@touch $@
 
 sanitize: ## Run all tests under ASan and UBSan
 	@$(MAKE) test BUILD=$(BUILD)/sanitize OPTIMIZE='-O1 -g1' \
 		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
 
+races: ## Run the threaded code under TSan
+	@$(MAKE) run-races BUILD=$(BUILD)/races OPTIMIZE='-O0 -g1' SANITIZE=-fsanitize=thread
+
+run-races: $(TOOLS) $(BUILD)/tests/base $(BUILD)/tests/uci | packages-test
+	@tools/tests/run $(BUILD) tools/tests/threads.bats $(filter $(BUILD)/tests/%,$^)
+
 fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=games/reader picks one)
-	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='-O1 -g1' WARNINGS=-w \
+	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='$(or $(FUZZ_OPTIMIZE),-O1) -g1' WARNINGS=-w \
 		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
-run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%)
-	@status=0; for fuzzer in $^; do \
-		echo "  FUZZ $$fuzzer"; mkdir -p $$fuzzer.corpus; \
-		$$fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -artifact_prefix=$$fuzzer. \
-			$$fuzzer.corpus testdata 2> $$fuzzer.log || { tail -n 40 $$fuzzer.log; status=1; }; \
-		tail -n 1 $$fuzzer.log; \
-	done; exit $$status
+run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%.passed)
+	@echo '$(words $^) passed, 0 failed'
 
-$(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%_fuzz.o $(ARCHIVE)
+$(BUILD)/fuzzers/%.passed: $(BUILD)/fuzzers/% always
+	@mkdir -p $<.corpus
+	@$< $(FUZZ_OPTIONS) -max_len=4096 -artifact_prefix=$<. $<.corpus testdata 2> $<.log || { tail -n 40 $<.log; false; }
+	@echo "  FUZZ $*: $$(tail -n 1 $<.log)"
+
+$(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%_fuzz.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer
+
+test-cluster: $(TOOLS) $(FIXTURES) | packages-cluster ## Test sharding with a real sshd and Slurm on loopback
+	@pipelines/setup/daemon-packages
+	@tools/tests/cluster/with-daemons tools/tests/run $(BUILD) $(wildcard tools/tests/cluster/*.bats)
+
+test-gpt-peers: $(TOOLS) python-peers | packages-test ## Pass GPT-2 folders to transformers and back
+	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/gpt.bats
+
+gpt-reference: python-peers ## Make the PyTorch reference in testdata/gpt again
+	@$(PYTHON) testdata/gpt/make_reference.py testdata/gpt
+
+# A prerequisite for every target that runs $(PYTHON).
+python-peers: $(filter $(BUILD)/%,$(PYTHON))
+
+$(BUILD)/conda/ruff/bin/ruff:
+	@pipelines/setup/conda $(BUILD)/conda/ruff RUFF ruff
+
+$(BUILD)/conda/peers/bin/python:
+	@pipelines/setup/conda $(BUILD)/conda/peers PYTHON pytorch-cpu transformers chess gensim

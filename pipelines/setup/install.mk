@@ -10,7 +10,6 @@ INSTALLED = $(TOOLS) $(PAGES) $(COMPLETION) $(PIPELINE_FILES)
 
 # As one word of the shell. Not every shell expands the tilde in PREFIX=~/.local.
 folder_word = $(if $(filter ~ ~/%,$(firstword $1)),"$$HOME"$(call shell_word,$(1:~%=%)),$(call shell_word,$1))
-shell_word = '$(subst ','\'',$1)'
 DESTINATION = $(call folder_word,$(DESTDIR))$(call folder_word,$(PREFIX))
 
 .PHONY: install uninstall deb

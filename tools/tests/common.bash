@@ -12,6 +12,7 @@ export PATH=$PLYPIPE_BUILD/bin:$PLYPIPE_BUILD/fixtures:$PATH:/usr/games
 
 setup() {
   set -o pipefail
+  shopt -s inherit_errexit
   cd "$BATS_TEST_TMPDIR" || return
 }
 
@@ -19,8 +20,11 @@ needs_real_data() {
   [[ -d $REAL_DATA ]] || skip "no real games (set PLYPIPE_DATA)"
 }
 
-# same ACTUAL EXPECTED
+# same ACTUAL EXPECTED: also fails if the command substituted into an argument did. Only the last one's status
+# is known here, so checks.bats checks that no call has two.
 same() {
+  local status=$?
+  ((status == 0)) || { printf 'exit status %s, with: %s\n' "$status" "$1"; return 1; }
   [[ $1 == "$2" ]] || { printf 'got:      %s\nexpected: %s\n' "$1" "$2"; return 1; }
 }
 

@@ -9,7 +9,8 @@ convert() {
 @test "the shards together hold every game once" {
   run -0 convert
   same "$output" ''
-  same "$(gamecat out/shard-* | sort)" "$(gamecat dump.pgn.zst | sort)"
+  expected=$(gamecat dump.pgn.zst | sort)
+  same "$(gamecat out/shard-* | sort)" "$expected"
   (cd out && sha256sum --check --quiet SHA256SUMS)
 }
 
@@ -17,7 +18,8 @@ convert() {
   convert
   convert SHARDS=2 FILTER='--result 1/2-1/2' CONVERT='pgn2tokens --notation san' SUFFIX=txt
   same "$(cd out && echo shard*)" 'shard-0001.txt shard-0002.txt'
-  same "$(sort out/shard*)" "$(gamefilter --result 1/2-1/2 dump.pgn.zst | pgn2tokens --notation san | sort)"
+  expected=$(gamefilter --result 1/2-1/2 dump.pgn.zst | pgn2tokens --notation san | sort)
+  same "$(sort out/shard*)" "$expected"
 }
 
 @test "only a missing shard is made again, and all of them for a new input" {

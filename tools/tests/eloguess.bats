@@ -10,12 +10,14 @@ load policy
   same "${lines[0]}" $'id\tside\topponent\tactual\tpredicted\tlow\thigh'
   same "$(sed -n 2,3p <<< "$output" | cut -f 1-4 | xargs)" '1-1 white 1453 1437 1-1 black 1437 1453'
   same "$(awk '$6 < $5 && $5 < $7 && $5 > 400 && $5 < 3000' <<< "$output" | wc -l)" 4
-  same "$(eloguess --threads 3 games)" "$(eloguess --threads 1 games)"
+  expected=$(eloguess --threads 1 games)
+  same "$(eloguess --threads 3 games)" "$expected"
 }
 
 @test "nothing but the moves and the result changes a guess" {
   gamefilter --limit 3 "$SAMPLE" > games
-  same "$(jq -c '{moves, result}' games | eloguess | cut -f 5-)" "$(eloguess games | cut -f 5-)"
+  expected=$(eloguess games | cut -f 5-)
+  same "$(jq -c '{moves, result}' games | eloguess | cut -f 5-)" "$expected"
 }
 
 @test "pooling narrows the interval, and one game pools to its own guess" {
@@ -23,7 +25,8 @@ load policy
   eloguess --by-player games | grep '^me' > all
   eloguess --by-player --max-games 1 games | grep '^me' > first
   same "$(cut -f 2,8 all first | xargs)" 'both 6 black 1'
-  same "$(cut -f 5-7 first)" "$(eloguess games | sed -n 3p | cut -f 5-7)"
+  expected=$(eloguess games | sed -n 3p | cut -f 5-7)
+  same "$(cut -f 5-7 first)" "$expected"
   awk '{ width[NR] = $7 - $6 } END { exit width[1] >= width[2] }' all first
   run -0 eloguess --by-player <<< '1. e4 e5 *'
   says 'left out 2 sides whose player has no name'

@@ -160,3 +160,13 @@ chesscom-archive.json 17
 COUNTS
   same "$(pgn2tokens -q "$REAL_DATA/masters.pgn.zst" | wc -lw | xargs)" '381361 31730234'
 }
+
+@test "--drop and --set change fields and tags, in their order" {
+  game='{"white":"a","black":"b","date":"2020.01.02","moves":"e2e4","evals":[3],"tags":{"Site":"x","Round":"1"}}'
+  same "$(gamecat --drop white,date,evals,tags.Site --set black_elo=2800 --set 'tags.Event=A, B' <<< "$game")" \
+    '{"black":"b","black_elo":2800,"result":"*","moves":"e2e4","tags":{"Round":"1","Event":"A, B"}}'
+  run -2 gamecat --drop moves
+  says "'moves' is not one of id, white"
+  run -2 gamecat --set white_elo=high
+  says "white_elo cannot be set to 'high'"
+}

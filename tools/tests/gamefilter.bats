@@ -74,8 +74,10 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
 
 @test "shards, and the sides of a split, make up the whole" {
   crowd
-  same "$(for i in 1 2 3; do ids --shard "$i/3"; done | sort)" "$(ids)"
-  same "$({ ids --split train; ids --split test; } | sort)" "$(ids)"
+  expected=$(ids)
+  same "$(for i in 1 2 3; do ids --shard "$i/3"; done | sort)" "$expected"
+  expected=$(ids)
+  same "$({ ids --split train; ids --split test; } | sort)" "$expected"
   count=$(ids --split test --shard 1/2 --sample 0.5 | wc -l)
   ((count > 70 && count < 130))
   [[ $(ids --sample 0.5 --seed 1) != "$(ids --sample 0.5 --seed 2)" ]]
@@ -83,7 +85,8 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
 
 @test "a game falls on the same side in any format and order" {
   crowd
-  same "$(tac crowd.jsonl | gamecat --to pgn | gamefilter --split test | jq -r .id | sort)" "$(ids --split test)"
+  expected=$(ids --split test)
+  same "$(tac crowd.jsonl | gamecat --to pgn | gamefilter --split test | jq -r .id | sort)" "$expected"
   same "$(ids --split test | cksum)" '1889369406 1994' # A released split never moves.
 }
 
@@ -113,4 +116,12 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   same "$(gamefilter --evals only "$REAL_DATA/lichess-train.pgn.zst" | wc -l)" 63381
   gamefilter -q --set-up only "$REAL_DATA/one-player.pgn.zst" > set-up.jsonl
   same "$(grep -c '"chess960":true' set-up.jsonl) $(grep -vc '"chess960":true' set-up.jsonl)" '370 440'
+}
+
+@test "--invert keeps exactly the games that would be dropped" {
+  criteria=(--elo 1500: --plies 40: --split train --split-by player --test-share 0.1 "$TESTDATA/sample.pgn")
+  gamefilter "${criteria[@]}" > kept
+  gamefilter --invert "${criteria[@]}" > dropped
+  [[ -s kept && -s dropped ]]
+  sort kept dropped | cmp - <(gamecat "$TESTDATA/sample.pgn" | sort)
 }

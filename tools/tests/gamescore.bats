@@ -11,7 +11,8 @@ games() {
   run -0 --separate-stderr gamescore --depth 4 < <(games)
   same "${stderr?}" ''
   jq -es '.[0] | .evals[1] < 0 and .evals[2:] == ["#-1", "#0"]' <<< "$output"
-  same "$(jq -c 'del(.evals)' <<< "$output")" "$(games | gamecat | jq -c 'del(.evals)')"
+  expected=$(games | gamecat | jq -c 'del(.evals)')
+  same "$(jq -c 'del(.evals)' <<< "$output")" "$expected"
 }
 
 @test "a game's evals depend neither on the jobs nor on the other games" {

@@ -16,8 +16,9 @@ rows() { gamestats --table "$1" "$FIVE_GAMES" | tail -n +2 | cut -f "$2" | tr '\
 
 @test "ratings count each player, and gaps stand beside Elo's expectation" {
   same "$(rows ratings 3,4,6-8)" "1400 1 0 0 1,1450 1 0 0 1,1500 2 1 0 0,1550 1 1 0 0,2100 2 0 2 0,"
-  same "$(rows gaps 2,3,9,10)" "$(printf '%s,' 'white -100 0.0000 0.3599' 'white 0 0.5000 0.4655' \
-    'white 100 1.0000 0.6401' 'black -100 0.0000 0.3599' 'black 0 0.5000 0.5345' 'black 100 1.0000 0.6401')"
+  expected=$(printf '%s,' 'white -100 0.0000 0.3599' 'white 0 0.5000 0.4655' \
+    'white 100 1.0000 0.6401' 'black -100 0.0000 0.3599' 'black 0 0.5000 0.5345' 'black 100 1.0000 0.6401')
+  same "$(rows gaps 2,3,9,10)" "$expected"
 }
 
 @test "first moves and openings by rating, and players from their own side" {

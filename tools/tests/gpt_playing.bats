@@ -40,7 +40,8 @@ ask() {
 @test "Temperature and Seed control the sampling" {
   draws() { ask uci "setoption name Temperature value $1" "setoption name Seed value $2" go go go go go go | grep ^bestmove; }
   same "$(draws 0 1 | sort -u)" 'bestmove e2e4'
-  same "$(draws 20 1)" "$(draws 20 1)"
+  expected=$(draws 20 1)
+  same "$(draws 20 1)" "$expected"
   [[ $(draws 20 1) != "$(draws 20 2)" ]]
   (($(draws 20 1 | sort -u | wc -l) > 1))
   run -0 ask uci 'setoption name Temperature value -1'

@@ -18,8 +18,10 @@ at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption na
   jq -r '.moves | split(" ") | range(length) as $n | "position startpos moves \(.[:$n] | join(" "))"' game > positions
   ask() { answer human 'setoption name Temperature value 0' "$(at 2400)" "$(sed 'a go nodes 1')"; }
   wanted=$(movepredict --model human game | tail -n +2 | cut -f 7)
-  same "$(ask < positions)" "$(xargs <<< "$wanted")"
-  same "$(tac positions | ask)" "$(tac <<< "$wanted" | xargs)"
+  expected=$(xargs <<< "$wanted")
+  same "$(ask < positions)" "$expected"
+  expected=$(tac <<< "$wanted" | xargs)
+  same "$(tac positions | ask)" "$expected"
 }
 
 @test "it plays from any FEN, and keeps to searchmoves" {

@@ -14,7 +14,8 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
   says 'Too few rated games are held out'
   ids() { gamecat "$@" | jq -r .id | sort; }
   [[ $(ids out/held-out.jsonl.zst) ]]
-  same "$(ids out/train.jsonl.zst out/held-out.jsonl.zst)" "$(ids online)"
+  expected=$(ids online)
+  same "$(ids out/train.jsonl.zst out/held-out.jsonl.zst)" "$expected"
   same "$(grep -ao '"players":"[0-9]*"' out/human.safetensors)" '"players":"2"'
   grep -q coverage out/rating-errors.tsv
   [[ -s out/loss.svg ]]

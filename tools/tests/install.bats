@@ -36,7 +36,8 @@ setup_file() {
     [[ -f $INSTALLED/share/bash-completion/completions/$tool ]]
   done
   [[ -s $INSTALLED/share/man/man5/plypipe-games.5 && -s $INSTALLED/share/man/man7/plypipe.7 ]]
-  same "$(cd "$INSTALLED/share/plypipe/pipelines" && echo ./*.mk models/*)" "$(cd "$ROOT/pipelines" && echo ./*.mk models/*)"
+  expected=$(cd "$ROOT/pipelines" && echo ./*.mk models/*)
+  same "$(cd "$INSTALLED/share/plypipe/pipelines" && echo ./*.mk models/*)" "$expected"
   [[ ! -e $INSTALLED/share/plypipe/pipelines/setup && ! -e $INSTALLED/share/plypipe/pipelines/bench ]]
   same "$(find "$INSTALLED" ! -type l ! -perm 644 ! -perm 755)" ''
 }
@@ -116,7 +117,7 @@ offers() {
     complete -p "$tool"
     same "$(offers "$tool" --vers)" --version
   done
-  same "$(offers gamecat -)" '--to --output --strict --rejects --allow-truncated --threads --quiet --help --version'
+  same "$(offers gamecat -)" '--drop --set --to --output --strict --rejects --allow-truncated --threads --quiet --help --version'
   same "$(offers gamefilter --dedupe --spl)" '--split --split-by'
   same "$(offers gamecat --to '')" 'jsonl pgn csv'
   same "$(offers gamecat --to =)" 'jsonl pgn csv'
@@ -136,7 +137,8 @@ offers() {
   run -0 in_checkout deb TOOLS=build/bin/modeluci
   package=$(echo checkout/build/plypipe_*.deb)
   says "Built ${package#checkout/}"
-  same "modeluci (plypipe) $(dpkg-deb --field "$package" Version)" "$(modeluci --version)"
+  expected=$(modeluci --version)
+  same "modeluci (plypipe) $(dpkg-deb --field "$package" Version)" "$expected"
   run -0 dpkg-deb --field "$package" Depends
   for needed in 'libc6 (>= ' libdnnl libzstd1 ' make,' ' jq,' ' stockfish,' 'gnuplot-nox | gnuplot'; do says "$needed"; done
   same "$(dpkg-deb --contents "$package" | awk '$2 != "root/root"')" ''

@@ -109,7 +109,8 @@ figures() { awk -v who="$1" '$4 == who && $3 !~ /within/ { print $5 }' | xargs; 
   }
   same "$(steps)" "gamefilter gamefilter knnfit knnpredict predstats"
   same "$(zstd -dc out/{train,test}.jsonl.zst | jq -r .id | sort -u | wc -l)" 3000
-  same "$(awk 'NR == 2 { print $8 }' out/scores.tsv)" "$(zstd -dc out/test.jsonl.zst | wc -l)"
+  expected=$(zstd -dc out/test.jsonl.zst | wc -l)
+  same "$(awk 'NR == 2 { print $8 }' out/scores.tsv)" "$expected"
   same "$(steps TUNE=yes K=20)" "knnfit knnpredict predstats"
   make -q -f "$ROOT/pipelines/knn.mk" GAMES=games OUT=out TUNE=yes K=20
 }

@@ -44,7 +44,8 @@ pairs() {
   matchstats --json games > ordered
   jq -e '.pairs == 40 and .player == "random" and .repeats == 0' ordered
   jq -r '"\(.moves[60:80])\t\(tojson)"' games | sort | cut -f2 | matchstats --json | cmp - ordered
-  same "$(jq -c '.white = "x" | .black = "x"' games | matchstats --json | jq -c .pentanomial)" "$(jq -c .pentanomial ordered)"
+  expected=$(jq -c .pentanomial ordered)
+  same "$(jq -c '.white = "x" | .black = "x"' games | matchstats --json | jq -c .pentanomial)" "$expected"
 }
 
 @test "other runners' pairs: one round out of order, or two rounds in a row" {
@@ -89,4 +90,12 @@ pairs() {
     # shellcheck disable=SC2086
     run -2 matchstats $options < /dev/null
   done
+}
+
+@test "--format tsv has a row for each file" {
+  echo '{"white":"a","black":"b","result":"0-1","moves":"e2e4 e7e5","tags":{"Ending":"illegal move"}}' > lost.jsonl
+  echo '{"white":"b","black":"a","result":"0-1","moves":"d2d4"}' | cat lost.jsonl - > even.jsonl
+  run -0 matchstats -q --format tsv --player a ./lost.jsonl even.jsonl
+  same "$(cut -f 1-7,10,11 <<< "$output" | tr '\t\n' '| ')" \
+    'match|games|wins|draws|losses|score|elo|forfeits|median_forfeit_ply lost|1|0|0|1|0||1|3 even|2|1|0|1|0.5|0|1|3 '
 }

@@ -26,7 +26,8 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
   selection=(--from-ply 2 --min-clock 30)
   movepredict --engine fake_engine "${selection[@]}" <<< "$GAME" > moves.tsv
   same "$(columns 2 < moves.tsv)" "2 3"
-  same "$(predstats moves.tsv)" "$(movepredict --engine fake_engine <<< "$GAME" | predstats "${selection[@]}")"
+  expected=$(movepredict --engine fake_engine <<< "$GAME" | predstats "${selection[@]}")
+  same "$(predstats moves.tsv)" "$expected"
 }
 
 @test "MultiPV ranks more moves" {

@@ -52,7 +52,7 @@ rows() { tail -n +2 | tr '\t' '|' | paste -sd ,; }
   run -1 movevec -o out <<< '[Event "?"]'
   says "pipe them through pgn2tokens first"
   run -1 movevec -o out < <(printf '\1\0\7\1\3\2\2\0\1\0')
-  says "without --format u16"
+  says "neither the text of pgn2tokens nor ids"
   run -1 movevec -o out < <(tokens | zstd | head -c -3)
   run -1 movevec -o out --learning-rate 100 --subsample 0 < <(tokens)
   says "diverged"
@@ -67,4 +67,9 @@ rows() { tail -n +2 | tr '\t' '|' | paste -sd ,; }
     run -1 movevec --model - --project moves < <(vectors | sed "${damage%%:*}")
     says "${damage#*:}"
   done
+}
+
+@test "16-bit ids give the vectors that the same games give as text" {
+  pgn2tokens "$TESTDATA/sample.pgn" | movevec -q --dimensions 4 -o from-text
+  pgn2tokens --format u16 "$TESTDATA/sample.pgn" | movevec -q --dimensions 4 | cmp - from-text
 }

@@ -27,7 +27,8 @@ spelled() {
 
 @test "ids are the words between a begin and an end token" {
   pgn2tokens --format u16 --conditions result --write-tokenizer uci.json <<< "$GAME" > ids
-  same "$(spelled uci.json < ids)" "<bos> $(pgn2tokens --conditions result <<< "$GAME") <eos>"
+  expected="<bos> $(pgn2tokens --conditions result <<< "$GAME") <eos>"
+  same "$(spelled uci.json < ids)" "$expected"
   cmp uci.json "$TESTDATA/tokens/uci-tokenizer-v1.json"
 }
 

@@ -98,7 +98,8 @@ y() { od -An -tf4 -j $((192 + $3 * (64 * $2 + 4) + 64 * $2)) -N4 "$1" | xargs; }
 @test "--dedupe works across games, and the counts in the output agree" {
   same "$(pos2tensor --dedupe "$GAMES" | plies)" '0 1 2 3 0 1 2 3 1'
   same "$(pos2tensor --dedupe "$GAMES" "$GAMES" | tail -c 56 | od -An -N8 -tu8 | xargs)" 9
-  same "$(pos2tensor --dedupe --format bullet "$GAMES" "$GAMES")" "$(pos2tensor --format bullet "$GAMES")"
+  expected=$(pos2tensor --format bullet "$GAMES")
+  same "$(pos2tensor --dedupe --format bullet "$GAMES" "$GAMES")" "$expected"
 }
 
 @test "the bytes do not depend on the threads" {

@@ -31,7 +31,8 @@ moves() {
 @test "ratings are scored beside the opponent's rating and the best constant" {
   run -0 --separate-stderr predstats -o scores.tsv <(ratings)
   says "rows left out for lack of a prediction or a true value: 1"
-  same "$(head -n 1 scores.tsv)" "$(table by,group,metric,predictor,value,low,high,n)"
+  expected=$(table by,group,metric,predictor,value,low,high,n)
+  same "$(head -n 1 scores.tsv)" "$expected"
   same "$(figure all mae model)" "150.0 3"
   same "$(figure all median model)" "100.0 3"
   same "$(figure all rmse model)" "184.8 3"
@@ -43,7 +44,8 @@ moves() {
 
 @test "the two sides of a game count as one observation" {
   table id,side,actual,predicted a,white,0,10 a,black,0,10 b,white,0,12 b,black,0,12 | predstats > scores.tsv
-  same "$(sed -n 2p scores.tsv)" "$(table all,all,mae,model,11.0,0.0,23.7,4)"
+  expected=$(table all,all,mae,model,11.0,0.0,23.7,4)
+  same "$(sed -n 2p scores.tsv)" "$expected"
 }
 
 @test "values are scored beside the material count" {
@@ -109,7 +111,8 @@ moves() {
 
 @test "tables may be joined, compressed or given one by one" {
   moves > a.tsv
-  same "$(cat a.tsv a.tsv | zstd | predstats)" "$(predstats a.tsv /dev/null a.tsv)"
+  expected=$(predstats a.tsv /dev/null a.tsv)
+  same "$(cat a.tsv a.tsv | zstd | predstats)" "$expected"
   run -1 predstats a.tsv <(ratings)
   says "holds another kind of prediction"
 }

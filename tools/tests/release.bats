@@ -35,3 +35,12 @@ STORED=$TESTDATA/release-1
   says 'resuming after step'
   says '100 steps, 200 moves'
 }
+
+@test "--resume refuses the checkpoint of another run, and --resume-if-same starts afresh" {
+  zstd -dq "$STORED/value.checkpoint.zst" -o model.checkpoint
+  fit=(valuefit --hidden 32 --steps 2 --test-share 0 "$TESTDATA/tensors/games-v1.tensors" -o model)
+  run -1 "${fit[@]}" --resume
+  says 'is of another run'
+  run -0 "${fit[@]}" --resume-if-same
+  says 'starting afresh, as'
+}

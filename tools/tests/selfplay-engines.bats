@@ -32,7 +32,7 @@ FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
   run -2 fake '' --option 'Minimum Thinking Time=0'
   says 'Fake 1.0 has no option'
   run -2 fake '' --option Hash=65
-  says 'option Hash of Fake 1.0: 65 is outside its range, 1 to 64'
+  says "option Hash of Fake 1.0: '65' is not a whole number from 1 to 64"
   run -2 fake '' --opponent-option Style=Dull
   says 'is not one of Solid, Very Wild'
   run -2 fake plain=1 --multipv 2
@@ -52,7 +52,7 @@ FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
   same "$(fake log=log --option UCI_Elo=1200 | jq -c '[.white_elo, .black_elo]')" '[1200,1200]'
   grep -qx 'setoption name UCI_LimitStrength value true' log
   run -2 fake '' --elo-range 1000:2001
-  says '2001 is outside its range, 1000 to 2000'
+  says "'2001' is not a whole number from 1000 to 2000"
 }
 
 @test "a bound is not a score" {

@@ -100,3 +100,13 @@ fill_disk() {
   cmp games.zst unbroken.zst
   same "$(echo games*)" games.zst
 }
+
+@test "--resume-if-same goes on from a journal of the same settings, and replaces any other" {
+  play=(selfplay --engine greedy --opponent random --games 2 --max-plies 30 --resume-if-same -o games)
+  cp "$TESTDATA/selfplay-1.journal" games.journal
+  run -0 "${play[@]}" --seed 5
+  says 'resuming after 1'
+  cp "$TESTDATA/selfplay-1.journal" games.journal
+  "${play[@]}" --seed 6
+  same "$(jq -r .id games | xargs)" '6-1 6-2'
+}

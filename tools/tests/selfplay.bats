@@ -26,7 +26,8 @@ load engines
 }
 
 @test "game i does not depend on how many are played" {
-  same "$(selfplay --engine fake_engine --games 9 | sed -n 1,3p)" "$(selfplay --engine fake_engine --games 3)"
+  expected=$(selfplay --engine fake_engine --games 3)
+  same "$(selfplay --engine fake_engine --games 9 | sed -n 1,3p)" "$expected"
 }
 
 @test "under 0.1% of 10,000 default openings repeat" {
@@ -120,4 +121,27 @@ load engines
     # shellcheck disable=SC2086
     run -2 selfplay --engine random $options
   done
+}
+
+@test "a model in the process plays as it does over UCI, and needs no program" {
+  match=(--name ours --nodes 300 --games 2 --max-plies 40 --opponent greedy)
+  selfplay --engine modeluci "${match[@]}" > over-uci
+  selfplay --model value "${match[@]}" | cmp - over-uci
+  gamescore --engine modeluci --nodes 100 over-uci > scored
+  gamescore --model value --nodes 100 over-uci | cmp - scored
+  run -2 selfplay --model value --engine stockfish
+  says 'exclude each other'
+  run -1 selfplay --model "$TESTDATA/knn-v1.safetensors"
+  says 'valuefit, policyfit or gptfit'
+}
+
+@test "the games of a sampling model depend on the seed and their number alone" {
+  match=(--model human --elo-range 1000:1900 --random-plies 0 --games 6 --max-plies 20)
+  selfplay -q "${match[@]}" --jobs 1 > games
+  selfplay -q "${match[@]}" --jobs 3 | cmp - games
+  selfplay -q "${match[@]}" --shard 2/3 | cmp - <(sed -n '2p; 5p' games)
+  same "$(jq -r .moves games | sort -u | wc -l)" 6
+  same "$(jq -r .white games | uniq)" 'plypipe human'
+  selfplay -q "${match[@]}" --seed 2 | jq -r .moves > others
+  run -1 cmp others <(jq -r .moves games)
 }

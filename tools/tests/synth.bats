@@ -24,8 +24,10 @@ moody_engine() {
   run -0 synth ENGINE=stockfish NODES=50 GAMES=3 JOBS=1
   same "$output" ''
   same "$(cd sets/latest && echo *)" 'SHA256SUMS manifest.json shard-0001.jsonl.zst shard-0002.jsonl.zst'
-  same "$(jq -c '.counts | [.games, .plies, .duplicates]' sets/latest/manifest.json)" '[3,60,0]'
-  same "$(jq -r .engine.sha256 sets/latest/manifest.json)  -" "$(sha256sum < "$(command -v stockfish)")"
+  plies=$(pgn2tokens sets/latest/shard-* | wc -w)
+  same "$(jq -c '.counts | [.games, .plies, .duplicates]' sets/latest/manifest.json)" "[3,$plies,0]"
+  expected="$(sha256sum < "$(command -v stockfish)")"
+  same "$(jq -r .engine.sha256 sets/latest/manifest.json)  -" "$expected"
   seed=$(jq -r .seed sets/latest/manifest.json)
   grep -q "starting seed $seed" sets/synth.log
   selfplay --games 3 --nodes 50 --max-plies 20 --seed "$seed" --shard 2/2 | cmp - <(zstd -dc sets/latest/shard-0002*)

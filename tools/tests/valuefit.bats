@@ -56,7 +56,8 @@ below() { awk -v a="$1" -v b="$2" 'BEGIN {if (a >= b) {print a " is not below " 
 @test "--init goes on from a network of its size" {
   valuefit "${LEARN[@]}" -o first "$STREAM"
   valuefit --init first --steps 1 --learning-rate 0 --test-share 0 -o second "$STREAM"
-  same "$(worst second)" "$(worst first)"
+  expected=$(worst first)
+  same "$(worst second)" "$expected"
   run -2 valuefit --init first --hidden 64 -o third "$STREAM"
   says 'has 32'
 }

@@ -1,0 +1,141 @@
+#include "census/census.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+#include "base/bytes.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "games/values.hpp"
+#include "io/display.hpp"
+#include "stats/elo.hpp"
+
+namespace plypipe::census {
+namespace {
+
+// More than the 100 columns that are shown, in Latin, Cyrillic or Chinese.
+constexpr std::size_t kNameBytes = 204;
+
+void set_name(GameFacts::Name& name, std::string_view text) {
+  std::size_t size = std::min(text.size(), kNameBytes);
+  while (size > 0 && size < text.size() && (text[size] & 0xC0) == 0x80) --size;  // Whole characters.
+  name.key = hash_bytes(text);
+  name.text = text.substr(0, size);
+}
+
+constexpr std::size_t kNameColumns = 100;
+
+// Halves round away from zero, so that Black's table mirrors White's.
+int gap_bin(int lead) {
+  const int steps = (std::min(std::abs(lead), kWidestGap) + kGapStep / 2) / kGapStep;
+  return kWidestGap / kGapStep + (lead < 0 ? -steps : steps);
+}
+
+void gather_facts(const Game& game, GameFacts& facts, Job) {
+  facts.elo = {game.white_elo.value_or(0), game.black_elo.value_or(0)};
+  facts.expected = facts.rated() ? score_of_elo(facts.elo[White] - facts.elo[Black]) : 0;
+  facts.result = game.result;
+  facts.speed = speed_of(game.time_control);
+  facts.ending = words_for(ending_of(game)).coarse;
+  facts.plies = static_cast<int>(game.moves.size());
+  facts.year = parse_number<int>(std::string_view(game.date).substr(0, 4)).value_or(0);
+  facts.from_start = !game.moves.empty() && game.start.is_standard_start();
+  if (facts.from_start) facts.first_move = game.moves.front();
+  for (const Color color : {White, Black}) set_name(facts.players[color], game.player(color));
+  set_name(facts.opening, opening_of(game));
+}
+
+}  // namespace
+
+std::string_view opening_of(const Game& game) {
+  std::string_view name = game.tag("Opening");
+  const auto ends_family = [](char c) { return c == ':' || c == ',' || c == '|' || c == '#'; };
+  name = trim(name.substr(0, std::find_if(name.begin(), name.end(), ends_family) - name.begin()));
+  return means_unknown(name) ? game.eco : name;
+}
+
+void Census::Tally::add(const GameFacts& game, Color side) {
+  ++count;
+  plies += game.plies;
+  wins += game.result == win_for(side);
+  draws += game.result == Result::Draw;
+  losses += game.result == win_for(~side);
+  if (!game.rated() || game.result == Result::Unknown) return;
+  ++rated;
+  expected += side == White ? game.expected : 1 - game.expected;
+}
+
+StatRow Census::Tally::row(Table table, std::string_view group, std::string_view item,
+                           std::uint64_t whole) const {
+  const auto mean = [](double sum, std::uint64_t number) { return number == 0 ? kUnknown : sum / number; };
+  return {.table = table,
+          .group = std::string(group),
+          .item = printable(item, kNameColumns),
+          .count = count,
+          .share = mean(count, whole),
+          .wins = wins,
+          .draws = draws,
+          .losses = losses,
+          .expected = mean(expected, rated),
+          .mean_plies = mean(plies, count)};
+}
+
+void Census::add_banded(Banded& tallies, const GameFacts& game) {
+  tallies[0].add(game);
+  const int rating = (game.elo[White] + game.elo[Black]) / (game.rated() ? 2 : 1);
+  if (rating > 0) tallies[1 + std::min(rating / kBandWidth, kBands - 1)].add(game);
+}
+
+void Census::add(const GameFacts& game) {
+  const auto& [white, black] = game.players;
+  totals_[Games].add(game);
+  if (game.rated()) totals_[Rated].add(game);
+  if (game.speed != Speed::Unknown) totals_[Timed].add(game);
+  if (!white.text.empty() || !black.text.empty()) totals_[Named].add(game);
+
+  for (const Color side : {White, Black}) {
+    colors_[side].add(game, side);
+    if (game.elo[side] > 0) ratings_.at(game.elo[side] / kRatingStep).add(game, side);
+    if (game.rated()) gaps_[side][gap_bin(game.elo[side] - game.elo[~side])].add(game, side);
+  }
+  if (!white.text.empty()) players_.add(white.key, white.text).add(game, White);
+  if (!black.text.empty() && black.key != white.key) players_.add(black.key, black.text).add(game, Black);
+
+  const auto speed = static_cast<std::size_t>(game.speed);
+  const int length = std::min(game.plies, kLongestLength) / kLengthStep;
+  speeds_[speed].add(game);
+  lengths_[length].add(game);
+  lengths_by_speed_[speed][length].add(game);
+  endings_[static_cast<std::size_t>(game.ending)].add(game);
+
+  if (game.year > 0) {
+    totals_[Dated].add(game);
+    years_[game.year].add(game);
+  }
+  if (!game.opening.text.empty()) {
+    totals_[WithOpening].add(game);
+    add_banded(with_opening_, game);
+    add_banded(openings_.add(game.opening.key, game.opening.text), game);
+  }
+  if (game.from_start) {
+    auto known = std::find_if(first_moves_.begin(), first_moves_.end(),
+                              [&](const auto& entry) { return entry.first == game.first_move; });
+    if (known == first_moves_.end()) known = first_moves_.insert(known, {game.first_move, {}});
+    totals_[FromStart].add(game);
+    add_banded(from_start_, game);
+    add_banded(known->second, game);
+  }
+}
+
+GameStats count_games(const InputOptions& input, std::size_t top, const Log& log) {
+  const auto census = std::make_unique<Census>();
+  const auto count = [&](const GameFacts& facts) {
+    census->add(facts);
+    return true;
+  };
+  map_games<GameFacts>(input, {{.annotations = false}}, {gather_facts, count}, log);
+  return census->stats(top);
+}
+
+}  // namespace plypipe::census

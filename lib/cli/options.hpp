@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/random.hpp"
+#include "base/range.hpp"
+#include "cli/command.hpp"
+#include "games/reader.hpp"
+#include "games/writer.hpp"
+#include "io/journal.hpp"
+
+namespace plypipe::cli {
+
+// The options that mean the same in every tool that has them.
+
+void add_output(Command& command, std::string& path);   // -o, --output
+void add_threads(Command& command, unsigned& threads);  // Also sets the default: the usable cores.
+void add_jobs(Command& command, unsigned& jobs);        // Likewise.
+void add_seed(Command& command, Seed& seed);
+void add_shard(Command& command, Shard& shard);
+void add_resume(Command& command, Resume& resume);           // And --resume-if-same.
+void add_game_format(Command& command, GameFormat& format);  // --to
+
+// The operands, --strict, --rejects and --allow-truncated. Most tools want add_threads as well.
+void add_game_input(Command& command, InputOptions& input);
+
+// Reads "LO:HI" within `limits`, which also stand in for an end that is left out. Throws UsageError.
+Range parse_range(std::string_view text, Range limits);
+
+// Reads "NAME=VALUE", and trims both. Throws UsageError.
+std::pair<std::string_view, std::string_view> parse_assignment(std::string_view text);
+
+}  // namespace plypipe::cli

@@ -1,0 +1,51 @@
+#include "engine/engine.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "chess/movegen.hpp"
+
+namespace plypipe::engine {
+
+Request request_for(History game, const Limits& limits) {
+  const MoveList legal = legal_moves(game.now);
+  return {std::move(game), {legal.begin(), legal.end()}, limits};
+}
+
+Answer Engine::analyse(const Request& request) {
+  SearchControl control;
+  return think(request, control);
+}
+
+std::vector<Answer> Engine::analyse_game(const History& game, std::span<const std::size_t> plies,
+                                         const Limits& limits, const GameContext& context) {
+  std::vector<Answer> answers;
+  History so_far{game.start};
+  for (const std::size_t ply : plies) {
+    while (so_far.moves.size() < ply) so_far.play(game.moves[so_far.moves.size()]);
+    Request request = request_for(so_far, limits);
+    request.context = &context;
+    answers.push_back(analyse(request));
+  }
+  return answers;
+}
+
+void Engine::set_option(std::string_view option, std::string_view value) {
+  Option* known = options_.find(option);
+  if (known == nullptr) throw UsageError(fmt::format("{} has no option {}", name(), excerpt(option)));
+  try {
+    Option* limit = options_.find("UCI_LimitStrength");
+    if (known->name == "UCI_Elo" && limit != nullptr && !limit->value) limit->set("true");
+    known->set(value);
+  } catch (const Error& error) {
+    throw UsageError(fmt::format("option {} of {}", known->name, name()), error.what());
+  }
+}
+
+bool Engine::is_weakened() const {
+  const Option* skill = options_.find("Skill Level");
+  return options_.value_of("UCI_LimitStrength") == "true" ||
+         (skill != nullptr && parse_number<std::int64_t>(options_.value_of(skill->name)) < skill->most);
+}
+
+}  // namespace plypipe::engine

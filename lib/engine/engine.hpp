@@ -1,0 +1,115 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/error.hpp"
+#include "base/random.hpp"
+#include "engine/options.hpp"
+#include "engine/search.hpp"
+
+namespace plypipe::engine {
+
+inline constexpr Range kThreadsRange{1, 256};
+inline constexpr Range kHashRange{1, 65536};  // In megabytes.
+
+// An engine died, hung or talked nonsense. It may do better in a new game.
+class EngineFailure : public Error {
+ public:
+  using Error::Error;
+};
+
+class EngineTimeout : public EngineFailure {
+ public:
+  using EngineFailure::EngineFailure;
+};
+
+// Who played a recorded game, when, and at what speed. A model may take these as conditions.
+struct GameContext {
+  std::array<std::string_view, 2> players;  // By colour.
+  std::array<std::optional<int>, 2> ratings;
+  std::string_view date, time_control;
+};
+
+struct Request {
+  History game;                  // Its position has a legal move.
+  std::vector<Move> candidates;  // The legal moves, or those of `searchmoves`. Never empty.
+  Limits limits;
+  std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
+  Random* random = nullptr;              // The game's own numbers, from a driver whose games must repeat.
+  const GameContext* context = nullptr;  // For a position of a recorded game.
+};
+
+Request request_for(History game, const Limits& limits);  // Among all legal moves.
+
+struct RankedMove {
+  Move move;
+  std::optional<double> share;  // Its probability, or its part of a tree search's visits.
+  std::optional<MoverScore> score;
+};
+
+struct Answer {
+  // The word that the engine gave first, from one that can name an illegal move.
+  struct Unmasked {
+    std::string text;
+    bool legal;
+  };
+
+  Move move{};    // No move if the engine resigns, or names one that is not legal.
+  Move ponder{};  // The reply that it expects, if any.
+  std::optional<MoverScore> score;
+  std::vector<RankedMove> ranked;  // Best first. An alpha-beta search ranks as many as MultiPV asks.
+  std::optional<Unmasked> unmasked;
+};
+
+// Whatever picks moves: another program, a built-in opponent or one of our models. One thread uses it at a
+// time.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  virtual std::string name() const = 0;
+  virtual void new_game() {}  // What came before then has no bearing on the answers.
+  virtual bool plays_chess960() const { return true; }
+
+  // Chooses a move to play, perhaps by chance.
+  virtual Answer think(const Request& request, SearchControl& control) = 0;
+  // Ranks the moves, and leaves nothing to chance. None are ranked if it cannot express the position.
+  virtual Answer analyse(const Request& request);
+  // Analyses the positions after each of so many of a game's plies, which rise. A model may do several at
+  // once.
+  virtual std::vector<Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
+                                           const Limits& limits, const GameContext& context);
+
+  OptionTable& options() { return options_; }
+  const OptionTable& options() const { return options_; }
+  // As a user asks for it: UCI_Elo brings UCI_LimitStrength with it. Throws UsageError.
+  void set_option(std::string_view option, std::string_view value);
+  // Whether UCI_Elo or Skill Level makes it play, by chance, other moves than those it scores.
+  bool is_weakened() const;
+
+ private:
+  OptionTable options_;
+};
+
+// An engine as the command line names it.
+struct Spec {
+  std::string command = "stockfish";  // A program with its arguments, or "random" or "greedy".
+  std::string model;                  // Stands in place of the command, if it is given.
+  std::vector<OptionSetting> options;
+  Millis timeout =
+      std::chrono::seconds(60);  // For a program's answer, beyond any time that the search was given.
+
+  bool operator==(const Spec&) const = default;
+};
+
+// Starts one more engine of a Spec, on any thread.
+using Factory = std::function<std::unique_ptr<Engine>()>;
+
+// "random" plays any move, and "greedy" the one that takes most. Null for any other name.
+std::unique_ptr<Engine> built_in_engine(std::string_view name);
+
+}  // namespace plypipe::engine

@@ -1,0 +1,124 @@
+#include "evaluation/move_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "chess/movegen.hpp"
+#include "chess/notation.hpp"
+#include "evaluation/puzzles.hpp"
+#include "io/file.hpp"
+#include "io/tsv.hpp"
+#include "match/retry.hpp"
+
+namespace plypipe::evaluation {
+namespace {
+
+// In a puzzle only the solver's moves are asked for, and any mate is as good as the move given.
+enum class Exercise { Games, Puzzles };
+
+// What the mover had left, in seconds, when their last move was made.
+std::optional<double> clock_before(const Game& record, std::size_t move_index) {
+  if (move_index < 2 || record.clocks.empty() || !record.clocks[move_index - 2]) return std::nullopt;
+  return static_cast<double>(record.clocks[move_index - 2]->count()) / 1000;
+}
+
+std::vector<Move> accepted_moves(const Position& position, const MoveList& legal, Move played,
+                                 Exercise exercise) {
+  std::vector<Move> accepted = {played};
+  if (exercise == Exercise::Puzzles)
+    for (const Move move : legal)
+      if (move != played && is_checkmate(after(position, move))) accepted.push_back(move);
+  return accepted;
+}
+
+// The columns from `choice` to `unmasked_legal`.
+void add_answer(TsvRow& row, const engine::Answer& answer, const std::vector<Move>& accepted, bool chess960) {
+  std::optional<std::size_t> rank;
+  std::optional<double> probability;
+  for (std::size_t i = 0; i < answer.ranked.size(); ++i) {
+    const engine::RankedMove& ranked = answer.ranked[i];
+    if (std::find(accepted.begin(), accepted.end(), ranked.move) == accepted.end()) continue;
+    if (!rank) rank = i + 1;
+    if (ranked.share) probability = probability.value_or(0) + *ranked.share;
+  }
+
+  const std::string unmasked = answer.unmasked ? answer.unmasked->text : "";
+  const std::string choice = answer.ranked.empty() ? unmasked : to_uci(answer.ranked.front().move, chess960);
+  row.add(choice).add(rank);
+  row.add(choice.empty() ? "" : std::to_string(std::max<std::size_t>(answer.ranked.size(), 1)));
+  row.add(probability ? fmt::format("{:.6g}", std::min(*probability, 1.0)) : "");
+  row.add(unmasked).add(!answer.unmasked ? "" : (answer.unmasked->legal ? "1" : "0"));
+}
+
+std::string move_table_header(Exercise exercise) {
+  return fmt::format(
+      "id\tply\trating\tclock\tlegal\tplayed\tchoice\trank\tranked\tprobability\tunmasked\tunmasked_legal{}"
+      "\n",
+      exercise == Exercise::Puzzles ? "\taccepted" : "");
+}
+
+void append_move_rows(std::string& out, const Game& record, Exercise exercise, const std::string& id,
+                      const MovePrediction& prediction, engine::Engine& engine) {
+  std::vector<std::size_t> plies;  // Before each move that is asked for.
+  for (std::size_t i = 0; i < record.moves.size(); ++i)
+    if (exercise == Exercise::Puzzles
+            ? i % 2 == 1
+            : prediction.selection.keeps(static_cast<int>(i) + 1, clock_before(record, i)))
+      plies.push_back(i);
+  engine.new_game();
+  const engine::GameContext context{
+      {record.white, record.black}, {record.white_elo, record.black_elo}, record.date, record.time_control};
+  const std::vector<engine::Answer> answers =
+      engine.analyse_game(replay(record.start, record.moves), plies, prediction.limits, context);
+
+  const bool chess960 = record.start.chess960();
+  Position position = record.start;
+  for (std::size_t i = 0, ply = 0; i < plies.size(); ++i) {
+    while (ply < plies[i]) position.play(record.moves[ply++]);
+    const MoveList legal = legal_moves(position);
+    const auto accepted = accepted_moves(position, legal, record.moves[ply], exercise);
+    const auto clock = clock_before(record, ply);
+    TsvRow row(out);
+    row.add(id).add(ply + 1).add(record.elo(position.mover())).add(clock ? fmt::format("{}", *clock) : "");
+    row.add(legal.size()).add(to_uci(record.moves[ply], chess960));
+    add_answer(row, answers[i], accepted, chess960);
+    if (exercise == Exercise::Puzzles) row.add(accepted.size());
+    row.end();
+  }
+}
+
+// A game reader takes one open stream or a list of paths, so the first of several must bear a second opening.
+std::pair<std::unique_ptr<GameSource>, Exercise> open_exercises(const InputOptions& input, const Log& log) {
+  const bool alone = input.paths.size() == 1;
+  if (alone || (input.paths.front() != "-" && is_file(input.paths.front()))) {
+    Input first = open_text(input.paths.front(), log);
+    if (holds_puzzles(first))
+      return {std::make_unique<PuzzleReader>(std::move(first), input, log), Exercise::Puzzles};
+    if (alone)
+      return {std::make_unique<GameReader>(std::move(first), input, GameDetail{}, log), Exercise::Games};
+  }
+  return {std::make_unique<GameReader>(input, GameDetail{}, log), Exercise::Games};
+}
+
+}  // namespace
+
+void predict_moves(const MovePrediction& prediction, const InputOptions& input, Output& out, const Log& log) {
+  PerThread<engine::Engine> engines(input.threads, prediction.engine);
+  engines[0];  // A bad model or option shows before any input is awaited.
+  const auto [source, exercise] = open_exercises(input, log);
+  if (exercise == Exercise::Puzzles && !prediction.selection.keeps_all())
+    throw UsageError("--from-ply and --min-clock are for games, not puzzles");
+
+  const auto append = [&, exercise = exercise](const Game& record, std::string& rows, Job job) {
+    const std::string id = record.id.empty() ? std::to_string(job.number) : record.id;
+    match::with_retries(
+        prediction.retries, (exercise == Exercise::Games ? "game " : "puzzle ") + id, log,
+        [&] { append_move_rows(rows, record, exercise, id, prediction, engines[job.thread]); });
+  };
+  out.write(move_table_header(exercise));
+  map_games(*source, input.threads, writing_to(out, append), log);
+}
+
+}  // namespace plypipe::evaluation

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "games/builder.hpp"
+#include "io/source.hpp"
+
+namespace plypipe::inline games {
+
+// Takes the games that a format finds. For each record the format resets the builder, fills in the
+// tags, asks `admit`, reads the moves if the answer is yes, and calls `end_record` in any case.
+class GameSink {
+ public:
+  virtual ~GameSink() = default;
+
+  virtual GameBuilder& builder() = 0;
+  // Yes begins the moves. With `judge_later` the answer is yes, and the game is judged when whole.
+  virtual bool admit(bool judge_later = false) = 0;
+  virtual void end_record(std::string_view text) = 0;
+};
+
+// What follows a piece of text.
+enum class TextEnd {
+  Whole,   // A record boundary, or the end of the file.
+  More,    // Text that has yet to be read.
+  CutOff,  // The rest of a damaged stream is lost, so the last record must prove that it is whole.
+};
+
+// One input format. All text is padded (see scan.hpp) and begins at a record boundary.
+class Format {
+ public:
+  virtual ~Format() = default;
+
+  // The last place known to be a record boundary whatever text follows, or 0. Threads parse the pieces
+  // between such places on their own, so the games must come out the same wherever the cuts fall.
+  virtual std::size_t last_boundary(std::string_view text) const = 0;
+  virtual void parse(std::string_view text, TextEnd end, GameSink& sink) const = 0;
+
+  // What to look for, just after a line end, to find the record after one too large to scan.
+  // Zero means any line.
+  virtual char restart_mark(std::string_view /*large_record*/) const { return '\0'; }
+  // The header that rejected records need in order to be read again.
+  virtual std::string_view header() const { return {}; }
+  virtual std::uint64_t header_lines() const { return 0; }
+};
+
+// Recognises the format by content, and uses up a header if it has one. Null for input that is empty or
+// all white space. Throws Error for input that cannot be games.
+std::unique_ptr<Format> detect_format(Input& input);
+
+std::unique_ptr<Format> pgn_format();  // Also for text with one game a line.
+std::unique_ptr<Format> json_format();
+// Null unless `start`, the first bytes of the input, holds the header of a table of games.
+std::unique_ptr<Format> csv_format(Input& input, std::string_view start);
+
+}  // namespace plypipe::inline games

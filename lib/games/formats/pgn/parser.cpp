@@ -1,0 +1,269 @@
+#include "games/formats/pgn/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "games/formats/format.hpp"
+#include "games/formats/pgn/shortcuts.hpp"
+#include "games/formats/pgn/tag.hpp"
+#include "games/values.hpp"
+
+namespace plypipe::inline games {
+namespace {
+
+class PgnFormat : public Format {
+ public:
+  std::size_t last_boundary(std::string_view text) const override {
+    if (const std::size_t plain = last_plain_boundary(text)) return plain;
+
+    // That a game starts somewhere is certain once its first line, or a good part of it, is there.
+    constexpr std::size_t kEnoughOfALine = 1024;
+    const std::size_t certain =
+        std::max(text.find_last_of("\r\n") + 1, text.size() - std::min(text.size(), kEnoughOfALine));
+    std::size_t boundary = 0;
+    for (PgnParser parser(text, TextEnd::More); parser.find_game() && !parser.starved();) {
+      const std::size_t start = parser.game_text().data() - text.data();
+      if (start >= certain) break;
+      boundary = start;
+      parser.read_tags(nullptr);
+      parser.read_moves(nullptr);
+    }
+    return boundary;
+  }
+
+  void parse(std::string_view text, TextEnd end, GameSink& sink) const override {
+    GameBuilder& builder = sink.builder();
+    for (PgnParser parser(text, end); parser.find_game();) {
+      builder.reset();
+      parser.read_tags(&builder);
+      // Only its moves can show that text without tags is a game at all.
+      parser.read_moves(sink.admit(!parser.has_tags()) ? &builder : nullptr);
+      sink.end_record(parser.game_text());
+    }
+  }
+
+  char restart_mark(std::string_view large_record) const override {
+    return trim(large_record).starts_with('[') ? '[' : '\0';
+  }
+};
+
+}  // namespace
+
+using Kind = PgnToken::Kind;
+
+struct PgnParser::MoveState {
+  GameBuilder* builder;  // Null when skipping, and from the first flaw on.
+  bool by_lines;         // Without tags, a line end may end the game.
+  int depth = 0;
+  Kind last = Kind::End;  // Of the main line's last number, move, result or novelty sign.
+  bool numbered = false;
+  bool has_moves = false;
+
+  void fail(Fault fault, std::string cause) {
+    if (builder != nullptr) std::exchange(builder, nullptr)->fail(fault, std::move(cause));
+  }
+};
+
+namespace {
+
+bool is_json(const PgnToken& comment) {
+  return comment.text.starts_with("{\"") && comment.text.find("\":") != std::string_view::npos;
+}
+
+// The next token on this line that is more than an annotation.
+PgnToken next_of_substance(PgnLexer& lexer) {
+  for (;;)
+    if (PgnToken token = lexer.next(); token.kind != Kind::Comment && token.kind != Kind::Mark) return token;
+}
+
+}  // namespace
+
+bool PgnParser::find_game() {
+  tag_keys_.clear();
+  tag_filter_ = 0;
+  for (;;) {
+    const char* at = lexer_.at();
+    while (is_line_end(*at)) ++at;
+    lexer_.move_to(game_start_ = at);
+    if (*at == '[' && is_letter(at[1])) return true;
+
+    const PgnToken token = lexer_.next();
+    if (token.kind == Kind::End) return false;
+    const bool filler = token.kind == Kind::LineEnd || token.kind == Kind::Mark ||
+                        (token.kind == Kind::Comment && !is_json(token));
+    if (filler) continue;
+    lexer_.move_to(game_start_ = token.begin);
+    return true;
+  }
+}
+
+// Moves on to the next tag, past any comments, or stays if there is none.
+bool PgnParser::find_tag() {
+  const char* at = lexer_.at();
+  while (is_line_end(*at)) ++at;
+  lexer_.move_to(at);
+  if (*at == '[' && is_letter(at[1])) [[likely]]
+    return true;
+  if (!is_digit(*at)) {
+    PgnToken token = lexer_.next();
+    while (token.kind == Kind::LineEnd || (token.kind == Kind::Comment && token.begin != game_start_))
+      token = lexer_.next();
+    if (*token.begin == '[' && token.kind != Kind::Comment) {
+      lexer_.move_to(token.begin);
+      return true;
+    }
+  }
+  lexer_.move_to(at);
+  return false;
+}
+
+bool PgnParser::is_repeated(TagKey key) {
+  const std::uint64_t bit = std::uint64_t{1} << (static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 >> 58);
+  if ((tag_filter_ & bit) != 0 && std::find(tag_keys_.begin(), tag_keys_.end(), key) != tag_keys_.end())
+    return true;
+  tag_filter_ |= bit;
+  if (tag_keys_.size() <= kMostTags) tag_keys_.push_back(key);
+  return false;
+}
+
+void PgnParser::read_tags(GameBuilder* builder) {
+  while (find_tag()) {
+    const PgnTag tag = read_tag(lexer_.at(), lexer_.end(), tag_storage_);
+    if (is_repeated(tag.key)) return;
+    if (builder != nullptr && tag.whole) builder->set_tag(tag.key, tag.name, tag.value);
+    if (builder != nullptr && !tag.whole)
+      builder->fail(tag.end == lexer_.end() ? Fault::CutOff : Fault::Malformed,
+                    "unfinished tag " + excerpt({lexer_.at(), tag.end}));
+    if (builder != nullptr && tag_keys_.size() > kMostTags) builder->fail_for_too_many_tags();
+    lexer_.move_to(tag.end);
+  }
+}
+
+void PgnParser::read_moves(GameBuilder* builder) {
+  MoveState state{builder != nullptr && !builder->flaw() ? builder : nullptr, !has_tags() && !only_game_};
+  if (has_tags() && *lexer_.at() == '[' && lexer_.at()[1] != '%' && lexer_.at()[1] != '#')
+    return;  // A repeated tag.
+  if (state.builder == nullptr && has_tags())
+    if (const char* result = find_plain_result(lexer_.at(), lexer_.end())) {
+      lexer_.move_to(result + plain_result_size(result));
+      return;
+    }
+  while (!take_shortcut(state) && read_token(lexer_.next(), state)) {
+  }
+}
+
+// True if that finished the game.
+bool PgnParser::take_shortcut(MoveState& state) {
+  // In a game without tags, the first word must show whether the moves are numbered.
+  if (state.builder == nullptr || state.depth > 0 || (state.by_lines && !state.has_moves)) return false;
+  Game& game = state.builder->game();
+  const std::size_t plies = game.moves.size();
+  const char* at = play_plain_moves(lexer_.at(), lexer_.end(), *state.builder, state.by_lines);
+  if (game.moves.size() > plies) {
+    state.last = Kind::Word;
+    state.has_moves = true;
+  }
+  const std::size_t size = plain_result_size(at);
+  lexer_.move_to(at + size);
+  if (size > 1) game.result = *parse_result({at, size});
+  return size > 0;
+}
+
+// False if the game ends here.
+bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
+  switch (token.kind) {
+    case Kind::End:
+    case Kind::Tag:
+      if (state.depth > 0) state.fail(Fault::CutOff, "a variation is never closed");
+      if (state.last == Kind::Novelty) state.fail(Fault::CutOff, "the game ends in half a move");
+      if (token.kind == Kind::End && text_end_ == TextEnd::CutOff)
+        state.fail(Fault::CutOff, "the game is cut off");
+      return false;
+    case Kind::UnclosedComment: state.fail(Fault::CutOff, "a comment is never closed"); return false;
+    case Kind::LineEnd:
+      if (!state.by_lines || next_line_continues(state)) return true;
+      if (state.depth > 0) state.fail(Fault::CutOff, "a variation is never closed");
+      return false;
+    case Kind::Comment:
+      if (token.begin == game_start_ && is_json(token))
+        state.fail(Fault::Malformed, "JSON among PGN; give each format as a file of its own");
+      if (state.depth == 0 && state.builder != nullptr) state.builder->add_comment(token.text);
+      return true;
+    case Kind::Open:
+      if (++state.depth > kDeepestVariation)
+        state.fail(Fault::OverLimit,
+                   fmt::format("over the limit of {} nested variations", kDeepestVariation));
+      return true;
+    case Kind::Close:
+      // "12)" is one way to number a move.
+      if (state.depth == 0 && state.last != Kind::Number)
+        state.fail(Fault::Malformed, "a ')' closes no variation");
+      state.depth = std::max(state.depth - 1, 0);
+      return true;
+    case Kind::Mark: return true;
+    default: break;
+  }
+  if (state.depth > 0) return true;
+  if (token.kind == Kind::Result) return read_result(token, state);
+
+  const bool is_move = token.kind == Kind::Word || (token.kind == Kind::Novelty && state.last != Kind::Word);
+  state.numbered = state.numbered || (token.kind == Kind::Number && !state.has_moves);
+  state.has_moves = state.has_moves || is_move;
+  state.last = token.kind;
+  if (is_move && state.builder != nullptr) {
+    state.builder->add_move(token.text);
+    if (state.builder->flaw()) state.builder = nullptr;
+  }
+  return true;
+}
+
+bool PgnParser::read_result(const PgnToken& token, MoveState& state) {
+  if (state.builder != nullptr && token.result != Result::Unknown)
+    state.builder->game().result = token.result;
+  const char* after = lexer_.at();
+  const Kind next = next_of_substance(lexer_).kind;
+  if (next != Kind::Result) lexer_.move_to(after);  // Some programs write the result twice.
+  // Some lists of games give the result before the moves.
+  return !has_tags() && token.begin == game_start_ && (next == Kind::Word || next == Kind::Number);
+}
+
+// Without tags, each line is a game, unless the moves are numbered and the line reads like their sequel.
+bool PgnParser::next_line_continues(const MoveState& state) {
+  if (!state.numbered) return false;
+  const char* start = lexer_.at();
+  if (is_line_end(*start) && start + 1 < lexer_.end()) return true;  // Judged at the last of the blank lines.
+  const PgnToken first = next_of_substance(lexer_);
+  bool continues = true;
+  if (first.kind == Kind::Number) {
+    const std::string_view dots(lexer_.at(), 3);
+    continues = first.text != "1" || (state.has_moves && (dots.starts_with("..") || dots == "…"));
+  } else if (first.kind == Kind::Word && state.depth == 0 && state.last != Kind::Number) {
+    continues =
+        next_of_substance(lexer_).kind != Kind::Word;  // Two moves in a row have a number before them.
+  }
+  lexer_.move_to(start);
+  return continues;
+}
+
+void PgnParser::read_only_game(GameBuilder& builder) {
+  only_game_ = true;
+  read_moves(&builder);
+  if (!builder.flaw() && find_game()) builder.fail(Fault::Malformed, "more text after the game's result");
+}
+
+bool read_embedded_game(std::string_view text, GameSink& sink) {
+  thread_local std::string storage;
+  GameBuilder& builder = sink.builder();
+  PgnParser parser(padded_copy(text, storage), TextEnd::Whole);
+  parser.find_game();
+  parser.read_tags(&builder);
+  if (!sink.admit()) return false;
+  parser.read_only_game(builder);
+  return !builder.flaw();
+}
+
+std::unique_ptr<Format> pgn_format() { return std::make_unique<PgnFormat>(); }
+
+}  // namespace plypipe::inline games

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace plypipe::inline io {
+
+// Questions about paths. What cannot be looked at does not exist.
+bool exists(const std::string& path);
+bool is_file(const std::string& path);  // A regular one.
+bool is_folder(const std::string& path);
+std::vector<std::string> names_in(const std::string& folder);  // Sorted; none if it cannot be listed.
+
+std::string own_folder();  // That of the running program.
+
+// Goes on from the hash `seed`. A file that cannot be read leaves it as it is.
+std::uint64_t hash_file(const std::string& path, std::uint64_t seed);
+
+// Throws Error, naming `place`; or OutputClosed if the reader of stdout has gone.
+void write_all(int fd, std::string_view bytes, std::string_view place);
+
+}  // namespace plypipe::inline io

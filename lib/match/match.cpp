@@ -1,0 +1,120 @@
+#include "match/match.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/log.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "io/journal.hpp"
+#include "io/output.hpp"
+#include "match/pairing.hpp"
+#include "match/retry.hpp"
+
+namespace plypipe::match {
+namespace {
+
+// Games differ in length tenfold, and the others must not wait for a long one.
+constexpr unsigned kGamesAheadPerJob = 32;
+
+struct NumberedGame {
+  std::uint64_t number = 0;
+  PlayedGame played;
+};
+
+class Match {
+ public:
+  Match(const Settings& settings, unsigned jobs, GameFormat format, const Log& log)
+      : settings_(settings),
+        format_(format),
+        log_(log),
+        openings_(settings.openings, settings.seed, log),
+        pairings_(std::clamp<std::uint64_t>(size(), 1, jobs),
+                  [this] { return std::make_unique<Pairing>(settings_, openings_, log_); }) {
+    pairings_[0];  // Bad settings show here, before any output is touched.
+    const std::uint64_t needed = settings.paired ? (settings.games + 1) / 2 : settings.games;
+    if (const auto count = openings_.count(); count && *count < needed)
+      log.note(fmt::format("only {} of {} openings differ, so games may repeat; see --random-plies", *count,
+                           needed));
+  }
+
+  std::vector<std::string> description() const {
+    std::vector<std::string> settings = describe(settings_, openings_);
+    settings.push_back(fmt::format("format={}", static_cast<int>(format_)));
+    return settings;
+  }
+
+  // Plays the games of the shard that follow the first `done`.
+  void play(std::uint64_t done, const std::function<void(std::string_view)>& write) {
+    FailureStreak streak(write);
+    if (done > 0) streak.assume_success();
+    Progress progress(log_, "games");
+    std::uint64_t next = done, finished = 0;
+    ordered_map<NumberedGame>(
+        {pairings_.size(), kGamesAheadPerJob},
+        [&](NumberedGame& job) {
+          job.number = next * settings_.shard.count + settings_.shard.number - 1;
+          return next++ < size();
+        },
+        [&](NumberedGame& job, unsigned thread) { job.played = pairings_[thread].play(job.number); },
+        [&](NumberedGame& job) {
+          deliver(job, streak);
+          ++finished;
+          progress.update(finished, static_cast<double>(finished) / static_cast<double>(size() - done));
+          return true;
+        });
+    streak.finish();
+  }
+
+ private:
+  std::uint64_t size() const {
+    return (settings_.games + settings_.shard.count - settings_.shard.number) / settings_.shard.count;
+  }
+
+  void deliver(const NumberedGame& job, FailureStreak& streak) {
+    std::string record;
+    append_game(record, job.played.game, format_);
+    if (job.played.ending == Ending::IllegalMove && !std::exchange(saw_illegal_move_, true))
+      log_.note(fmt::format("game {}: the first lost by an illegal move, {}", job.number + 1,
+                            excerpt(job.played.cause)));
+    if (job.played.ending != Ending::Abandoned) {
+      streak.succeeded(record);
+      return;
+    }
+    log_.note(fmt::format("game {}: {}; it forfeits", job.number + 1, job.played.cause));
+    streak.failed(record, job.played.cause);
+  }
+
+  const Settings& settings_;
+  GameFormat format_;
+  const Log& log_;
+  Openings openings_;
+  PerThread<Pairing> pairings_;
+  bool saw_illegal_move_ = false;
+};
+
+}  // namespace
+
+void run_match(const Settings& settings, unsigned jobs, const MatchOutput& output, const Log& log) {
+  const bool journaled = can_have_journal(output.path);
+  if (output.resume != Resume::No && !journaled) throw UsageError("--resume needs -o with a regular file");
+  Match match(settings, jobs, output.format, log);
+  if (journaled) {
+    Journal journal(output.path, match.description(), output.resume);
+    if (journal.size() > 0) log.note(fmt::format("resuming after {} games", journal.size()));
+    match.play(journal.size(), [&](std::string_view record) { journal.append(record); });
+    journal.publish(format_header(output.format));
+    return;
+  }
+  Output out(output.path);
+  out.write(format_header(output.format));
+  match.play(0, [&](std::string_view record) {
+    out.write(record);
+    out.flush();
+  });
+  out.finish();
+}
+
+}  // namespace plypipe::match

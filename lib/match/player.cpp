@@ -1,0 +1,63 @@
+#include "match/player.hpp"
+
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace plypipe::match {
+namespace {
+
+// The lines come best first.
+const engine::RankedMove& draw_line(const std::vector<engine::RankedMove>& lines, double temperature,
+                                    double uniform) {
+  const auto weight = [&](const engine::RankedMove& line) {
+    // A slower mate is no milder mistake: drawn at every move, it need never arrive.
+    if (lines[0].score->is_mate && lines[0].score->value > 0) return line.score == lines[0].score ? 1.0 : 0.0;
+    return std::exp((line.score->rank() - lines[0].score->rank()) / temperature);
+  };
+  double total = 0;
+  for (const engine::RankedMove& line : lines) total += weight(line);
+  double left = uniform * total;
+  for (const engine::RankedMove& line : lines) {
+    left -= weight(line);
+    if (left < 0) return line;
+  }
+  return lines[0];
+}
+
+}  // namespace
+
+Player::Player(const PlayerSettings& settings, std::unique_ptr<engine::Engine> engine)
+    : settings_(settings), engine_(std::move(engine)) {
+  if (settings.lines > 1) engine_->set_option("MultiPV", std::to_string(settings.lines));
+  if (const engine::Option* elo = engine_->options().find("UCI_Elo");
+      elo != nullptr && elo->value && engine_->is_weakened())
+    elo_ = parse_number<int>(*elo->value);
+}
+
+std::optional<int> Player::new_game(std::optional<int> wanted_elo) {
+  if (wanted_elo && !built_in_) {
+    engine_->set_option("UCI_Elo", std::to_string(*wanted_elo));
+    elo_ = wanted_elo;
+  }
+  engine_->new_game();
+  return elo_;
+}
+
+engine::Answer Player::play(const History& game, const engine::Limits& limits, Random& random) {
+  engine::Request request = engine::request_for(game, limits);
+  request.random = &random;
+  engine::SearchControl control;
+  engine::Answer answer = engine_->think(request, control);
+  if (!answer.move || settings_.lines == 1) return answer;
+
+  const double uniform = random.uniform();
+  std::erase_if(answer.ranked, [](const engine::RankedMove& line) { return !line.score; });
+  if (answer.ranked.empty()) return answer;
+  const engine::RankedMove& drawn = draw_line(answer.ranked, settings_.temperature, uniform);
+  answer.move = drawn.move;
+  answer.score = drawn.score;
+  return answer;
+}
+
+}  // namespace plypipe::match

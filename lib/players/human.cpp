@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cmath>
+
+#include "nn/softmax.hpp"
+#include "players/kinds.hpp"
+#include "players/persona.hpp"
+#include "players/sampler.hpp"
+#include "policy/mcts.hpp"
+
+namespace plypipe::players {
+namespace {
+
+// Moves this much less likely than the likeliest are never drawn. The model cannot rule a move out, and the
+// sum of many such doubts would be a senseless move every game.
+constexpr float kLeastOdds = 0.02F;
+
+// Intuition alone does not reach the highest ratings, so from here on each 100 points double a short search.
+constexpr int kCalculatingRating = 2000;
+
+std::uint64_t nodes_for(std::optional<int> rating) {
+  return rating && *rating > kCalculatingRating
+             ? std::lround(std::exp2((*rating - kCalculatingRating) / 100.0))
+             : 1;
+}
+
+class HumanEngine : public engine::Engine {
+ public:
+  explicit HumanEngine(std::shared_ptr<const policy::QuantisedModel> model) : model_(std::move(model)) {
+    persona_.declare_options(options());
+    sampler_.declare_options(options());
+    options().check("Search", searches_);
+  }
+
+  std::string name() const override {
+    const auto player = model_->floats.own.player;
+    return "plypipe " + (player ? "as " + model_->floats.roster.names()[*player] : "human");
+  }
+
+  void new_game() override { sampler_.new_game(); }
+
+  engine::Answer think(const engine::Request& request, engine::SearchControl& control) override {
+    const policy::State& state = predictor_.follow(request.game);
+    const bool only_asks = request.limits.nodes == 1 && sampler_.temperature() == 0;
+    if (!only_asks && policy::Finisher::is_needed(state)) return finisher_.choose(request, control);
+
+    const policy::Conditions conditions = persona_.in_play();
+    engine::Limits limits = request.limits;
+    if (!searches_) limits.nodes = std::min(limits.nodes.value_or(UINT64_MAX), nodes_for(conditions.rating));
+    policy::Mcts tree(predictor_, state, conditions, request.candidates);
+    tree.search(limits, request.asked, control);
+    const auto root_moves = tree.root_moves();
+    const Move move = draw_move(root_moves, request);
+    if (!only_asks && policy::Finisher::throws_win_away(state, move))
+      return finisher_.choose(request, control);
+    control.report(tree.info(move));
+    return answer_with(tree.info(move), root_moves);
+  }
+
+  engine::Answer analyse(const engine::Request& request) override {
+    const auto conditions = request.context != nullptr
+                                ? persona_.in_record(*request.context, request.game.now.mover())
+                                : persona_.in_play();
+    policy::Mcts tree(predictor_, predictor_.follow(request.game), conditions, request.candidates);
+    engine::SearchControl control;
+    if (searches_) tree.search(request.limits, request.asked, control);
+    const auto root_moves = tree.root_moves();
+    return answer_with(tree.info(root_moves.front().move), root_moves);
+  }
+
+  std::vector<engine::Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
+                                           const engine::Limits& limits,
+                                           const engine::GameContext& context) override {
+    if (searches_) return engine::Engine::analyse_game(game, plies, limits, context);
+    const std::array conditions{persona_.in_record(context, White), persona_.in_record(context, Black)};
+    std::vector<engine::Answer> answers;
+    predictor_.predict_game(game, plies, conditions, [&](auto moves, auto log_probabilities) {
+      std::vector<engine::RankedMove>& ranked = answers.emplace_back().ranked;
+      ranked.reserve(moves.size());
+      for (const Move move : moves)
+        ranked.push_back({move, std::exp(double{log_probabilities[ranked.size()]})});
+      std::sort(ranked.begin(), ranked.end(), [](const engine::RankedMove& a, const engine::RankedMove& b) {
+        return *a.share != *b.share ? *a.share > *b.share : a.move.bits() < b.move.bits();
+      });
+      answers.back().move = ranked.front().move;
+    });
+    return answers;
+  }
+
+ private:
+  using RootMoves = std::vector<policy::Mcts::RootMove>;
+
+  static engine::Answer answer_with(const engine::SearchInfo& info, const RootMoves& root_moves) {
+    engine::Answer answer{info.line[0], info.line.size() > 1 ? info.line[1] : Move{}, info.score};
+    for (const auto& root : root_moves) answer.ranked.push_back({root.move, root.share});
+    return answer;
+  }
+
+  Move draw_move(const RootMoves& root_moves, const engine::Request& request) {
+    std::vector<float> logits;
+    logits.reserve(root_moves.size());
+    for (const auto& root : root_moves)
+      logits.push_back(root.refuted || root.share < kLeastOdds * root_moves.front().share
+                           ? -HUGE_VALF
+                           : std::log(root.share));
+    Random random = sampler_.random_for(request);
+    return root_moves[nn::draw(logits, sampler_.temperature(), random)].move;
+  }
+
+  std::shared_ptr<const policy::QuantisedModel> model_;
+  policy::Predictor predictor_{*model_};
+  policy::Finisher finisher_{model_->value};
+  Persona persona_{model_->floats};
+  Sampler sampler_{0.7, 0};
+  bool searches_ = false;
+};
+
+}  // namespace
+
+engine::Factory open_policy(const Safetensors& file) {
+  return [model = std::make_shared<const policy::QuantisedModel>(policy::read_model(file))] {
+    return std::make_unique<HumanEngine>(model);
+  };
+}
+
+}  // namespace plypipe::players

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "games/reader.hpp"
+#include "policy/features/conditions.hpp"
+#include "train/spool.hpp"
+
+namespace plypipe::policy {
+
+// A game as training keeps it. The result, the evals and the clocks are left out, so none can be learned
+// from.
+struct Example {
+  struct Side {
+    bool learned = true;
+    Conditions conditions;   // Without the player, as the roster is quiescent only after all games are read.
+    std::uint64_t name = 0;  // See name_key.
+  };
+
+  Position start;
+  std::vector<Move> moves;
+  std::array<Side, 2> sides;  // By colour.
+
+  static Example of(const Game& game);
+  static Example decode(std::string_view record);
+  std::string encode() const;
+};
+
+std::uint64_t name_key(std::string_view name);  // The same in any letter case.
+
+// Reads games as examples in both sides' moves. Returns the names that occur in at least `fewest_games`
+// games, the commonest first.
+std::vector<std::string> read_all_games(const InputOptions& input, std::size_t fewest_games,
+                                        train::TrainingData& data, const Log& log);
+
+// Reads one player's games as examples in their moves alone, and holds out the latest. `names` are the ways
+// in which the games spell the player. Returns the first of them as the games have it. Throws Error if none
+// does.
+std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
+                              double test_share, train::TrainingData& data, const Log& log);
+
+// The median rating and year, and the commonest speed, of the sides that are learned. What most of them lack
+// is unknown.
+Conditions usual_conditions(train::Spool& examples);
+
+}  // namespace plypipe::policy

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "games/reader.hpp"
+#include "policy/network.hpp"
+#include "train/options.hpp"
+
+namespace plypipe::policy {
+
+struct Fit {
+  InputOptions input;
+  std::vector<std::string> player;  // The spellings of one name. Empty to learn from everyone.
+  int from_ply = 1;
+  // These three are for a new model.
+  NetworkSize size;
+  std::string value_model = "value";
+  std::size_t player_games = 100;  // The fewest that make a player known by name.
+  train::Options training;
+  std::string model_path;
+};
+
+// Trains a policy and writes it. Throws Error.
+void fit_policy(const Fit& fit, const Log& log);
+
+}  // namespace plypipe::policy

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "policy/model.hpp"
+#include "policy/train/dataset.hpp"
+#include "train/learner.hpp"
+
+namespace plypipe::policy {
+
+// A policy in training. Its records are examples.
+class PolicyLearner : public train::Learner {
+ public:
+  // Moves before `from_ply`, which counts from 1, are not learned.
+  PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings);
+  ~PolicyLearner() override;
+
+  nn::Parameters& parameters() override { return model_.network.parameters(); }
+  train::LossSums run(train::RecordBatch records, train::Pass pass) override;
+  std::string sample_name() const override { return "moves"; }
+  std::vector<std::string> metric_names() const override { return {"accuracy"}; }
+  Metadata settings() const override { return settings_; }
+
+  struct Answer {
+    int ply;
+    bool right;  // Whether the likeliest move was the one played.
+  };
+  std::vector<Answer> evaluate(
+      std::string_view record);  // On thread 0, with all that is known as conditions.
+
+ private:
+  struct Workspace;
+
+  void featurise(const Example& example, train::Pass& pass, Workspace& workspace) const;
+  Conditions conditions_for(const Example::Side& side, train::Pass& pass) const;
+  void run_batch(const train::Pass& pass, Workspace& workspace) const;
+
+  Model& model_;
+  value::QuantisedNetwork value_;
+  std::unordered_map<std::uint64_t, std::size_t> players_;  // By name_key.
+  int from_ply_;
+  Metadata settings_;
+  std::vector<std::unique_ptr<Workspace>> workspaces_;  // One a thread.
+};
+
+}  // namespace plypipe::policy

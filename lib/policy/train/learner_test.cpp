@@ -1,0 +1,109 @@
+#include "policy/train/learner.hpp"
+
+#include <doctest/doctest.h>
+
+#include "nn/softmax.hpp"
+#include "policy/testing.hpp"
+#include "train/testing.hpp"
+
+namespace plypipe::policy {
+namespace {
+
+Game record_of(const History& game) {
+  return {.white_elo = 1234, .date = "1972.??.??", .start = game.start, .moves = game.moves};
+}
+
+}  // namespace
+
+TEST_CASE("the network's gradient is that of both rounds' losses") {
+  // Every move is on the shortlist, so that a small step cannot change the list.
+  Model model = untrained_model(16);
+  const QuantisedModel quantised(model);
+  Predictor predictor(quantised);
+  FeatureBatch batch(feature_set(1));
+  for (const char* moves : {"", "Kd2", "Kd2 a5"}) {
+    batch.add(predictor.follow(game_of(moves, parse_fen("4k3/p7/8/8/8/8/7P/N3K3 w - -"))));
+    batch.add(Conditions{.rating = 1800});
+  }
+  Network::Memory memory;
+  const auto loss = [&] {
+    model.network.forward(batch, memory);
+    double sum = 0;
+    for (std::vector<float>* logits : {&memory.first_logits, &memory.logits})
+      for (std::size_t i = 0; i < batch.size(); ++i)
+        sum += nn::cross_entropy(batch.of_position(std::span(*logits), i), i).loss;
+    return sum;
+  };
+  nn::Parameters& parameters = model.network.parameters();
+  nn::Floats gradient(parameters.values().size());
+  loss();
+  model.network.backward(batch, memory, gradient);
+  for (const nn::Parameter& tensor : parameters.tensors()) {
+    CAPTURE(tensor.name);
+    CHECK(nn::gradient_error(parameters[tensor.slot], tensor.slot.in(std::span(gradient)), loss, 1e-3F) <
+          0.05);
+  }
+}
+
+TEST_CASE("training, scoring and playing see a position alike, whatever was asked before") {
+  Model model = untrained_model();
+  const Game game = record_of(random_game({}, 60, 3));
+  const std::array conditions{conditions_of(game, White), conditions_of(game, Black)};
+  const QuantisedModel quantised(model);
+  Predictor predictor(quantised, Predictor::Precision::Float);
+  std::vector<std::size_t> plies;
+  double played_loss = 0, scored_loss = 0;
+  for (std::size_t ply = game.moves.size(); ply-- > 4;) {
+    History so_far;
+    for (const Move move : std::span(game.moves).first(ply)) so_far.play(move);
+    const State& state = predictor.follow(so_far);
+    const auto index = state.turn().find(game.moves[ply]) - state.turn().moves.data();
+    played_loss -= predictor.log_probabilities(state, conditions[ply % 2])[static_cast<std::size_t>(index)];
+    plies.insert(plies.begin(), ply);
+  }
+  std::size_t ply = plies.front();
+  predictor.predict_game(replay(game.start, game.moves), plies, conditions, [&](auto moves, auto logs) {
+    scored_loss -= logs[static_cast<std::size_t>(std::find(moves.begin(), moves.end(), game.moves[ply++]) -
+                                                 moves.begin())];
+  });
+
+  const std::string record = Example::of(game).encode();
+  const auto trained = PolicyLearner(model, 1, 5, {}).run(std::array{std::string_view(record)}, {});
+  CHECK(trained.samples == plies.size());
+  CHECK(trained.loss == doctest::Approx(played_loss));
+  CHECK(scored_loss == doctest::Approx(played_loss));
+}
+
+TEST_CASE("a lesson keeps a game's start, moves and conditions") {
+  Game game = record_of(random_game(chess960_start(3), 30, 1));
+  game.black = "Réti";
+  game.black_elo = 9000;
+  game.time_control = "60+0";
+  Example written = Example::of(game);
+  written.sides[White].learned = false;
+  const Example read = Example::decode(written.encode());
+  CHECK(to_fen(read.start) == to_fen(game.start));
+  CHECK(read.moves == game.moves);
+  CHECK_FALSE(read.sides[White].learned);
+  CHECK(read.sides[White].conditions.rating == 1234);
+  CHECK(read.sides[Black].conditions.rating == kRatings.most);
+  CHECK(read.sides[Black].conditions.year == 1972);
+  CHECK(read.sides[Black].conditions.speed == Speed::Bullet);
+  CHECK(read.sides[Black].name == name_key("RÉTI"));
+}
+
+TEST_CASE("a player who is new to a model changes nothing until trained") {
+  Model model = untrained_model();
+  const auto logs = [&model](const Conditions& conditions) {
+    const QuantisedModel quantised(model);
+    Predictor predictor(quantised);
+    const auto all = predictor.log_probabilities(predictor.follow({}), conditions);
+    return std::vector(all.begin(), all.end());
+  };
+  const auto before = logs({});
+  model.network = model.network.with_players(2);
+  CHECK(logs({.player = 1}) == before);
+  CHECK(logs({.rating = 900}) != before);
+}
+
+}  // namespace plypipe::policy

@@ -1,0 +1,59 @@
+#include "rating/rater.hpp"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/random.hpp"
+
+namespace plypipe::rating {
+namespace {
+
+constexpr std::size_t kGamesEach = 10;
+
+// One feature reads the rating, with an error of 100 that is the player's and one of 300 that is the game's.
+std::vector<RatedFeatures> simulated(std::size_t players, Seed seed) {
+  Random random(seed);
+  std::vector<RatedFeatures> examples;
+  for (std::size_t player = 0; player < players; ++player) {
+    const double rating = 1500 + 300 * random.normal(), seems = rating + 100 * random.normal();
+    for (std::size_t game = 0; game < kGamesEach; ++game) {
+      RatingFeatures features{std::vector<double>(Rater::kFeatures), 40 + random.below(40)};
+      features.values[0] = 1;
+      features.values[1] = seems + 300 * random.normal() - 1500;
+      examples.push_back({features, rating, player});
+    }
+  }
+  return examples;
+}
+
+}  // namespace
+
+TEST_CASE("a rater's intervals cover 80% of new players, from one game and from ten") {
+  const Rater rater = fit_rater(simulated(2000, Seed{1}));
+  CHECK(std::abs(std::sqrt(rater.player_variance) - 100) < 15);
+  const auto examples = simulated(3000, Seed{2});
+  for (const std::size_t games : {std::size_t{1}, kGamesEach}) {
+    double covered = 0, squares = 0;
+    for (std::size_t first = 0; first < examples.size(); first += kGamesEach) {
+      RatingGuess guess;
+      for (std::size_t i = first; i < first + games; ++i) guess.add(rater, examples[i].features);
+      const auto [rating, low, high] = guess.result(rater);
+      covered += examples[first].rating >= low && examples[first].rating <= high ? 1 : 0;
+      squares += std::pow(rating - examples[first].rating, 2);
+    }
+    const double noise = 100 * 100 + 300.0 * 300 / static_cast<double>(games);
+    CHECK(std::abs(covered / 3000 - 0.8) < 0.04);
+    CHECK(squares / 3000 == doctest::Approx(1 / (1 / noise + 1.0 / 300 / 300)).epsilon(0.12));
+  }
+}
+
+TEST_CASE("a rater needs enough ratings, and different ones") {
+  auto examples = simulated(20, Seed{3});
+  CHECK_THROWS_AS(fit_rater(std::span(examples).first(30)), Error);
+  for (RatedFeatures& example : examples) example.rating = 1500;
+  CHECK_THROWS_AS(fit_rater(examples), Error);
+}
+
+}  // namespace plypipe::rating

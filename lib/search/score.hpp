@@ -1,0 +1,29 @@
+#pragma once
+
+namespace plypipe::search {
+
+// Centipawns for the side to move; or, near kMate, a mate so many plies from the root.
+using MoverValue = int;
+
+inline constexpr int kMostPlies = 128;
+inline constexpr int kMostDepth = 100;
+
+inline constexpr MoverValue kDraw = 0;
+inline constexpr MoverValue kMostEval = 20000;
+inline constexpr MoverValue kMate = 32000;
+inline constexpr MoverValue kSlowestMate = kMate - 1000;
+inline constexpr MoverValue kInfinite = kMate + 1;
+inline constexpr MoverValue kNoScore = -kInfinite - 1;
+
+constexpr MoverValue mates_at(int ply) { return kMate - ply; }
+constexpr MoverValue mated_at(int ply) { return ply - kMate; }
+constexpr bool is_win(MoverValue score) { return score >= kSlowestMate; }
+constexpr bool is_loss(MoverValue score) { return score <= -kSlowestMate; }
+constexpr bool is_mate(MoverValue score) { return is_win(score) || is_loss(score); }
+
+// For a mate score: the moves until mate, negative when the side to move is mated.
+constexpr int moves_to_mate(MoverValue score) {
+  return score > 0 ? (kMate - score + 1) / 2 : -(kMate + score) / 2;
+}
+
+}  // namespace plypipe::search

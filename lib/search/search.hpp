@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "search/transposition.hpp"
+#include "value/quantised.hpp"
+
+namespace plypipe::search {
+
+class SearchTree;
+
+// Alpha-beta search on a value network. On one thread and without a time limit it repeats itself exactly.
+class Search {
+ public:
+  static constexpr int kDefaultHashMegabytes = 16;
+
+  explicit Search(const value::QuantisedNetwork& network);  // It must outlive the search.
+  Search(const Search&) = delete;
+  Search& operator=(const Search&) = delete;
+  ~Search();
+
+  void set_hash(int megabytes) { table_.resize(megabytes); }
+  // The threads search the same position and help each other only through the table.
+  void set_threads(int threads);
+  void forget();  // Everything that earlier searches have taught.
+
+  // The best `lines` moves, or all candidates if they are fewer, best first. They are reported as well,
+  // after each iteration and at the end.
+  std::vector<engine::SearchInfo> search(const engine::Request& request, int lines,
+                                         engine::SearchControl& control);
+
+ private:
+  const value::QuantisedNetwork& network_;
+  TranspositionTable table_{kDefaultHashMegabytes};
+  std::vector<std::unique_ptr<SearchTree>> trees_;  // One a thread.
+};
+
+}  // namespace plypipe::search

@@ -1,0 +1,84 @@
+#include "train/checkpoint.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "io/file.hpp"
+#include "io/model_file.hpp"
+
+namespace plypipe::train {
+namespace {
+
+constexpr std::string_view kRunPrefix = "run.";
+
+std::string value_in(const Metadata& all, const std::string& key) {
+  const auto found = all.find(key);
+  return found == all.end() ? "none" : found->second;
+}
+
+void load_moment(const Safetensors& file, std::string_view name, nn::Floats& moment) {
+  const std::vector<float> stored = file.floats(name, {moment.size()});
+  moment.assign(stored.begin(), stored.end());
+}
+
+}  // namespace
+
+// A device such as /dev/null does not count, and above all must not be removed.
+bool Checkpoint::exists() const { return is_file(path_); }
+
+void Checkpoint::remove() const {
+  if (exists()) unlink(path_.c_str());
+}
+
+void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
+                      const TrainHistory& history) const {
+  SafetensorsWriter file({{"kind", std::string(kCheckpointKind.name)},
+                          {"version", std::to_string(kCheckpointKind.version)},
+                          {"step", std::to_string(adamw.steps)},
+                          {"seconds", fmt::format("{}", history.seconds)},
+                          {"samples", fmt::format("{}", history.samples)},
+                          {"recent_samples", fmt::format("{}", history.since_report.samples)},
+                          {"recent_loss", fmt::format("{}", history.since_report.loss)},
+                          {"log", history.log}});
+  for (const auto& [key, value] : identity_) file.set(std::string(kRunPrefix) + key, value);
+  parameters.store(file);
+  file.add("adamw.mean", {adamw.mean.size()}, adamw.mean);
+  file.add("adamw.variance", {adamw.variance.size()}, adamw.variance);
+  file.write(path_);
+}
+
+std::string Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistory& history) const {
+  const Safetensors file = Safetensors::open(path_);
+  require_kind(file, kCheckpointKind);
+  if (std::string differences = differences_from(file); !differences.empty()) return differences;
+  parameters.load(file);
+  adamw.steps = file.integer("step", 0, std::numeric_limits<std::int64_t>::max());
+  load_moment(file, "adamw.mean", adamw.mean);
+  load_moment(file, "adamw.variance", adamw.variance);
+  history = {.seconds = file.real("seconds"),
+             .samples = file.real("samples"),
+             .since_report = {.samples = file.real("recent_samples"), .loss = file.real("recent_loss")},
+             .log = file.text("log")};
+  return {};
+}
+
+std::string Checkpoint::differences_from(const Safetensors& file) const {
+  Metadata stored;
+  for (const auto& [key, value] : file.metadata())
+    if (key.starts_with(kRunPrefix)) stored.emplace(key.substr(kRunPrefix.size()), value);
+
+  Metadata both = stored;
+  both.insert(identity_.begin(), identity_.end());
+  std::vector<std::string> differences;
+  for (const auto& entry : both) {
+    const std::string then = value_in(stored, entry.first), now = value_in(identity_, entry.first);
+    if (then != now) differences.push_back(fmt::format("{} was {} and is {}", entry.first, then, now));
+  }
+  return join(differences, "; ");
+}
+
+}  // namespace plypipe::train

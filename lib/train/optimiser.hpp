@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "train/learner.hpp"
+#include "train/options.hpp"
+
+namespace plypipe::train {
+
+// Divides batches among threads, evenly by bytes, which stand in for the work that a record takes.
+class BatchDivider {
+ public:
+  explicit BatchDivider(unsigned threads) : shares_(threads), piles_(threads) {}
+
+  // A share a thread, valid while the batch is and until the next call. Some may be empty.
+  const std::vector<RecordBatch>& divide(RecordBatch batch);
+
+ private:
+  struct Pile {
+    std::vector<std::string_view> records;
+    std::size_t bytes = 0;
+  };
+
+  void deal_longest_first(RecordBatch batch);
+
+  std::vector<RecordBatch> shares_;
+  std::vector<Pile> piles_;
+  std::vector<std::size_t> by_length_;
+};
+
+// What AdamW remembers from step to step. The moments are laid out like the weights.
+struct AdamWState {
+  std::uint64_t steps = 0;
+  nn::Floats mean, variance;
+};
+
+// Takes AdamW steps on all threads. Each thread works out the gradient of its share of the batch, and the
+// shares are added in a fixed order, so a step repeats exactly for a given number of threads.
+class Optimiser {
+ public:
+  Optimiser(Learner& learner, const AdamWOptions& options, unsigned threads, Seed seed);
+
+  // Returns the score before the step. If the loss or its gradient is not finite, throws Error and leaves
+  // the weights as they were.
+  LossSums step(RecordBatch batch, double learning_rate);
+  LossSums score(RecordBatch batch) { return run(batch, false); }
+
+  AdamWState& state() { return state_; }
+
+ private:
+  LossSums run(RecordBatch batch, bool learns);
+  nn::Slot part_of_weights(unsigned thread) const;
+  double gather_gradients();  // Into the first; returns the norm.
+  void update(double gradient_scale, double learning_rate);
+
+  struct Worker {
+    nn::Floats gradient;
+    LossSums score;
+    double squares = 0;
+  };
+
+  Learner& learner_;
+  nn::Parameters& parameters_;
+  AdamWOptions options_;
+  Seed seed_;
+  AdamWState state_;
+  std::vector<Worker> workers_;
+  BatchDivider divider_;
+  ThreadPool pool_;
+};
+
+}  // namespace plypipe::train

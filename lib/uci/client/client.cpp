@@ -1,0 +1,244 @@
+#include "uci/client/client.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "chess/move_text.hpp"
+#include "chess/notation.hpp"
+#include "io/encoding.hpp"
+#include "uci/client/child_process.hpp"
+#include "uci/client/command.hpp"
+#include "uci/client/core_sharing.hpp"
+#include "uci/client/replies.hpp"
+
+namespace plypipe::uci {
+namespace {
+
+// The whole game, since repetitions count and some models read the moves rather than the board.
+void append_position(std::string& out, const History& game) {
+  const bool usual = game.start.is_standard_start() && !game.start.chess960();
+  out += usual ? "position startpos" : "position fen ";
+  if (!usual) out += to_fen(game.start);
+  if (!game.moves.empty()) out += " moves ";
+  append_uci(out, game.moves, game.start.chess960());
+  out += '\n';
+}
+
+// Engines take a limit or a clock of 0 to mean none, and search for ever.
+void append_go(std::string& out, const engine::Limits& limits, Color mover) {
+  if (!limits.any()) throw UsageError("a search needs a limit");
+  out += "go";
+  const auto add = [&out](std::string_view word, auto number) {
+    if (number <= 0) throw UsageError(fmt::format("a limit of {} {} would never end", word, number));
+    out.append(" ").append(word).append(" ").append(std::to_string(number));
+  };
+  if (limits.time_left) {
+    for (const Color color : {White, Black})
+      add(color == White ? "wtime" : "btime",
+          std::max(color == mover ? *limits.time_left : limits.opponent_time_left, engine::Millis(1))
+              .count());
+    for (const Color color : {White, Black})
+      if (const auto increment = (color == mover ? limits.increment : limits.opponent_increment).count();
+          increment > 0)
+        add(color == White ? "winc" : "binc", increment);
+    if (limits.moves_to_go) add("movestogo", *limits.moves_to_go);
+  }
+  if (limits.nodes) add("nodes", *limits.nodes);
+  if (limits.depth) add("depth", *limits.depth);
+  if (limits.mate) add("mate", *limits.mate);
+  if (limits.move_time) add("movetime", limits.move_time->count());
+  out += '\n';
+}
+
+// Whether an answer is meant as a move at all. An illegal move loses; nonsense gets another try.
+bool is_spelled_as_move(std::string_view text) {
+  if (text == "0000" || text == "(none)") return true;
+  return (text.size() == 4 || text.size() == 5) && parse_square(text.substr(0, 2)) != NoSquare &&
+         parse_square(text.substr(2, 2)) != NoSquare;
+}
+
+class Client : public engine::Engine {
+ public:
+  explicit Client(engine::Spec spec) : spec_(std::move(spec)), words_(locate_engine(spec_.command)) {
+    guarded([this] {
+      set_if_listed("Threads", "1");
+      set_if_listed("Ponder", "false");
+      set_if_listed("OwnBook", "false");
+      for (const auto& [option, value] : spec_.options) set_option(option, value);
+      synchronise();
+    });
+  }
+
+  ~Client() override {
+    if (!process_) return;
+    // The engine gets a moment to save its logs; its end shows as a failure to read.
+    try {
+      const Deadline deadline = Deadline::clock::now() + engine::Millis(500);
+      process_->write("quit\n", deadline);
+      while (true) process_->read_line(deadline);
+    } catch (const std::exception&) {
+      process_.reset();
+    }
+  }
+
+  std::string name() const final { return name_; }
+  bool plays_chess960() const override { return options().find("UCI_Chess960") != nullptr; }
+
+  void new_game() override {
+    guarded([this] {
+      unsent_ += "ucinewgame\n";
+      synchronise();
+    });
+  }
+
+  engine::Answer think(const engine::Request& request, engine::SearchControl&) override {
+    engine::Answer answer = search(request);
+    if (is_spelled_as_move(answer.unmasked->text)) return answer;
+    process_.reset();
+    throw engine::EngineFailure(spec_.command, "gave " + excerpt(answer.unmasked->text) + " as its move");
+  }
+
+  // The move that it plays comes first, though a weakened engine may have scored others higher.
+  engine::Answer analyse(const engine::Request& request) override {
+    engine::Answer answer = search(request);
+    std::erase_if(answer.ranked,
+                  [&](const engine::RankedMove& line) { return !answer.move || line.move == answer.move; });
+    if (answer.move)
+      answer.ranked.insert(answer.ranked.begin(), {.move = answer.move, .score = answer.score});
+    answer.ranked.resize(std::min(answer.ranked.size(), lines_));
+    return answer;
+  }
+
+ private:
+  void guarded(const std::function<void()>& talk) {
+    try {
+      if (!process_) start();
+      talk();
+    } catch (const engine::EngineTimeout& failure) {
+      process_.reset();
+      throw engine::EngineTimeout(spec_.command, failure.what());
+    } catch (const engine::EngineFailure& failure) {
+      process_.reset();
+      throw engine::EngineFailure(spec_.command, failure.what());
+    }
+  }
+
+  void start() {
+    core_sharing_.reset();
+    process_ = std::make_unique<ChildProcess>(words_);
+    const Deadline deadline = soon();
+    process_->write("uci\n", deadline);
+
+    std::vector<engine::Option> listed;
+    std::string name = words_[0].substr(words_[0].rfind('/') + 1);
+    while (true) {
+      std::string_view line = process_->read_line(deadline);
+      if (auto option = parse_listed_option(line)) listed.push_back(std::move(*option));
+      if (listed.size() > 10'000) throw engine::EngineFailure("lists options without end");
+      const std::string_view first = take_word(line);
+      if (first == "uciok") break;
+      if (first == "id" && take_word(line) == "name" && !trim(line).empty()) name = trim(line);
+    }
+    if (name_.empty()) {
+      append_utf8(name_, name);
+      for (engine::Option& option : listed) adopt(std::move(option));
+    }
+    unsent_.clear();
+    for (const auto& [option, line] : settings_) unsent_ += line;
+  }
+
+  void adopt(engine::Option option) {
+    option.apply = [this, name = option.name, is_button = option.type == "button"](std::string_view value) {
+      if (equal_ignoring_case(name, "Threads")) many_threads_ = value != "1";
+      if (equal_ignoring_case(name, "MultiPV")) lines_ = parse_number<std::size_t>(value).value_or(1);
+      std::erase_if(settings_, [&](const auto& old) { return old.first == name; });
+      unsent_ += settings_
+                     .emplace_back(name, fmt::format("setoption name {}{}{}\n", name,
+                                                     is_button ? "" : " value ", value))
+                     .second;
+    };
+    options().add(std::move(option));
+  }
+
+  void set_if_listed(std::string_view option, std::string_view value) {
+    if (options().find(option) != nullptr && options().value_of(option) != value) set_option(option, value);
+  }
+
+  void synchronise() {
+    const Deadline deadline = soon();
+    process_->write(unsent_ + "isready\n", deadline);
+    unsent_.clear();
+    while (trim(process_->read_line(deadline)) != "readyok") {
+    }
+  }
+
+  engine::Answer search(const engine::Request& request) {
+    const Position& position = request.game.now;
+    if (position.chess960() != chess960_) {
+      if (options().find("UCI_Chess960") == nullptr) throw UsageError(name_ + " does not play Chess960");
+      chess960_ = position.chess960();
+      set_option("UCI_Chess960", chess960_ ? "true" : "false");
+    }
+    SearchReport report;
+    guarded([&] { report = timed_search(request.game, request.limits); });
+
+    engine::Answer answer{.move = find_uci_move(position, report.best_move()), .score = report.score()};
+    answer.unmasked = {report.best_move(), static_cast<bool>(answer.move)};
+    if (lines_ == 1) return answer;
+    for (const ScoredMove& line : report.best_lines(lines_))
+      if (const Move move = find_uci_move(position, line.move))
+        answer.ranked.push_back({.move = move, .score = line.score});
+    return answer;
+  }
+
+  SearchReport timed_search(const History& game, const engine::Limits& limits) {
+    command_.clear();
+    append_position(command_, game);
+    append_go(command_, limits, game.now.mover());
+    if (!unsent_.empty()) synchronise();
+    core_sharing_.before_search(process_->id(), !limits.time_left && !limits.move_time && !many_threads_);
+    const Deadline asked = Deadline::clock::now();
+    const Deadline deadline =
+        asked + (limits.time_left ? *limits.time_left + limits.margin
+                                  : limits.move_time.value_or(engine::Millis(0)) + spec_.timeout);
+    SearchReport report = ask(deadline);
+    // Glaurung has no move when its nodes run out within the first iteration.
+    if (limits.nodes && report.best_move() == "(none)") {
+      command_.replace(command_.find('\n') + 1, std::string::npos, "go depth 1\n");
+      report = ask(deadline);
+    }
+    core_sharing_.after_search(Deadline::clock::now() - asked);
+    return report;
+  }
+
+  SearchReport ask(Deadline deadline) {
+    process_->write(command_, deadline);
+    SearchReport report;
+    while (!report.read(process_->read_line(deadline))) {
+    }
+    return report;
+  }
+
+  Deadline soon() const { return Deadline::clock::now() + spec_.timeout; }
+
+  engine::Spec spec_;
+  std::vector<std::string> words_;
+  std::unique_ptr<ChildProcess> process_;
+  std::string name_;
+  std::vector<std::pair<std::string, std::string>> settings_;  // Each option's command, for a new process.
+  std::string unsent_;                                         // Commands that must be followed by `isready`.
+  std::string command_;  // The `position` and `go` of the search in hand.
+  std::size_t lines_ = 1;
+  bool chess960_ = false, many_threads_ = false;
+  CoreSharing core_sharing_;
+};
+
+}  // namespace
+
+std::unique_ptr<engine::Engine> start_client(const engine::Spec& spec) {
+  return std::make_unique<Client>(spec);
+}
+
+}  // namespace plypipe::uci

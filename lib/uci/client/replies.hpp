@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/engine.hpp"
+
+namespace plypipe::uci {
+
+struct ScoredMove {
+  std::string move;  // Unchecked; empty if the line gave none.
+  engine::MoverScore score;
+  int depth = 0;
+};
+
+// What an engine said between `go` and `bestmove`.
+class SearchReport {
+ public:
+  // Takes the engine's next line, and returns true if it was `bestmove`. Ignores what it does not know.
+  bool read(std::string_view line);
+
+  const std::string& best_move() const { return best_move_; }  // Unchecked.
+  // The last exact score of the main line. Bounds never count.
+  std::optional<engine::MoverScore> score() const;
+  // Up to `wanted` different moves, best first, with exact scores from one depth: the deepest at which
+  // the engine gave that many, or as many as it ever gave.
+  std::vector<ScoredMove> best_lines(std::size_t wanted) const;
+
+ private:
+  std::string best_move_;
+  std::string scored_lines_;  // Left unparsed, since most callers need only the last.
+};
+
+// Nothing unless the line is "option name ... type ...".
+std::optional<engine::Option> parse_listed_option(std::string_view line);
+
+}  // namespace plypipe::uci

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+# The checks themselves can fail.
+
+load common
+
+@test "same fails with the command whose output it compares" {
+  crashes() { same "$(echo right && false)" right; }
+  run -1 crashes
+  says 'exit status 1'
+}
+
+@test "no call of same hides one command's status behind another's" {
+  run -1 grep -rnE '^ *same "[$]\(.*\)" "[$]\([^(]' "$ROOT/tools/tests"
+}
+
+@test "a sanitizer's report fails the run, even where a test expects bad data" {
+  echo 'int main() { int* gone = new int(1); delete gone; return *gone; }' | c++ -w -fsanitize=address -x c++ - -o bad
+  printf '%s "fails" { ! %s; }\n' @test "$PWD/bad" > inner.bats
+  run -1 env -i PATH=/usr/bin:/bin "$ROOT/tools/tests/run" "$PLYPIPE_BUILD" inner.bats
+  says heap-use-after-free
+}
+
+@test "other flags make a warm build compile again" {
+  build() { make -C "$ROOT" BUILD="$PWD/build" INSTALL_PACKAGES=no CXX=true "$PWD/build/flags" "$@"; }
+  build
+  touch -d yesterday build/flags earlier
+  build
+  [[ ! build/flags -nt earlier ]]
+  build WERROR=1
+  [[ build/flags -nt earlier ]]
+}
