@@ -36,14 +36,15 @@ TOOL_SOURCES := $(wildcard tools/*.cpp)
 FIXTURE_SOURCES := $(wildcard tools/tests/fixtures/*.cpp)
 
 # The sources of a folder of lib/ are compiled as one unit, and so are its tests. Highway's kernels include
-# themselves once for each instruction set, and so stay apart.
+# themselves once for each instruction set, and so stay apart. So do two files that would have their neighbours
+# bring oneDNN into tools that never call it.
 folders_of = $(sort $(foreach file,$1,$(word 2,$(subst /, ,$(file)))))
-KERNEL_SOURCES := $(shell grep -l foreach_target.h $(LIB_SOURCES))
+LONE_SOURCES := $(shell grep -l foreach_target.h $(LIB_SOURCES)) lib/cli/engine_options.cpp lib/nn/parameters.cpp
 LIB_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,$(call folders_of,$(LIB_SOURCES)))
 TEST_UNITS := $(patsubst %,$(BUILD)/units/%-tests.cpp,$(call folders_of,$(TEST_SOURCES)))
 sources_of = $(if $(filter %-tests,$1),$(filter lib/$(1:-tests=)/%,$(TEST_SOURCES)),\
-	$(filter lib/$1/%,$(filter-out $(KERNEL_SOURCES),$(LIB_SOURCES))))
-UNITS := $(LIB_UNITS) $(KERNEL_SOURCES) $(TOOL_SOURCES) $(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp
+	$(filter lib/$1/%,$(filter-out $(LONE_SOURCES),$(LIB_SOURCES))))
+UNITS := $(LIB_UNITS) $(LONE_SOURCES) $(TOOL_SOURCES) $(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp
 
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(1:$(BUILD)/%=%))
 ARCHIVE := $(BUILD)/libplypipe.a
@@ -103,7 +104,7 @@ $(call objects,$(COLD_UNITS) $(TOOL_SOURCES)): LESS := $(if $(filter -O0,$(OPTIM
 $(call objects,$(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp): LESS := -O0
 $(call objects,$(TEST_UNITS) tools/tests/unit_main.cpp): | packages-test
 
-$(ARCHIVE): $(call objects,$(LIB_UNITS) $(KERNEL_SOURCES))
+$(ARCHIVE): $(call objects,$(LIB_UNITS) $(LONE_SOURCES))
 	@rm -f $@
 	@$(AR) rcs $@ $^
 

@@ -1,4 +1,4 @@
-#include "cli/train_options.hpp"
+#include "cli/options.hpp"
 #include "gpt/config.hpp"
 #include "gpt/fit.hpp"
 

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
 #include "io/output.hpp"
-#include "match/report.hpp"
+#include "match/results.hpp"
 
 namespace plypipe::cli {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/command.hpp"
 #include "io/output.hpp"
 #include "players/players.hpp"
-#include "uci/server/bench.hpp"
 #include "uci/server/server.hpp"
+#include "uci/server/session.hpp"
 
 namespace plypipe::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include "movevec/kernels.hpp"
 #include "movevec/skip_gram.hpp"
 #include "movevec/views.hpp"
-#include "tokens/tokenizer_json.hpp"
+#include "tokens/vocabulary.hpp"
 
 namespace plypipe::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
 #include "tokens/tokenize.hpp"
-#include "tokens/tokenizer_json.hpp"
+#include "tokens/vocabulary.hpp"
 
 namespace plypipe::cli {
 namespace {

@@ -1,5 +1,4 @@
 #include "cli/options.hpp"
-#include "cli/train_options.hpp"
 #include "policy/train/fit.hpp"
 
 namespace plypipe::cli {

@@ -1,5 +1,4 @@
 #include "cli/options.hpp"
-#include "cli/train_options.hpp"
 #include "value/fit.hpp"
 #include "value/network.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "census/frequent.hpp"
 #include "census/table.hpp"
-#include "games/classes.hpp"
+#include "games/game.hpp"
 #include "games/reader.hpp"
 
 namespace plypipe::census {

@@ -6,7 +6,7 @@
 
 #include "cli/command.hpp"
 #include "engine/engine.hpp"
-#include "match/settings.hpp"
+#include "match/match.hpp"
 
 namespace plypipe::cli {
 

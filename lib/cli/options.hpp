@@ -9,6 +9,7 @@
 #include "games/reader.hpp"
 #include "games/writer.hpp"
 #include "io/journal.hpp"
+#include "train/options.hpp"
 
 namespace plypipe::cli {
 
@@ -30,5 +31,14 @@ Range parse_range(std::string_view text, Range limits);
 
 // Reads "NAME=VALUE", and trims both. Throws UsageError.
 std::pair<std::string_view, std::string_view> parse_assignment(std::string_view text);
+
+// The options of plypipe-training(7), with --threads and --seed. `options` holds the tool's defaults, a
+// length among them, which any of --steps, --epochs and --minutes replaces. `records` is what a batch is
+// counted in, such as "positions".
+void add_train_options(Command& command, train::Options& options, std::string_view records);
+
+// Call after parsing, with the value of -o: the checkpoint goes beside it unless --checkpoint says where.
+// Throws UsageError for what would otherwise fail only after the training.
+void finish_train_options(train::Options& options, const std::string& model_path);
 
 }  // namespace plypipe::cli

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "evaluation/row_scores.hpp"
+#include "evaluation/scoreboard.hpp"
 #include "io/input.hpp"
 
 namespace plypipe::evaluation {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/tsv.hpp"
 #include "stats/intervals.hpp"
 
 namespace plypipe::evaluation {
@@ -74,5 +75,25 @@ class Scoreboard {
 
 // A table with spaces for its tabs, in columns, for a terminal.
 std::string aligned(std::string_view table);
+
+enum class PredictionKind { Ratings, Values, Moves, Puzzles };
+
+// Judges by the header. Throws an Error that names the missing tool.
+PredictionKind prediction_kind(const TsvReader& table);
+
+// Adds the scores of the table's current row, under the name `predictor`; for the Model, those of the
+// baselines too. Returns false, and adds nothing, if the row lacks the truth or the prediction.
+// A puzzle is Solved with the product of what its rows score for that metric.
+bool score_row(PredictionKind kind, const TsvReader& table, Predictor predictor,
+               std::vector<MetricSample>& scores);
+
+void score_rating(double actual, double predicted, Predictor predictor, std::vector<MetricSample>& scores);
+
+// Unknown if the field is empty or the table has no such column.
+template <class T>
+std::optional<T> known_number(const TsvReader& table, std::string_view name) {
+  const auto column = table.find(name);
+  return column ? table.number_if_known<T>(*column) : std::nullopt;
+}
 
 }  // namespace plypipe::evaluation

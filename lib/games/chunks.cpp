@@ -12,6 +12,22 @@ namespace {
 // With no boundary in this much text, we stop looking for the exact end of the record.
 constexpr std::size_t kLargestChunk = 3 * kLargestGame;
 
+// LF, CRLF and CR count once each. The byte after the text must be readable.
+std::uint64_t count_line_ends(std::string_view text) {
+  // Counting in single bytes, a block at a time, lets the compiler use whole vectors.
+  constexpr std::size_t kBlock = 240;
+  std::uint64_t total = 0;
+  for (std::size_t start = 0; start < text.size(); start += kBlock) {
+    const char* block = text.data() + start;
+    const std::size_t size = std::min(kBlock, text.size() - start);
+    std::uint8_t count = 0;
+    for (std::size_t i = 0; i < size; ++i)
+      count += int{block[i] == '\n'} | (int{block[i] == '\r'} & int{block[i + 1] != '\n'});
+    total += count;
+  }
+  return total;
+}
+
 void pad(Chunk& chunk) { std::fill_n(chunk.buffer.data() + chunk.size, kPadding, '\0'); }
 
 void reserve(Chunk& chunk, std::size_t size) {

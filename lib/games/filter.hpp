@@ -1,15 +1,44 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "base/random.hpp"
 #include "base/range.hpp"
-#include "games/criteria.hpp"
 #include "games/game.hpp"
 #include "games/reader.hpp"
 #include "games/writer.hpp"
 
 namespace plypipe::inline games {
+
+enum class Presence { Any, Only, Exclude };
+
+// From `first` to `last` in dictionary order, where `last` takes in all that it is the start of.
+struct PrefixRange {
+  std::string first, last;
+
+  bool holds(std::string_view text) const { return text >= first && text.substr(0, last.size()) <= last; }
+};
+
+// What a game must be like. It has to meet every criterion that is set, and any one entry of a list.
+// A game that lacks what a criterion asks about fails it.
+struct Criteria {
+  std::optional<Range> elo, white_elo, black_elo;
+  std::vector<std::string> players, whites, blacks;  // After fold_case.
+  std::optional<PrefixRange> dates;
+  std::vector<PrefixRange> ecos;
+  std::vector<Speed> speeds;
+  std::vector<Result> results;
+  Presence bots = Presence::Any;
+
+  std::optional<Range> plies;
+  std::vector<EndingClass> endings;
+  Presence chess960 = Presence::Any, set_up = Presence::Any, evals = Presence::Any, clocks = Presence::Any;
+
+  bool tags_allow(const Game& game) const;   // Can be asked before the moves are read.
+  bool moves_allow(const Game& game) const;  // The rest.
+};
 
 // A hash of the id, or without one of the players, the date and the moves. It is the same in any
 // format, file order and release.

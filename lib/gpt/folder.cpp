@@ -11,7 +11,7 @@
 #include "io/input.hpp"
 #include "io/model_file.hpp"
 #include "io/output.hpp"
-#include "tokens/tokenizer_json.hpp"
+#include "tokens/vocabulary.hpp"
 
 namespace plypipe::gpt {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "nn/matmul.hpp"
+#include "nn/matrix.hpp"
 
 namespace plypipe::gpt {
 namespace {

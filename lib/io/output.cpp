@@ -13,7 +13,7 @@
 
 #include "base/error.hpp"
 #include "io/file.hpp"
-#include "io/signals.hpp"
+#include "io/process.hpp"
 
 namespace plypipe::inline io {
 namespace {

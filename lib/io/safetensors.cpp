@@ -14,7 +14,6 @@
 #include "base/text.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
-#include "io/stream_kind.hpp"
 
 namespace plypipe::inline io {
 namespace {

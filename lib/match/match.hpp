@@ -1,12 +1,37 @@
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
+#include "base/range.hpp"
 #include "games/writer.hpp"
 #include "io/journal.hpp"
-#include "match/settings.hpp"
+#include "match/openings.hpp"
+#include "match/player.hpp"
+#include "match/referee.hpp"
 
 namespace plypipe::match {
+
+// All that decides which games a run plays, and how it copes with failing engines.
+struct Settings {
+  std::array<PlayerSettings, 2> players;  // The engine and its opponent.
+  std::array<engine::Factory, 2> engines;
+  std::array<std::string, 2> fingerprints;  // Of the files that each engine is made of.
+  bool two_sided = false;  // The players take turns at White, and the records say who is who.
+  bool paired = false;     // Each opening is played twice.
+  std::optional<Range> elo_range;
+  OpeningSettings openings;
+  Adjudication adjudication;
+  std::chrono::milliseconds time_margin{100};
+  std::uint64_t games = 100;
+  Seed seed{1};
+  Shard shard;
+  int retries = 3;
+};
+
+// A "name=value" for each setting that bears on the games, with hashes standing for files.
+std::vector<std::string> describe(const Settings& settings, const Openings& openings);
 
 struct MatchOutput {
   std::string path;  // Empty for stdout. A file is built in a journal beside it.

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
-#include "match/clock.hpp"
+#include "match/referee.hpp"
 
 namespace plypipe::match {
 

@@ -5,7 +5,6 @@
 #include "base/text.hpp"
 #include "chess/move_text.hpp"
 #include "chess/notation.hpp"
-#include "match/clock.hpp"
 #include "match/player.hpp"
 
 namespace plypipe::match {

@@ -6,7 +6,6 @@
 
 #include "base/log.hpp"
 #include "base/random.hpp"
-#include "movevec/corpus.hpp"
 #include "movevec/vectors.hpp"
 
 namespace plypipe::movevec {

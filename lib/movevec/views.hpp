@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "io/output.hpp"
-#include "movevec/corpus.hpp"
 #include "movevec/vectors.hpp"
 
 // The tables of movevec(1). The vectors must be normalised.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "nn/matmul.hpp"
+#include "nn/matrix.hpp"
 #include "nn/softmax.hpp"
 
 namespace plypipe::nn {

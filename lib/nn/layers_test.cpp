@@ -11,7 +11,7 @@
 #include "nn/bags.hpp"
 #include "nn/layer_norm.hpp"
 #include "nn/linear.hpp"
-#include "nn/matmul.hpp"
+#include "nn/matrix.hpp"
 #include "nn/readout.hpp"
 #include "nn/set_attention.hpp"
 #include "nn/softmax.hpp"

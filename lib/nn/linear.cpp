@@ -1,7 +1,7 @@
 #include "nn/linear.hpp"
 
 #include "nn/elementwise.hpp"
-#include "nn/matmul.hpp"
+#include "nn/matrix.hpp"
 
 namespace plypipe::nn {
 

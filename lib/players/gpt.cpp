@@ -9,7 +9,7 @@
 #include "gpt/predictor.hpp"
 #include "gpt/tokenizer.hpp"
 #include "nn/softmax.hpp"
-#include "players/kinds.hpp"
+#include "players/players.hpp"
 #include "players/sampler.hpp"
 
 namespace plypipe::players {

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "nn/softmax.hpp"
-#include "players/kinds.hpp"
 #include "players/persona.hpp"
+#include "players/players.hpp"
 #include "players/sampler.hpp"
 #include "policy/mcts.hpp"
 

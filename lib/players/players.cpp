@@ -6,7 +6,6 @@
 #include "gpt/folder.hpp"
 #include "io/file.hpp"
 #include "io/model_file.hpp"
-#include "players/kinds.hpp"
 #include "uci/client/client.hpp"
 #include "uci/client/command.hpp"
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
+#include "io/safetensors.hpp"
 
 namespace plypipe::players {
 
@@ -12,5 +13,10 @@ engine::Factory open_engine(const engine::Spec& spec);
 
 // A hash of the files that decide how the engine plays.
 std::string fingerprint(const engine::Spec& spec);
+
+// An engine for each kind of model. The manual lists their UCI options.
+engine::Factory open_value(const Safetensors& file);   // Plays by alpha-beta search.
+engine::Factory open_policy(const Safetensors& file);  // Plays the moves that it expects of a person.
+engine::Factory open_gpt(const std::string& folder);   // Plays the moves that it predicts, without a search.
 
 }  // namespace plypipe::players

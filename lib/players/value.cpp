@@ -1,4 +1,4 @@
-#include "players/kinds.hpp"
+#include "players/players.hpp"
 #include "search/search.hpp"
 #include "value/network.hpp"
 

@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "chess/outcome.hpp"
-#include "search/endgame.hpp"
+#include "search/score.hpp"
 #include "search/time_budget.hpp"
 
 namespace plypipe::policy {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "policy/features/conditions.hpp"
+#include "policy/features/feature_set.hpp"
 #include "policy/network.hpp"
 #include "value/network.hpp"
 #include "value/quantised.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "policy/features/conditions.hpp"
+#include "policy/features/feature_set.hpp"
 
 namespace plypipe::policy {
 namespace {

@@ -10,7 +10,7 @@
 #include "base/parallel.hpp"
 #include "io/tsv.hpp"
 #include "policy/train/dataset.hpp"
-#include "rating/features.hpp"
+#include "rating/rater.hpp"
 
 namespace plypipe::rating {
 namespace {

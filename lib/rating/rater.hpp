@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
 
 #include "policy/model.hpp"
+#include "policy/predictor.hpp"
 
 namespace plypipe::rating {
 
@@ -41,5 +43,9 @@ struct RatedFeatures {
 };
 
 Rater fit_rater(std::span<const RatedFeatures> examples);  // Throws Error if they are too few or all alike.
+
+// By colour. It takes the moves and the result, not the game, so that no tag can reach a guess.
+std::array<RatingFeatures, 2> rating_features(policy::Predictor& predictor, const Position& start,
+                                              std::span<const Move> moves, Result result);
 
 }  // namespace plypipe::rating

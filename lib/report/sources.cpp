@@ -1,6 +1,7 @@
 #include "report/sources.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "io/display.hpp"
@@ -77,6 +78,102 @@ void search_in(const fs::path& top, const fs::path& folder, Sources& sources, co
   }
 }
 
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+class Fields {
+ public:
+  explicit Fields(const TsvReader& table) : table_(table) {}
+
+  std::string text(std::string_view name) const { return std::string(table_.text(table_.column(name))); }
+  std::uint64_t count(std::string_view name) const {
+    return table_.number<std::uint64_t>(table_.column(name));
+  }
+
+  // A training that has diverged logs "nan".
+  double real(std::string_view name, double if_empty = census::kUnknown) const {
+    const auto column = table_.column(name);
+    if (table_.text(column).empty()) return if_empty;
+    const auto value = parse_number<double>(table_.text(column));
+    if (!value) table_.throw_bad_field(column, "a number");
+    return *value;
+  }
+
+ private:
+  const TsvReader& table_;
+};
+
+template <class Read>
+auto read_rows(TsvReader& table, const Read& read) {
+  std::vector<decltype(read(Fields(table)))> rows;
+  while (table.next()) rows.push_back(read(Fields(table)));
+  return rows;
+}
+
+Map read_map(TsvReader& table, std::string_view label) {
+  Map map = read_rows(table, [&](Fields row) {
+    return Point{.x = row.real("x"), .y = row.real("y"), .label = row.text(label)};
+  });
+  std::erase_if(map, [](const Point& point) { return !std::isfinite(point.x + point.y); });
+  return map;
+}
+
+ScoreRow read_score(Fields row) {
+  return {row.text("by"),
+          row.text("group"),
+          row.text("metric"),
+          row.text("predictor"),
+          {row.real("value"), row.real("low"), row.real("high")},
+          row.count("n")};
+}
+
+LossRow read_loss(Fields row) { return {row.real("step"), row.real("train_loss"), row.real("test_loss")}; }
+
+// The first column names the match, and an infinite Elo is left empty.
+std::vector<MatchRow> read_matches(TsvReader& table, std::string_view low, std::string_view high) {
+  const std::string& kind = table.header().front();
+  return read_rows(table, [&](Fields row) {
+    MatchRow match{(kind == "match" ? "" : kind + ' ') + row.text(kind), row.count("wins"),
+                   row.count("draws"), row.count("losses")};
+    match.elo = {row.real("elo", match.wins > match.losses ? kInfinity : -kInfinity),
+                 row.real(low, -kInfinity), row.real(high, kInfinity)};
+    return match;
+  });
+}
+
+// The first line of matchstats is "A against B: 20 games, score 55.0%".
+std::optional<std::string_view> match_title(std::string_view line) {
+  const std::size_t colon = line.rfind(": ");
+  if (colon == std::string_view::npos || line.find(" against ") > colon || !line.ends_with('%'))
+    return std::nullopt;
+  if (line.find(" games, score ", colon) == std::string_view::npos) return std::nullopt;
+  return line.substr(0, colon);
+}
+
+MatchRow read_match_text(std::string_view title, Input input) {
+  LineReader lines(std::move(input));
+  MatchRow match{.name = std::string(title)};
+  const auto number = [&]<class T>(std::string_view word, T& target) {
+    const auto value = parse_number<T>(word.substr(0, word.find(',')));
+    if (!value) throw Error(lines.where(), excerpt(word) + " is not a number");
+    target = *value;
+  };
+  lines.next();
+  while (const auto line = lines.next()) {
+    const auto words = split_words(*line);
+    if (words.size() == 4 && words[0] == "all") {
+      number(words[1], match.wins);
+      number(words[2], match.draws);
+      number(words[3], match.losses);
+    } else if (words.size() > 6 && words[0] == "Elo") {
+      number(words[1], match.elo.value);
+      number(words[4], match.elo.low);
+      number(words[6], match.elo.high);
+      return match;
+    }
+  }
+  throw Error(lines.where(), "the match's report ends before its Elo");
+}
+
 }  // namespace
 
 void Sources::add_operand(const std::string& operand, const Log& log) {
@@ -119,5 +216,31 @@ void Sources::add_operand(const std::string& operand, const Log& log) {
 }
 
 void Sources::search(const std::string& folder, const Log& log) { search_in(folder, folder, *this, log); }
+
+// The kinds of file that a report shows.
+
+std::optional<Tables> read_tables(Input input) {
+  const std::string_view start = input.peek(4096);
+  const std::string first_line(start.substr(0, start.find_first_of("\r\n")));
+  if (const auto title = match_title(first_line))
+    return Tables{.matches = std::vector{read_match_text(*title, std::move(input))}};
+  if (first_line.find('\t') == std::string::npos) {
+    input.throw_if_failed();
+    return std::nullopt;
+  }
+
+  TsvReader table(std::move(input));
+  const auto has = [&](std::initializer_list<std::string_view> names) {
+    return std::all_of(names.begin(), names.end(), [&](auto name) { return table.find(name).has_value(); });
+  };
+  if (has({"table", "group", "item", "count"})) return Tables{.stats = census::read_stats(table)};
+  if (has({"move", "x", "y"})) return Tables{.move_map = read_map(table, "move")};
+  if (has({"game", "x", "y", "opening"})) return Tables{.game_map = read_map(table, "opening")};
+  if (has({"by", "group", "metric", "predictor"})) return Tables{.scores = read_rows(table, read_score)};
+  if (has({"step", "train_loss", "test_loss"})) return Tables{.losses = read_rows(table, read_loss)};
+  if (has({"wins", "elo", "elo_low"})) return Tables{.matches = read_matches(table, "elo_low", "elo_high")};
+  if (has({"wins", "elo", "low"})) return Tables{.matches = read_matches(table, "low", "high")};
+  return std::nullopt;
+}
 
 }  // namespace plypipe::report

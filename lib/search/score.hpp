@@ -1,5 +1,7 @@
 #pragma once
 
+#include "chess/position.hpp"
+
 namespace plypipe::search {
 
 // Centipawns for the side to move; or, near kMate, a mate so many plies from the root.
@@ -25,5 +27,9 @@ constexpr bool is_mate(MoverValue score) { return is_win(score) || is_loss(score
 constexpr int moves_to_mate(MoverValue score) {
   return score > 0 ? (kMate - score + 1) / 2 : -(kMate + score) / 2;
 }
+
+// The network's value, put right where training games teach little because they have ended by then: it
+// gains a slope towards mate against a bare king, and loses a lead that cannot be turned into mate.
+MoverValue with_endgame_rules(const Position& position, MoverValue network_value);
 
 }  // namespace plypipe::search

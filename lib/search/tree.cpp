@@ -4,8 +4,8 @@
 
 #include "chess/exchange.hpp"
 #include "chess/outcome.hpp"
-#include "search/endgame.hpp"
 #include "search/move_picker.hpp"
+#include "search/score.hpp"
 
 namespace plypipe::search {
 namespace {

@@ -1,9 +1,20 @@
 #include "tensors/positions.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <memory>
+
+#include "base/text.hpp"
 #include "chess/exchange.hpp"
 #include "chess/movegen.hpp"
+#include "chess/notation.hpp"
+#include "io/encoding.hpp"
+#include "io/input.hpp"
+#include "io/output.hpp"
+#include "io/rejects.hpp"
+#include "io/source.hpp"
+#include "tensors/stream.hpp"
 
 namespace plypipe::tensors {
 namespace {
@@ -14,6 +25,86 @@ bool can_win_material(const Position& position) {
   return std::any_of(moves.begin(), moves.end(), [&](Move move) {
     return exchange_reaches(position, move, 1) && position.keeps_king_safe(move);
   });
+}
+
+std::string hash_name(const TensorRecord& record) { return fmt::format("{:016x}", record.game); }
+
+class TensorPositions : public PositionReader {
+ public:
+  TensorPositions(Input input, const InputOptions& settings)
+      : reader_(std::move(input), settings.allow_truncated) {}
+
+  bool next(std::vector<NamedPosition>& batch) override {
+    batch.clear();
+    for (const TensorRecord& record : reader_.next()) {
+      try {
+        batch.push_back({hash_name(record), record.position(), record});
+      } catch (const Error& error) {
+        throw Error(reader_.where(record), error.what());
+      }
+    }
+    return !batch.empty();
+  }
+
+ private:
+  TensorReader reader_;
+};
+
+class PlayedPositions : public PositionReader {
+ public:
+  PlayedPositions(Input input, const InputOptions& settings, const Log& log)
+      : reader_(std::move(input), settings, {.tags = false}, log) {}
+
+  bool next(std::vector<NamedPosition>& batch) override {
+    batch.clear();
+    const std::optional<Game> game = reader_.next();
+    if (!game) return false;
+    GamePositions at(*game);
+    const std::string id = game->id.empty() ? hash_name(at.record()) : game->id;
+    while (at.advance()) batch.push_back({id, at.position(), at.record()});
+    return true;
+  }
+
+ private:
+  GameReader reader_;
+};
+
+// One FEN a batch, so that another program can ask and wait for the answer.
+class FenPositions : public PositionReader {
+ public:
+  FenPositions(Input input, const InputOptions& settings, const Log& log)
+      : lines_(std::move(input)), rejects_(settings, "FEN", log) {}
+
+  bool next(std::vector<NamedPosition>& batch) override {
+    batch.clear();
+    const std::optional<std::string_view> line = rejects_.next_line(lines_);
+    if (!line) rejects_.finish(lines_.input().name(), records_);
+    if (!line || trim(*line).empty()) return line.has_value();
+    ++records_;
+    try {
+      const Position position = parse_fen(line->substr(0, line->find('|')));
+      batch.push_back({to_fen(position), position, std::nullopt});
+    } catch (const Error& error) {
+      rejects_.keep(std::string(*line) + '\n');
+      rejects_.reject(lines_.where(), error.what());
+    }
+    return true;
+  }
+
+ private:
+  LineReader lines_;
+  RejectLog rejects_;
+  std::uint64_t records_ = 0;
+};
+
+// No format of games begins with a word that has so many slashes and nothing but letters and digits.
+bool begins_with_fen(Input& input) {
+  constexpr std::size_t kShortestFen = 17;
+  std::string_view start = input.peek_available(kShortestFen);
+  const std::string_view word = take_word(start);
+  return std::count(word.begin(), word.end(), '/') >= 3 && std::all_of(word.begin(), word.end(), [](char c) {
+           return is_letter(c) || is_digit(c) || c == '/';
+         });
 }
 
 }  // namespace
@@ -37,6 +128,17 @@ bool PositionFilter::drops(const Position& position, const TensorRecord& record)
   return record.ply < rules_.early_plies ||
          (rules_.captures && next && (position.is_capture(next) || next.kind() == Move::Promotion)) ||
          (rules_.checks && position.in_check()) || (rules_.hanging && can_win_material(position));
+}
+
+std::unique_ptr<PositionReader> open_positions(const std::string& path, const InputOptions& settings,
+                                               const Log& log) {
+  Input input = open_input(path, log);
+  const StreamKind kind = sniff_kind(input);
+  if (kind == StreamKind::Tensors || kind == StreamKind::Npy)
+    return std::make_unique<TensorPositions>(std::move(input), settings);
+  input = as_text(std::move(input));
+  if (begins_with_fen(input)) return std::make_unique<FenPositions>(std::move(input), settings, log);
+  return std::make_unique<PlayedPositions>(std::move(input), settings, log);
 }
 
 }  // namespace plypipe::tensors

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
-#include "io/stream_kind.hpp"
+#include "io/input.hpp"
 
 namespace plypipe::tensors {
 namespace {

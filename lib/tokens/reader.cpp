@@ -9,7 +9,6 @@
 #include "io/input.hpp"
 #include "io/rejects.hpp"
 #include "io/source.hpp"
-#include "io/stream_kind.hpp"
 
 namespace plypipe::tokens {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "chess/notation.hpp"
-#include "tokens/tokenizer_json.hpp"
+#include "tokens/vocabulary.hpp"
 
 namespace plypipe::tokens {
 namespace {

@@ -7,8 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/log.hpp"
 #include "chess/types.hpp"
-#include "games/classes.hpp"
+#include "games/game.hpp"
 
 namespace plypipe::tokens {
 
@@ -74,5 +75,13 @@ struct Conditions {
 
 // The part of a condition token that its alternatives share: "<white:" of "<white:1500>". Empty for others.
 std::string_view condition_kind(std::string_view token);
+
+// A Hugging Face tokenizer.json: a word-level model that splits at white space only, so that O-O,
+// e8=Q and Bb5+ stay whole.
+std::string to_tokenizer_json(const Vocabulary& vocabulary);
+
+// Reads the vocabulary and added tokens of a tokenizer.json, or a plain vocab.json. Throws Error.
+Vocabulary parse_tokenizer_json(std::string_view json, std::string_view name);
+Vocabulary load_tokenizer_json(const std::string& path, const Log& log);
 
 }  // namespace plypipe::tokens

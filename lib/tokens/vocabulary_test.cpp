@@ -5,7 +5,6 @@
 #include "base/error.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
-#include "tokens/tokenizer_json.hpp"
 
 namespace plypipe::tokens {
 namespace {

@@ -4,8 +4,7 @@
 
 #include "nn/matrix.hpp"
 #include "nn/simd_targets.hpp"
-#include "value/sparse_batch.hpp"
-#include "value/target.hpp"
+#include "value/examples.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "value/backprop.cpp"

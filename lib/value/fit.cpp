@@ -2,15 +2,52 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/log.hpp"
 #include "io/input.hpp"
 #include "tensors/stream.hpp"
 #include "train/loop.hpp"
-#include "value/learner.hpp"
-#include "value/target.hpp"
+#include "value/backprop.hpp"
+#include "value/examples.hpp"
 
 namespace plypipe::value {
 namespace {
+
+constexpr float kLimit = Network::kWeightLimit;
+constexpr std::size_t kSharedRowsOfPiece = 8 + 8 + 1;
+constexpr std::size_t kSharedRows = kFeatureCount / 64 * kSharedRowsOfPiece;
+
+// The shared rows of a feature's rank, file and piece.
+std::array<std::size_t, 3> shared_rows_of(std::size_t feature) {
+  const std::size_t first = feature / 64 * kSharedRowsOfPiece;
+  return {first + feature / 8 % 8, first + 8 + feature % 8, first + 16};
+}
+
+// An array of the shape [hidden / width, rows, width].
+struct Tiled {
+  std::size_t rows, width;
+
+  // The width is a power of two.
+  constexpr std::size_t at(std::size_t row, std::size_t unit) const {
+    const std::size_t within = unit & (width - 1);
+    return (unit - within) * rows + row * width + within;
+  }
+};
+
+// The parameters are summed a cache line at a time, whatever tiles value_loss wants.
+constexpr std::size_t kLineUnits = nn::kCacheLine / sizeof(float);
+constexpr Tiled kOwn{kFeatureCount, kLineUnits}, kShared{kSharedRows, kLineUnits};
+constexpr Tiled summed_layout(std::size_t hidden) { return {kFeatureCount, tile_units(hidden)}; }
+
+// Takes a copy, which tells the compiler that nothing overlaps.
+using Line = std::array<float, kLineUnits>;
+void add_to(float* total, Line values) {
+  for (std::size_t i = 0; i < kLineUnits; ++i) total[i] += values[i];
+}
+
+Line line_at(const float* values) { return load<Line>(reinterpret_cast<const char*>(values)); }
 
 // Turns the streams' records into the learner's examples, and returns the label that these have.
 tensors::Label read_examples(const Fit& fit, train::TrainingData& data, const Log& log) {
@@ -52,6 +89,98 @@ std::optional<Network> starting_network(const Fit& fit) {
 }
 
 }  // namespace
+
+ValueLearner::ValueLearner(std::size_t hidden, unsigned threads, Metadata settings)
+    : hidden_(hidden), settings_(std::move(settings)), scratch_(threads) {
+  const auto add_rows = [&](std::string name, std::size_t rows) {
+    return parameters_.add({.name = std::move(name),
+                            .shape = {hidden / kLineUnits, rows, kLineUnits},
+                            .deviation = 0.02F,
+                            .limit = kLimit});
+  };
+  own_rows_ = add_rows("hidden.own", kFeatureCount);
+  shared_rows_ = add_rows("hidden.shared", kSharedRows);
+  // A positive bias starts most units above 0, where they have a gradient.
+  hidden_bias_ = parameters_.add(
+      {.name = "hidden.bias", .shape = {hidden}, .mean = 0.1F, .decays = false, .limit = kLimit});
+  output_weights_ = parameters_.add({.name = "output.weight",
+                                     .shape = {2, hidden},
+                                     .deviation = 1 / std::sqrt(2.0F * hidden),
+                                     .limit = kLimit});
+  output_bias_ = parameters_.add(
+      {.name = "output.bias", .shape = {1}, .decays = false, .limit = Network::kOutputBiasLimit});
+}
+
+void ValueLearner::start_from(const Network& network) {
+  const auto fill = [this](nn::Slot slot, const std::vector<float>& values) {
+    std::copy(values.begin(), values.end(), parameters_[slot].begin());
+  };
+  for (std::size_t feature = 0; feature < kFeatureCount; ++feature)
+    for (std::size_t unit = 0; unit < hidden_; ++unit)
+      parameters_[own_rows_][kOwn.at(feature, unit)] = network.row(feature)[unit];
+  fill(shared_rows_, std::vector<float>(shared_rows_.size));
+  fill(hidden_bias_, network.hidden_bias);
+  fill(output_weights_, network.output_weights);
+  fill(output_bias_, {network.output_bias});
+}
+
+Network ValueLearner::network() const {
+  Network network(hidden_);
+  std::vector<float> rows(own_rows_.size);
+  sum_rows(rows);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    network.hidden_weights[i] = rows[summed_layout(hidden_).at(i / hidden_, i % hidden_)];
+  network.hidden_bias.assign(parameters_[hidden_bias_].begin(), parameters_[hidden_bias_].end());
+  network.output_weights.assign(parameters_[output_weights_].begin(), parameters_[output_weights_].end());
+  network.output_bias = parameters_[output_bias_][0];
+  return network;
+}
+
+train::LossSums ValueLearner::run(train::RecordBatch records, train::Pass pass) {
+  Scratch& scratch = scratch_[pass.thread];
+  // The records lie all over memory; a loop that only copies lets their cache misses overlap.
+  scratch.examples.resize(records.size());
+  for (std::size_t i = 0; i < records.size(); ++i)
+    scratch.examples[i] = load<tensors::TensorRecord>(records[i].data());
+  scratch.rows.resize(own_rows_.size);
+  sum_rows(scratch.rows);
+
+  const ValueArrays<const float> weights{scratch.rows, parameters_[hidden_bias_],
+                                         parameters_[output_weights_], parameters_[output_bias_]};
+  const auto samples = static_cast<double>(records.size());
+  if (!pass.learns()) return {samples, value_loss(weights, scratch.examples, nullptr)};
+
+  scratch.row_gradient.assign(own_rows_.size, 0);
+  const ValueArrays<float> gradient{scratch.row_gradient, hidden_bias_.in(pass.gradient),
+                                    output_weights_.in(pass.gradient), output_bias_.in(pass.gradient)};
+  const double loss = value_loss(weights, scratch.examples, &gradient);
+  spread_gradient(scratch.row_gradient, pass.gradient);
+  return {samples, loss};
+}
+
+void ValueLearner::sum_rows(std::span<float> rows) const {
+  const std::span<const float> own = parameters_[own_rows_], shared = parameters_[shared_rows_];
+  for (std::size_t unit = 0; unit < hidden_; unit += kLineUnits)
+    for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
+      const std::size_t at = summed_layout(hidden_).at(feature, unit);
+      Line sum = line_at(&own[kOwn.at(feature, unit)]);
+      for (const std::size_t row : shared_rows_of(feature))
+        add_to(sum.data(), line_at(&shared[kShared.at(row, unit)]));
+      for (std::size_t i = 0; i < kLineUnits; ++i) rows[at + i] = std::min(std::max(sum[i], -kLimit), kLimit);
+    }
+}
+
+// The gradient passes the limit in sum_rows as if it were not there, so that a weight can come back from it.
+void ValueLearner::spread_gradient(std::span<const float> row_gradient, std::span<float> gradient) const {
+  const std::span<float> own = own_rows_.in(gradient), shared = shared_rows_.in(gradient);
+  for (std::size_t unit = 0; unit < hidden_; unit += kLineUnits)
+    for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
+      const std::size_t at = summed_layout(hidden_).at(feature, unit);
+      const Line part = line_at(&row_gradient[at]);
+      add_to(&own[kOwn.at(feature, unit)], part);
+      for (const std::size_t row : shared_rows_of(feature)) add_to(&shared[kShared.at(row, unit)], part);
+    }
+}
 
 void fit_value_network(const Fit& fit, const Log& log) {
   const std::optional<Network> start = starting_network(fit);

@@ -6,9 +6,44 @@
 
 #include "base/log.hpp"
 #include "tensors/record.hpp"
+#include "train/learner.hpp"
 #include "train/options.hpp"
+#include "value/network.hpp"
 
 namespace plypipe::value {
+
+// A Network in training. Its records are those that value_loss takes.
+//
+// A feature's row of hidden weights is learned as a sum: a row of its own, one that it shares with the same
+// piece on the same rank, one for the same file, and one for the piece anywhere. So a piece on a square that
+// the data seldom shows starts from what is known of its neighbours. The finished network holds the sums.
+class ValueLearner : public train::Learner {
+ public:
+  ValueLearner(std::size_t hidden, unsigned threads, Metadata settings);  // Its weights start as zeros.
+
+  void start_from(const Network& network);  // Of the same size.
+  Network network() const;
+
+  nn::Parameters& parameters() override { return parameters_; }
+  train::LossSums run(train::RecordBatch records, train::Pass pass) override;
+  std::string sample_name() const override { return "positions"; }
+  Metadata settings() const override { return settings_; }
+
+ private:
+  struct Scratch {
+    nn::Floats rows, row_gradient;
+    std::vector<tensors::TensorRecord> examples;
+  };
+
+  void sum_rows(std::span<float> rows) const;
+  void spread_gradient(std::span<const float> row_gradient, std::span<float> gradient) const;
+
+  std::size_t hidden_;
+  Metadata settings_;
+  nn::Parameters parameters_;
+  nn::Slot own_rows_, shared_rows_, hidden_bias_, output_weights_, output_bias_;
+  std::vector<Scratch> scratch_;  // One a thread.
+};
 
 inline constexpr std::size_t kDefaultHidden = 256;
 

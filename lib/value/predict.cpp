@@ -6,8 +6,8 @@
 #include "base/parallel.hpp"
 #include "chess/exchange.hpp"
 #include "io/tsv.hpp"
-#include "tensors/position_reader.hpp"
-#include "value/target.hpp"
+#include "tensors/positions.hpp"
+#include "value/examples.hpp"
 
 namespace plypipe::value {
 namespace {

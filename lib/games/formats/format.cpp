@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "games/formats/pgn/lexer.hpp"
-#include "io/stream_kind.hpp"
+#include "io/input.hpp"
 
 namespace plypipe::inline games {
 namespace {

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "games/classes.hpp"
+#include "games/game.hpp"
 #include "games/testing.hpp"
 #include "games/values.hpp"
 

@@ -42,7 +42,4 @@ constexpr Bytes8 bytes_outside(Bytes8 bytes, unsigned char least, unsigned char 
 // The index of the first flagged byte, or 7 if there is none.
 constexpr unsigned first_flagged(Bytes8 flags) { return __builtin_ctzll(flags | Bytes8{1} << 63) / 8; }
 
-// LF, CRLF and CR count once each. The byte after the text must be readable.
-std::uint64_t count_line_ends(std::string_view text);
-
 }  // namespace plypipe::inline games

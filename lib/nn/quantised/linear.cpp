@@ -6,7 +6,6 @@
 #include <cstring>
 
 #include "nn/elementwise.hpp"
-#include "nn/quantised/steps.hpp"
 #include "nn/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,11 +1,30 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <span>
 
 #include "nn/matrix.hpp"
 
 namespace plypipe::nn {
+
+// A rounded number is a whole count of steps.
+
+inline constexpr float kLeastRange = 1e-12F;  // So that zeros, too, have a step to divide by.
+
+// For each column, the step that makes its largest value `largest` steps.
+inline Floats column_steps(ConstMatrix values, float largest) {
+  Floats steps(values.columns, kLeastRange);
+  for (std::size_t row = 0; row < values.rows; ++row)
+    for (std::size_t i = 0; i < values.columns; ++i) steps[i] = std::max(steps[i], std::abs(values[row][i]));
+  for (float& step : steps) step /= largest;
+  return steps;
+}
+
+inline int in_steps(float value, float step) {
+  return static_cast<int>(value / step + std::copysign(0.5F, value));
+}
 
 // A trained Linear in bytes, which AVX2 multiplies about twice as fast as floats. An output is off by about
 // 2% of what it would be for an unrelated input. No row's result depends on the other rows. Inputs and

@@ -3,7 +3,7 @@
 
 #include "base/random.hpp"
 #include "nn/elementwise.hpp"
-#include "nn/matmul.hpp"
+#include "nn/matrix.hpp"
 #include "nn/quantised/linear.hpp"
 #include "nn/quantised/table.hpp"
 #include "nn/testing.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <limits>
 
-#include "nn/quantised/steps.hpp"
+#include "nn/quantised/linear.hpp"
 #include "nn/simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

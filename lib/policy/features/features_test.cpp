@@ -5,7 +5,7 @@
 #include "base/hash.hpp"
 #include "chess/outcome.hpp"
 #include "policy/features/v1/attack_maps.hpp"
-#include "policy/features/v1/move_families.hpp"
+#include "policy/features/v1/families.hpp"
 #include "policy/testing.hpp"
 
 namespace plypipe::policy {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "games/reader.hpp"
-#include "policy/features/conditions.hpp"
+#include "policy/features/feature_set.hpp"
 #include "train/spool.hpp"
 
 namespace plypipe::policy {

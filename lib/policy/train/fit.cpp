@@ -1,12 +1,33 @@
 #include "policy/train/fit.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 #include "io/model_file.hpp"
 #include "policy/train/dataset.hpp"
-#include "policy/train/gain.hpp"
+#include "stats/intervals.hpp"
 #include "train/loop.hpp"
 
 namespace plypipe::policy {
 namespace {
+
+constexpr std::size_t kMostGames = 2000;  // More would only cost time.
+constexpr int kPastOpening = 11;
+
+struct AccuracyGain {
+  ClusteredMean before, after, gain;
+
+  std::string line(std::string_view what) const {
+    const Estimate points = gain.mean();
+    const std::string interval = std::isnan(points.low) ? ""
+                                                        : fmt::format(" (95% interval {:+.1f} to {:+.1f})",
+                                                                      100 * points.low, 100 * points.high);
+    return fmt::format("{}: {:.1f}% of {} moves matched before, {:.1f}% now; gain {:+.1f} points{}", what,
+                       100 * before.mean().value, gain.count(), 100 * after.mean().value, 100 * points.value,
+                       interval);
+  }
+};
 
 // Reads the games, and gives the model the players and the usual conditions that it is to learn from them.
 void read_games(const Fit& fit, Model& model, train::TrainingData& data, const Log& log) {
@@ -32,6 +53,39 @@ Model starting_model(const Fit& fit) {
 }
 
 }  // namespace
+
+GainReport::GainReport(PolicyLearner& before, train::Spool& held_out)
+    : held_out_(held_out), before_(evaluate(before)) {}
+
+GainReport::Answers GainReport::evaluate(PolicyLearner& learner) const {
+  Answers answers;
+  held_out_.flush();
+  held_out_.each_record([&](std::string_view record) {
+    if (answers.size() < kMostGames) answers.push_back(learner.evaluate(record));
+  });
+  return answers;
+}
+
+std::vector<std::string> GainReport::lines(PolicyLearner& after) const {
+  const Answers now = evaluate(after);
+  AccuracyGain all, late;
+  for (std::size_t game = 0; game < now.size(); ++game)
+    for (std::size_t i = 0; i < now[game].size(); ++i) {
+      const auto add = [was = before_[game][i].right, is = now[game][i].right, game](AccuracyGain& to) {
+        to.before.add(Cluster{game}, was);
+        to.after.add(Cluster{game}, is);
+        to.gain.add(Cluster{game}, int{is} - int{was});
+      };
+      add(all);
+      if (now[game][i].ply >= kPastOpening) add(late);
+    }
+  if (all.gain.count() == 0) return {"no move was held out, so the gain is unknown"};
+  std::vector lines{all.line(fmt::format("{} held-out games, all plies", now.size()))};
+  if (late.gain.count() > 0) lines.push_back(late.line(fmt::format("from ply {}", kPastOpening)));
+  if (!(all.gain.mean().low > 0))
+    lines.emplace_back("no gain over the base model can be told from chance; more games would help");
+  return lines;
+}
 
 void fit_policy(const Fit& fit, const Log& log) {
   Model model = starting_model(fit);

@@ -10,7 +10,6 @@
 #include "io/encoding.hpp"
 #include "uci/client/child_process.hpp"
 #include "uci/client/command.hpp"
-#include "uci/client/core_sharing.hpp"
 #include "uci/client/replies.hpp"
 
 namespace plypipe::uci {

@@ -5,7 +5,6 @@
 
 #include "uci/client/child_process.hpp"
 #include "uci/client/command.hpp"
-#include "uci/client/core_sharing.hpp"
 #include "uci/client/replies.hpp"
 
 namespace plypipe::uci {

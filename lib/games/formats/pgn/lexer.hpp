@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "games/builder.hpp"
 #include "games/formats/format.hpp"
 
 namespace plypipe::inline games {
@@ -69,5 +70,16 @@ class PgnLexer {
 
 // A comment this short is taken at its word, without a search for a game that began inside it.
 inline constexpr std::ptrdiff_t kShortComment = 48;
+
+struct PgnTag {
+  TagKey key{};
+  std::string_view name, value;
+  const char* end = nullptr;
+  bool whole = true;
+};
+
+// Reads the tag whose bracket is at `at`, in padded text. Forgives bare quotes and backslashes in the
+// value, and missing or curly quotes around it. A value that had escapes lives in `storage`.
+PgnTag read_tag(const char* at, const char* text_end, std::string& storage);
 
 }  // namespace plypipe::inline games

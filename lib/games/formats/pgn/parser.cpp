@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "games/formats/format.hpp"
+#include "games/formats/pgn/lexer.hpp"
 #include "games/formats/pgn/shortcuts.hpp"
-#include "games/formats/pgn/tag.hpp"
 #include "games/values.hpp"
 
 namespace plypipe::inline games {

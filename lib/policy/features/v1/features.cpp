@@ -3,8 +3,7 @@
 #include "policy/features/v1/features.hpp"
 
 #include "chess/exchange.hpp"
-#include "policy/features/v1/family.hpp"
-#include "policy/features/v1/move_families.hpp"
+#include "policy/features/v1/families.hpp"
 
 namespace plypipe::policy::v1 {
 namespace {

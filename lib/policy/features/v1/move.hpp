@@ -2,7 +2,7 @@
 
 #include "policy/features/state.hpp"
 #include "policy/features/v1/attack_maps.hpp"
-#include "policy/features/v1/move_families.hpp"
+#include "policy/features/v1/families.hpp"
 
 namespace plypipe::policy::v1 {
 

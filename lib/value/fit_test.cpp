@@ -1,0 +1,168 @@
+#include "value/fit.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "chess/movegen.hpp"
+#include "chess/notation.hpp"
+#include "nn/testing.hpp"
+#include "train/testing.hpp"
+#include "value/examples.hpp"
+
+namespace plypipe::value {
+namespace {
+
+// Positions of a random game that starts with over 32 pieces, and random expected scores.
+struct Examples {
+  std::vector<tensors::TensorRecord> records;
+  std::vector<std::string_view> batch;
+
+  Examples() {
+    Random random(Seed{7});
+    Position position = parse_fen("r2k3r/pppppppp/pnbqnbpp/pppp4/4PPPP/PNBQNBPP/PPPPPPPP/R3K2R w KQ -");
+    for (int ply = 0; ply < 24; ++ply) {
+      const MoveList moves = legal_moves(position);
+      position.play(moves[random.below(moves.size())]);
+      records.push_back({.label = static_cast<float>(random.uniform())});
+      records.back().set_position(position);
+    }
+    for (const tensors::TensorRecord& record : records) batch.push_back(bytes_of(record));
+  }
+};
+
+// Weights large enough that some units are off, some saturated and some in between.
+void randomise_widely(ValueLearner& learner) {
+  learner.parameters().randomise(Seed{3});
+  for (float& weight : learner.parameters().values()) weight *= 1.5F;
+}
+
+// Runs the test that calls it once for each width of tile.
+std::size_t hidden_units() {
+  std::size_t hidden = 0;
+  SUBCASE("narrow tiles") { hidden = 96; }
+  SUBCASE("wide tiles") { hidden = 128; }
+  return hidden;
+}
+
+// White has just moved, and mates with the game's last ply.
+tensors::TensorRecord won_by_white() {
+  tensors::TensorRecord record{.ply = 10, .plies = 51, .score = {300}};
+  record.flags |= tensors::TensorRecord::BlackToMove | tensors::TensorRecord::EndsInMate |
+                  static_cast<int>(Result::WhiteWins) << tensors::TensorRecord::kResultShift;
+  return record;
+}
+
+}  // namespace
+
+TEST_CASE("the trainer's loss is that of the plain forward pass") {
+  const Examples examples;
+  ValueLearner learner(hidden_units(), 1, {});
+  randomise_widely(learner);
+  const Network network = learner.network();
+  for (std::size_t i = 0; i < examples.records.size(); ++i) {
+    const tensors::TensorRecord& record = examples.records[i];
+    const float logit = logit_for_mover(network, record.position());
+    const double error = sigmoid(record.mover() == White ? logit : -logit) - record.label;
+    CHECK(learner.run(std::span(examples.batch).subspan(i, 1), {}).loss == doctest::Approx(error * error));
+  }
+}
+
+TEST_CASE("every gradient of the value network agrees with finite differences") {
+  const Examples examples;
+  ValueLearner learner(hidden_units(), 1, {});
+  // Each unit is well off, well saturated or well in between, as finite differences go wrong at the corners.
+  nn::Parameters& parameters = learner.parameters();
+  parameters.randomise(Seed{3});
+  for (const nn::Parameter& tensor : parameters.tensors())
+    for (std::size_t i = 0; i < tensor.slot.size; ++i) {
+      if (tensor.shape.size() == 3) parameters[tensor.slot][i] /= 8;
+      if (tensor.name == "hidden.bias") parameters[tensor.slot][i] = static_cast<float>(i % 3) - 0.5F;
+    }
+  const auto errors = gradient_errors(learner, examples.batch, 5e-3F);
+  CHECK(errors.size() == 5);
+  for (const train::GradientError& tensor : errors) {
+    CAPTURE(tensor.tensor);
+    CHECK(tensor.error < 0.01);
+  }
+}
+
+TEST_CASE("every instruction set gives the same gradient") {
+  const Examples examples;
+  ValueLearner learner(hidden_units(), 1, {});
+  randomise_widely(learner);
+  const auto gradient = [&] {
+    nn::Floats sums(learner.parameters().values().size());
+    learner.run(examples.batch, {.gradient = sums});
+    return sums;
+  };
+  const nn::Floats expected = gradient();
+  nn::on_each_instruction_set([&] {
+    const nn::Floats found = gradient();
+    CHECK(std::equal(found.begin(), found.end(), expected.begin(),
+                     [](float a, float b) { return std::abs(a - b) < 1e-4F; }));
+  });
+}
+
+TEST_CASE("a learner gives back the network that it started from") {
+  ValueLearner first(32, 1, {}), second(32, 1, {});
+  randomise_widely(first);
+  second.parameters().randomise(Seed{4});
+  Network network = first.network();
+  network.output_bias = 0.25F;
+  second.start_from(network);
+  CHECK(second.network().hidden_weights == network.hidden_weights);
+  CHECK(second.network().hidden_bias == network.hidden_bias);
+  CHECK(second.network().output_weights == network.output_weights);
+  CHECK(second.network().output_bias == network.output_bias);
+}
+
+TEST_CASE("summed rows stay within the limit of integer inference") {
+  ValueLearner learner(32, 1, {});
+  for (float& weight : learner.parameters().values()) weight = -1;
+  CHECK(learner.network().hidden_weights == std::vector(kFeatureCount * 32, -Network::kWeightLimit));
+}
+
+TEST_CASE("a network values a position as it does its mirror image, and with colours swapped") {
+  ValueLearner learner(32, 1, {});
+  randomise_widely(learner);
+  const auto value = [&](std::string_view fen) { return logit_for_mover(learner.network(), parse_fen(fen)); };
+  const float original = value("1k6/1p6/8/8/3N4/8/5PP1/6K1 w - -");
+  CHECK(value("6k1/6p1/8/8/4N3/8/1PP5/1K6 w - -") == doctest::Approx(original));
+  CHECK(value("6k1/5pp1/8/3n4/8/8/1P6/1K6 b - -") == doctest::Approx(original));
+  CHECK(value("1k6/1p6/8/8/3N4/8/5PP1/6K1 b - -") != doctest::Approx(original));
+}
+
+TEST_CASE("each label becomes an expected score") {
+  const tensors::TensorRecord record = won_by_white();
+  CHECK(*Target{tensors::Label::Result}.score_for_white(record) == 1);
+  CHECK(*Target{tensors::Label::Progress}.score_for_white(record) == doctest::Approx(0.5 + 5.0 / 51));
+  CHECK(*Target{tensors::Label::Eval}.score_for_white(record) == doctest::Approx(0.73106));
+  CHECK(*Target{tensors::Label::Mate}.score_for_white(record) == doctest::Approx(0.75));
+  CHECK(*Target{tensors::Label::Eval, 0.5F}.score_for_white(record) == doctest::Approx(0.86553));
+}
+
+TEST_CASE("the mated position keeps its winner, though its label has no sign") {
+  tensors::TensorRecord record = won_by_white();
+  record.ply = 50;
+  CHECK(*Target{tensors::Label::Mate}.score_for_white(record) == 1);
+  record.flags &= ~tensors::TensorRecord::BlackToMove;
+  CHECK(*Target{tensors::Label::Mate}.score_for_white(record) == 0);
+}
+
+TEST_CASE("a blend does without an unknown result, but not without its label") {
+  CHECK(*Target{tensors::Label::Eval, 0.5F}.score_for_white({.score = {0}}) == 0.5F);
+  CHECK(!Target{tensors::Label::Eval, 0.5F}.score_for_white({}));
+}
+
+TEST_CASE("a perfect network's output gives the label back") {
+  const tensors::TensorRecord record = won_by_white();
+  for (const tensors::Label label : {tensors::Label::Progress, tensors::Label::Eval, tensors::Label::Mate}) {
+    const float score = *Target{label}.score_for_white(record), logit = std::log(score / (1 - score));
+    CHECK(label_from_logit(label, logit) == doctest::Approx(*label_of(record, label)).epsilon(1e-4));
+    CHECK(label_from_logit(label, -logit) == -label_from_logit(label, logit));
+  }
+  CHECK(label_from_logit(tensors::Label::Mate, 0) == 200);
+}
+
+}  // namespace plypipe::value
