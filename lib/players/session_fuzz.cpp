@@ -13,6 +13,8 @@ namespace {
 // Keeps searches short, and offers no option that takes memory or threads.
 class Brief : public engine::Engine {
  public:
+  explicit Brief(search::Search& search) : search_(search) {}
+
   std::string name() const override { return "brief"; }
 
   engine::Answer think(const engine::Request& request, engine::SearchControl& control) override {
@@ -22,15 +24,17 @@ class Brief : public engine::Engine {
   }
 
  private:
-  value::QuantisedNetwork network_{value::Network(value::Network::kHiddenStep)};
-  search::Search search_{network_};
+  search::Search& search_;
 };
 
 }  // namespace
 }  // namespace plypipe::players
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static plypipe::players::Brief engine;
+  static const plypipe::value::QuantisedNetwork network{
+      plypipe::value::Network(plypipe::value::Network::kHiddenStep)};
+  static plypipe::search::Search search{network};
+  plypipe::players::Brief engine(search);
   plypipe::uci::Server server(engine, [](const std::string& reply) {
     if (reply.find('\n') != std::string::npos) __builtin_trap();
   });

@@ -21,7 +21,7 @@ load common
 }
 
 @test "other flags make a warm build compile again" {
-  build() { make -C "$ROOT" BUILD="$PWD/build" INSTALL_PACKAGES=no CXX=true "$PWD/build/flags" "$@"; }
+  build() { make -C "$ROOT" BUILD="$PWD/build" INSTALL_PACKAGES=no CXX=true WERROR= "$PWD/build/flags" "$@"; }
   build
   touch -d yesterday build/flags earlier
   build

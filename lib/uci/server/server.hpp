@@ -15,6 +15,7 @@ namespace plypipe::uci {
 // `ponderhit`, `isready` and `quit` are heard during a search.
 class Server {
  public:
+  // Adds options of its own to the engine, which therefore serves once.
   // `send` is called by one thread at a time. If it throws, the session ends and `finish` rethrows.
   Server(engine::Engine& engine, LineSender send);
   ~Server();
