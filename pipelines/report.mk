@@ -8,6 +8,7 @@ TITLE ?= Chess games
 SAMPLE ?= 25000
 KNN ?= yes
 MAPS ?= yes
+OPENINGS ?= $(wildcard /usr/share/pgn-extract/eco.pgn)
 
 $(if $(GAMES),,$(call need_files,GAMES))
 $(foreach name,KNN MAPS,$(if $(filter yes no,$($(name))),,$(error $(name) is '$($(name))', not yes or no)))
@@ -45,14 +46,14 @@ all: $(OUT)/report.html
 # The folder's variable holds the dataset's files, and its stamp notices when they are others.
 define dataset
 FILES_$(notdir $2) := $$(call unique,$$(patsubst $$($1)=%,%,$$(filter $$($1)=%,$$(ENTRIES))))
-$2/stats.tsv: $$(FILES_$(notdir $2)) $$(call settings,report-$(notdir $2),FILES_$(notdir $2))
+$2/stats.tsv: $$(FILES_$(notdir $2)) $$(OPENINGS) $$(call settings,report-$(notdir $2),FILES_$(notdir $2) OPENINGS)
 endef
 $(foreach name,$(NAMES),$(eval $(call dataset,name,$(call folder_of,$(name)))))
 files_of = $(foreach file,$(FILES_$1),$(call quote,$(file)))
 
 $(FOLDERS:%=%/stats.tsv): $(OUT)/sets/%/stats.tsv:
 	@mkdir -p $(@D)
-	gamestats -o $@ -- $(call files_of,$*)
+	gamestats $(if $(OPENINGS),--openings $(call quote,$(OPENINGS))) -o $@ -- $(call files_of,$*)
 
 # The models see a sample, so that they take the same time for any number of games.
 $(FOLDERS:%=%/sample.jsonl.zst): $(OUT)/sets/%/sample.jsonl.zst: $(OUT)/sets/%/stats.tsv \

@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
 #include "games/edit.hpp"
+#include "games/openings.hpp"
 
 namespace plypipe::cli {
 namespace {
@@ -14,7 +15,7 @@ constexpr ToolInfo kTool{
 int run(Command& command) {
   InputOptions input;
   GameFormat format = GameFormat::Jsonl;
-  std::string output;
+  std::string openings_path, output;
   std::vector<Edit> edits;
   const auto drop = [&edits](std::string_view list) {
     for (const std::string_view field : split(list, ',')) edits.push_back(dropping(trim(field)));
@@ -25,12 +26,15 @@ int run(Command& command) {
   };
   command.repeated("drop", "FIELDS", drop, "leave out these fields, as in white,black,tags.Site");
   command.repeated("set", "FIELD=VALUE", set, "give every game this value; may be repeated");
+  add_opening_names(command, openings_path);
   add_game_format(command, format);
   add_output(command, output);
   add_game_input(command, input);
   add_threads(command, input.threads);
   command.parse();
 
+  const OpeningNames openings(openings_path, command.log());
+  if (!openings.empty()) edits.emplace_back([&openings](Game& game) { openings.fill_in(game); });
   Output out(output);
   out.write(format_header(format));
   const auto append = [&](const Game& game, std::string& text, Job) {

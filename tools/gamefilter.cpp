@@ -22,11 +22,9 @@ int run(Command& command) {
   add_game_input(command, input);
   add_threads(command, input.threads);
   command.parse();
-  check_filter_options(command);
+  check_filter_options(command, filter, output);
 
-  Output out(output);
-  filter_games(input, filter, format, out, command.log());
-  out.finish();
+  filter_games(input, filter, format, output, command.log());
   return 0;
 }
 

@@ -19,12 +19,15 @@ int run(Command& command) {
   add_engine(command, engine);
   add_search_limits(command, "", settings.limits);
   command.flag("keep-evals", settings.keep_evals, "score only the moves that have no eval");
+  command.flag("annotate", settings.annotate, "write PGN that marks bad moves and names better ones");
   add_retries(command, settings.retries);
   add_jobs(command, settings.jobs);
   add_game_format(command, settings.format);
   add_output(command, output);
   add_game_input(command, input);
   command.parse();
+  if (settings.annotate && command.given("to") && settings.format != GameFormat::Pgn)
+    throw UsageError("--annotate writes PGN");
   settings.engine = open_engine(command, engine);
   if (!settings.limits.any()) settings.limits = kDefaultLimits;
 

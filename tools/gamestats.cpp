@@ -17,24 +17,19 @@ constexpr ToolInfo kTool{
 
 enum class Format { Automatic, Summary, Tsv };
 
-void add_tables(Command& command, std::vector<census::Table>& tables) {
-  const auto read = [&tables](std::string_view list) {
-    for (const std::string_view name : split(list, ','))
-      tables.push_back(one_of<census::Table>(census::kTableNames, name));
-  };
-  command.repeated("table", "LIST", read, "write only these tables: " + join(census::kTableNames, ", "));
-}
-
 int run(Command& command) {
   InputOptions input;
   std::vector<census::Table> tables;
   Format format = Format::Automatic;
-  std::size_t top = 20;
+  census::Settings settings{.tree_plies = 6};
   std::string output;
-  add_tables(command, tables);
+  command.list("table", tables, census::kTableNames, "write only these tables");
   command.choice("format", format, {{"summary", Format::Summary}, {"tsv", Format::Tsv}},
                  "what to write (default: a summary on a terminal, else TSV)");
-  command.number("top", "N", top, 1, census::Census::kPlayersKept, "openings and players to list");
+  command.number("top", "N", settings.top, 1, census::Census::kPlayersKept,
+                 "openings, players and replies to list");
+  command.number("tree-plies", "N", settings.tree_plies, 1, 100, "depth of the tree");
+  add_opening_names(command, settings.openings_path);
   add_output(command, output);
   add_game_input(command, input);
   add_threads(command, input.threads);
@@ -43,8 +38,13 @@ int run(Command& command) {
   if (format == Format::Automatic && tables.empty() && output.empty() && isatty(STDOUT_FILENO) != 0)
     format = Format::Summary;
 
+  if (std::ranges::count(tables, census::Table::Tree) == 0) {
+    if (command.given("tree-plies")) throw UsageError("--tree-plies needs --table tree");
+    settings.tree_plies = 0;
+  }
+
   Output out(output);
-  const census::GameStats stats = census::count_games(input, top, command.log());
+  const census::GameStats stats = census::count_games(input, settings, command.log());
   out.write(format == Format::Summary ? summary_text(stats) : stats_tsv(stats, tables));
   out.finish();
   return 0;

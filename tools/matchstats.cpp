@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
 #include "io/output.hpp"
+#include "match/rating_list.hpp"
 #include "match/results.hpp"
 
 namespace plypipe::cli {
@@ -10,7 +11,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "matchstats",
-    .summary = "Count the results of a match, and give the Elo difference and an SPRT.",
+    .summary = "Count the results of a match, and give the Elo difference and an SPRT, or a rating list.",
     .example = "selfplay --nodes 2000 --opponent-nodes 1000 | matchstats --sprt 0:20",
 };
 
@@ -20,7 +21,7 @@ struct Options {
   InputOptions input;
   std::string player, output;
   std::optional<Sprt> test;
-  bool stop_early = false;
+  bool stop_early = false, ratings = false;
   ReportFormat format = ReportFormat::Text;
 };
 
@@ -45,6 +46,7 @@ Options parse_options(Command& command) {
                  {{"logistic", Sprt::Scale::Logistic}, {"normalized", Sprt::Scale::Normalized}},
                  "the Elo of --sprt");
   command.flag("stop-early", options.stop_early, "stop reading once the test is decided");
+  command.flag("ratings", options.ratings, "give a rating list and a crosstable of all players");
   command.choice("format", options.format,
                  {{"text", ReportFormat::Text}, {"json", ReportFormat::Json}, {"tsv", ReportFormat::Tsv}},
                  "what to write; tsv has a row for each file");
@@ -55,6 +57,7 @@ Options parse_options(Command& command) {
   command.parse();
 
   for (const std::string name : {"alpha", "beta", "scale", "stop-early"}) command.require(name, "sprt");
+  for (const std::string name : {"player", "sprt"}) command.refuse_both("ratings", name);
   if (test.scale == Sprt::Scale::Normalized && (test.elo0 < -200 || test.elo1 > 200))
     throw UsageError("--sprt: normalized Elo must lie from -200 to 200");
   if (command.given("sprt") && options.format == ReportFormat::Tsv)
@@ -106,6 +109,13 @@ std::string match_table(const Options& options, const Log& log) {
 
 int run(Command& command) {
   const Options options = parse_options(command);
+  if (options.ratings) {
+    constexpr std::array kWriters{match::rating_report_text, match::rating_report_json, match::rating_table};
+    GameReader games(options.input, {.tags = false, .annotations = false}, command.log());
+    write_file(options.output,
+               kWriters[static_cast<std::size_t>(options.format)](match::rate_players(games, command.log())));
+    return 0;
+  }
   if (options.format == ReportFormat::Tsv) {
     write_file(options.output, match_table(options, command.log()));
     return 0;

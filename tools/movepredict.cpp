@@ -21,9 +21,9 @@ int run(Command& command) {
   add_engine(command, engine);
   add_search_limits(command, "", prediction.limits);
   add_retries(command, prediction.retries);
-  command.number("from-ply", "N", prediction.selection.from_ply, 1, 65535, "ask for moves from this ply on");
-  command.number("min-clock", "SECONDS", prediction.selection.min_clock, 0, 1e6,
-                 "leave out moves made with less time on the clock");
+  add_move_selection(command, prediction.selection);
+  command.flag("send-clocks", prediction.send_clocks,
+               "tell the engine both clocks as they stood in the game");
   add_jobs(command, input.threads);
   add_threads(command, input.threads);
   add_output(command, output);
@@ -31,6 +31,8 @@ int run(Command& command) {
   command.parse();
   if (engine.model.empty() == engine.command.empty()) throw UsageError("give either --model or --engine");
   if (!prediction.limits.any()) prediction.limits = kDefaultLimits;
+  prediction.limits.margin = engine.timeout;  // A game's clock is no deadline here.
+  prediction.told = evaluation::take_told_options(engine.options);
   prediction.engine = open_engine(command, engine);
   Output out(output);
   predict_moves(prediction, input, out, command.log());

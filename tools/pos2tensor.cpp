@@ -7,7 +7,8 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "pos2tensor",
-    .summary = "Turns games into labelled positions: a compact stream, a numpy array or a trainer's text.",
+    .summary =
+        "Turns games into labelled positions or move samples: a stream, a numpy array or a trainer's text.",
     .example = "pos2tensor --label result --format npy -o boards.npy games.pgn",
 };
 
@@ -33,15 +34,23 @@ int run(Command& command) {
   command.number("eval-scale", "X", settings.eval_scale, 0.001, 1000, "multiply centipawns by X");
   command.choice("format", settings.format,
                  {{"compact", tensors::TensorFormat::Compact},
+                  {"samples", tensors::TensorFormat::Samples},
                   {"npy", tensors::TensorFormat::Npy},
                   {"bullet", tensors::TensorFormat::Bullet},
                   {"plain", tensors::TensorFormat::Plain}},
                  "what to write");
   command.custom(
       "planes", "LIST", [&](std::string_view list) { read_planes(list, settings.layout); },
-      "npy: more planes, any of side,castling,en-passant");
+      "samples, npy: more planes, any of side,castling,en-passant");
   command.choice("view", settings.layout.mover_view, {{"white", false}, {"mover", true}},
-                 "npy: whose side the board and the label are seen from");
+                 "samples, npy: whose side the board and the label are seen from");
+  tensors::Sampling& sampling = settings.sampling;
+  command.list("fields", sampling.fields, tensors::kSampleFieldNames, "samples, npy: what a sample holds");
+  add_move_selection(command, sampling.moves);
+  command.number("per-game", "N", sampling.per_game, 0, 1'000'000,
+                 "take at most N samples of a game, at random");
+  command.number("shuffle", "N", sampling.shuffle, 0, 1'000'000'000, "mix the samples in a buffer of N");
+  add_seed(command, sampling.seed);
   command.number("drop-early", "N", settings.drop.early_plies, 0, 1'000'000,
                  "drop each game's first N positions");
   command.flag("drop-checks", settings.drop.checks, "drop positions in check");
@@ -56,9 +65,20 @@ int run(Command& command) {
   add_game_input(command, input);
   command.parse();
 
-  if (settings.format != tensors::TensorFormat::Npy && (command.given("planes") || command.given("view")))
+  const bool streams_samples = settings.format == tensors::TensorFormat::Samples;
+  if (settings.format != tensors::TensorFormat::Npy && !streams_samples &&
+      (command.given("planes") || command.given("view") || command.given("fields")))
     throw UsageError(
-        "--planes and --view need --format npy; the compact stream always holds the whole position");
+        "--fields, --planes and --view need --format npy or samples; the compact stream always holds the "
+        "whole position");
+  if (streams_samples && sampling.fields.empty())
+    for (std::size_t field = 0; field < tensors::kSampleFieldNames.size(); ++field)
+      sampling.fields.push_back(static_cast<tensors::SampleField>(field));
+  for (const std::string name : {"from-ply", "min-clock", "per-game", "shuffle", "seed"})
+    if (command.given(name) && sampling.fields.empty())
+      throw UsageError("--" + name + " needs --format samples, or npy with --fields");
+  if (command.given("label") && !sampling.fields.empty())
+    throw UsageError("samples hold the result and the eval, and no --label");
   if (is_trainer_text(settings.format) && command.given("label") && settings.label != tensors::Label::Eval)
     throw UsageError("the bullet and plain formats hold the eval and the result, and no other --label");
   export_positions(input, settings, command.log());

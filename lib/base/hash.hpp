@@ -14,10 +14,11 @@ std::uint64_t hash_bytes(std::string_view bytes, std::uint64_t seed = 0);
 // while it grows.
 class KeySet {
  public:
+  bool contains(std::uint64_t key) const { return key == 0 ? has_zero_ : slots_[slot_for(key)] == key; }
   bool insert(std::uint64_t key);  // False if the key was there already.
 
  private:
-  std::uint64_t& slot_for(std::uint64_t key);
+  std::size_t slot_for(std::uint64_t key) const;
 
   std::vector<std::uint64_t> slots_ = std::vector<std::uint64_t>(16);  // A power of two; 0 is a free slot.
   std::size_t used_ = 0;

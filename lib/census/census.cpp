@@ -35,7 +35,7 @@ int gap_bin(int lead) {
   return kWidestGap / kGapStep + (lead < 0 ? -steps : steps);
 }
 
-void gather_facts(const Game& game, GameFacts& facts, Job) {
+void gather_facts(const Game& game, const Settings& settings, GameFacts& facts) {
   facts.elo = {game.white_elo.value_or(0), game.black_elo.value_or(0)};
   facts.expected = facts.rated() ? score_of_elo(facts.elo[White] - facts.elo[Black]) : 0;
   facts.result = game.result;
@@ -45,11 +45,12 @@ void gather_facts(const Game& game, GameFacts& facts, Job) {
   facts.year = parse_number<int>(std::string_view(game.date).substr(0, 4)).value_or(0);
   facts.from_start = !game.moves.empty() && game.start.is_standard_start();
   if (facts.from_start) facts.first_move = game.moves.front();
+  const auto line =
+      std::span(game.moves).first(facts.from_start ? std::min(game.moves.size(), settings.tree_plies) : 0);
+  facts.line.assign(line.begin(), line.end());
   for (const Color color : {White, Black}) set_name(facts.players[color], game.player(color));
   set_name(facts.opening, opening_of(game));
 }
-
-constexpr std::array<std::string_view, 2> kColorNames{"white", "black"};
 
 }  // namespace
 
@@ -131,19 +132,52 @@ void Census::add(const GameFacts& game) {
     add_banded(from_start_, game);
     add_banded(known->second, game);
   }
+  if (!game.line.empty()) add_to_tree(game);
 }
 
-GameStats count_games(const InputOptions& input, std::size_t top, const Log& log) {
+void Census::add_to_tree(const GameFacts& game) {
+  tree_.front().tally.add(game);
+  for (std::size_t node = 0; const Move move : game.line) {
+    auto& children = tree_[node].children;
+    const auto known =
+        std::find_if(children.begin(), children.end(), [move](auto& child) { return child.first == move; });
+    node = (known != children.end() ? *known : children.emplace_back(move, tree_.size())).second;
+    if (node == tree_.size()) tree_.emplace_back();
+    tree_[node].tally.add(game);
+  }
+}
+
+void Census::append_tree(StatRows& rows, std::size_t node, const Position& position, const std::string& line,
+                         std::size_t top) const {
+  auto children = tree_[node].children;
+  std::stable_sort(children.begin(), children.end(), [this](auto& a, auto& b) {
+    return tree_[a.second].tally.count > tree_[b.second].tally.count;
+  });
+  children.resize(std::min(children.size(), top));
+  for (const auto& [move, child] : children) {
+    const std::string san = to_san(position, move);
+    rows.push_back(
+        tree_[child].tally.row(Table::Tree, node == 0 ? "all" : line, san, tree_[node].tally.count));
+    append_tree(rows, child, after(position, move), node == 0 ? san : fmt::format("{} {}", line, san), top);
+  }
+}
+
+GameStats count_games(const InputOptions& input, const Settings& settings, const Log& log) {
+  const OpeningNames names(settings.openings_path, log);
+  const auto gather = [&](const Game& game, GameFacts& facts, Job) {
+    if (names.empty() || !game.tag("Opening").empty()) return gather_facts(game, settings, facts);
+    Game named = game;
+    names.fill_in(named);
+    gather_facts(named, settings, facts);
+  };
   const auto census = std::make_unique<Census>();
   const auto count = [&](const GameFacts& facts) {
     census->add(facts);
     return true;
   };
-  map_games<GameFacts>(input, {{.annotations = false}}, {gather_facts, count}, log);
-  return census->stats(top);
+  map_games<GameFacts>(input, {{.annotations = false}}, {gather, count}, log);
+  return census->stats(settings.top);
 }
-
-// How a Census turns its counts into rows.
 
 void Census::append_banded(StatRows& rows, Table table, const NamedRows& items, const Banded& wholes) {
   for (int place = 0; place <= kBands; ++place) {
@@ -208,6 +242,8 @@ GameStats Census::stats(std::size_t top) const {
     rows.push_back(tally.row(Table::Years, "all", std::to_string(year), totals_[Dated].count));
   for (const auto* player : players_.top(top))
     rows.push_back(player->value.row(Table::Players, "all", player->name, totals_[Named].count));
+
+  append_tree(rows, 0, Position(), "", top);
 
   std::erase_if(rows, [](const StatRow& row) { return row.count == 0 && row.table != Table::Totals; });
   for (StatRow& row : rows) {

@@ -9,6 +9,7 @@
 #include "census/frequent.hpp"
 #include "census/table.hpp"
 #include "games/game.hpp"
+#include "games/openings.hpp"
 #include "games/reader.hpp"
 
 namespace plypipe::census {
@@ -26,7 +27,8 @@ struct GameFacts {
   Speed speed = Speed::Unknown;
   EndingClass ending = EndingClass::Unfinished;
   int plies = 0, year = 0;
-  Move first_move;  // Only if `from_start`.
+  std::vector<Move> line;  // Its first moves, as many as the tree takes.
+  Move first_move;         // Only if `from_start`.
   bool from_start = false;
   std::array<Name, 2> players;
   Name opening;
@@ -37,7 +39,7 @@ struct GameFacts {
 // The Opening tag without its variation, or else the ECO code.
 std::string_view opening_of(const Game& game);
 
-// Counts games into all the tables at once, in bounded memory.
+// Counts games into all the tables at once, in bounded memory but for the tree.
 class Census {
  public:
   static constexpr std::size_t kPlayersKept = 65536, kOpeningsKept = 4096;
@@ -56,6 +58,11 @@ class Census {
     StatRow row(Table table, std::string_view group, std::string_view item, std::uint64_t whole) const;
   };
 
+  struct TreeNode {
+    Tally tally;
+    std::vector<std::pair<Move, std::size_t>> children;
+  };
+
   // Place 0 is for all games, and the others for bands of 200 rating points.
   static constexpr int kBandWidth = 200, kBands = 18;
   using Banded = std::array<Tally, 1 + kBands>;
@@ -67,6 +74,9 @@ class Census {
   void append_ratings(StatRows& rows) const;
   void append_lengths(StatRows& rows) const;
   void append_openings(StatRows& rows, std::size_t top) const;
+  void add_to_tree(const GameFacts& game);
+  void append_tree(StatRows& rows, std::size_t node, const Position& position, const std::string& line,
+                   std::size_t top) const;
 
   std::array<Tally, kTotalCount> totals_;
   std::array<Tally, 2> colors_;
@@ -81,8 +91,15 @@ class Census {
   Banded from_start_, with_opening_;
   Frequent<Banded> openings_{kOpeningsKept};
   Frequent<Tally> players_{kPlayersKept};
+  std::vector<TreeNode> tree_ = std::vector<TreeNode>(1);
 };
 
-GameStats count_games(const InputOptions& input, std::size_t top, const Log& log);
+struct Settings {
+  std::size_t top = 20;  // Openings, players, and moves of each position in the tree.
+  std::size_t tree_plies = 0;
+  std::string openings_path;  // For OpeningNames.
+};
+
+GameStats count_games(const InputOptions& input, const Settings& settings, const Log& log);
 
 }  // namespace plypipe::census

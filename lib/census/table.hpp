@@ -25,11 +25,12 @@ enum class Table {
   Openings,
   Endings,
   Years,
-  Players
+  Players,
+  Tree
 };
-inline constexpr std::array<std::string_view, 11> kTableNames{"totals",  "ratings", "colors",      "gaps",
+inline constexpr std::array<std::string_view, 12> kTableNames{"totals",  "ratings", "colors",      "gaps",
                                                               "speeds",  "lengths", "first-moves", "openings",
-                                                              "endings", "years",   "players"};
+                                                              "endings", "years",   "players",     "tree"};
 
 // The rows of the totals: all games, and those that have what a table needs.
 enum Total { Games, Rated, Timed, Dated, Named, WithOpening, FromStart, kTotalCount };

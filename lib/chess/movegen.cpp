@@ -24,6 +24,22 @@ void add_piece_moves(const Position& position, Bitboard targets, MoveList& moves
   (add(types), ...);
 }
 
+// The squares from which a move may leave the king attacked: its own and those of pinned pieces, or in check
+// all.
+Bitboard risky_origins(const Position& position) {
+  if (position.in_check()) return ~Bitboard{0};
+  const Color them = ~position.mover();
+  const Square king = position.king(position.mover());
+  const auto& reach = kAttacks.on_empty_board[them];
+  const Bitboard queens = position.pieces(them, Queen);
+  Bitboard risky = bit(king);
+  for (const Square slider : Squares((reach[Bishop][king] & (position.pieces(them, Bishop) | queens)) |
+                                     (reach[Rook][king] & (position.pieces(them, Rook) | queens))))
+    if (const Bitboard shields = between(king, slider) & position.occupied(); (shields & (shields - 1)) == 0)
+      risky |= shields;
+  return risky;
+}
+
 }  // namespace
 
 void add_noisy_moves(const Position& position, MoveList& moves) {
@@ -60,8 +76,10 @@ MoveList legal_moves(const Position& position) {
   MoveList candidates, legal;
   add_noisy_moves(position, candidates);
   add_quiet_moves(position, candidates);
+  const Bitboard risky = risky_origins(position);
   for (const Move move : candidates)
-    if (position.keeps_king_safe(move)) legal.push_back(move);
+    if ((!has(risky, move.from()) && move.kind() != Move::EnPassant) || position.keeps_king_safe(move))
+      legal.push_back(move);
   return legal;
 }
 

@@ -99,22 +99,24 @@ Setup read_setup(std::string_view fen, bool chess960) {
   return setup;
 }
 
-std::string board_text(const Position& position) {
-  std::string text;
+void append_board(std::string& out, const Position& position) {
+  std::array<char, 72> text;
+  char* at = text.data();
   for (int rank = 7; rank >= 0; --rank) {
-    for (int file = 0; file < 8; ++file) {
-      const Square square = square_at(file, rank);
-      if (position.type_on(square) != NoPiece) {
-        text += kPieceLetters[6 * position.color_on(square) + position.type_on(square)];
-      } else if (file > 0 && is_digit(text.back())) {
-        ++text.back();
-      } else {
-        text += '1';
-      }
+    int next_file = 0;
+    const auto skip_to = [&](int file) {
+      *at = static_cast<char>('0' + file - next_file);
+      at += file > next_file ? 1 : 0;
+      next_file = file + 1;
+    };
+    for (const Square square : Squares(position.occupied() & rank_squares(rank))) {
+      skip_to(file_of(square));
+      *at++ = kPieceLetters[6 * position.color_on(square) + position.type_on(square)];
     }
-    if (rank > 0) text += '/';
+    skip_to(8);
+    *at++ = '/';
   }
-  return text;
+  out.append(text.data(), at - 1);
 }
 
 std::string castling_text(const Position& position) {
@@ -191,11 +193,44 @@ Position parse_fen(std::string_view fen, bool chess960) {
   }
 }
 
-std::string to_fen(const Position& position) {
+void append_fen(std::string& out, const Position& position) {
   const Square passed = position.en_passant();
-  return board_text(position) + (position.mover() == White ? " w " : " b ") + castling_text(position) + ' ' +
-         (passed == NoSquare ? "-" : square_name(passed)) + ' ' + std::to_string(position.halfmove_clock()) +
-         ' ' + std::to_string(position.move_number());
+  append_board(out, position);
+  (out += position.mover() == White ? " w " : " b ") += castling_text(position);
+  (out += ' ') += passed == NoSquare ? "-" : square_name(passed);
+  for (const int counter : {position.halfmove_clock(), position.move_number()})
+    (out += ' ') += std::to_string(counter);
+}
+
+std::string to_fen(const Position& position) {
+  std::string text;
+  append_fen(text, position);
+  return text;
+}
+
+const std::vector<Move>& possible_moves() {
+  static const std::vector<Move> all = [] {
+    std::vector<Move> moves;
+    for (const Square from : Squares(~Bitboard{0})) {
+      for (const Square to : Squares(piece_attacks(Queen, from, 0) | knight_attacks(from)))
+        moves.emplace_back(from, to);
+      const Bitboard promotions = has(kBackRanks, from) ? 0 : king_attacks(from) & kBackRanks;
+      for (const Square to : Squares(promotions))
+        for (const PieceType promoted : {Knight, Bishop, Rook, Queen}) moves.emplace_back(from, to, promoted);
+    }
+    std::sort(moves.begin(), moves.end(), [](Move a, Move b) { return to_uci(a, false) < to_uci(b, false); });
+    return moves;
+  }();
+  return all;
+}
+
+MoveIds::MoveIds() : by_bits_(std::size_t{1} << 16) {
+  for (std::uint16_t id = kFirst; const Move move : possible_moves()) by_bits_[move.bits()] = id++;
+}
+
+const MoveIds& move_ids() {
+  static const MoveIds ids;
+  return ids;
 }
 
 }  // namespace plypipe::inline chess

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "chess/position.hpp"
 
@@ -31,5 +32,26 @@ Position parse_fen(std::string_view fen, bool chess960 = false);
 // Chess960 castling rights are written as files (Shredder-FEN), so the text tells which game it is.
 // The en passant square appears only when the capture is legal.
 std::string to_fen(const Position& position);
+
+void append_fen(std::string& out, const Position& position);
+
+const std::vector<Move>& possible_moves();  // All 1,968 that UCI can spell, in the order of their texts.
+
+// Numbers those moves as the UCI vocabulary does, whose first ids are for other tokens.
+class MoveIds {
+ public:
+  static constexpr std::uint16_t kFirst = 144, kEnd = kFirst + 1968;
+
+  MoveIds();
+  std::uint16_t of(Move move, bool chess960) const {
+    return by_bits_[(move.kind() == Move::Promotion ? move : Move(move.from(), uci_target(move, chess960)))
+                        .bits()];
+  }
+
+ private:
+  std::vector<std::uint16_t> by_bits_;
+};
+
+const MoveIds& move_ids();
 
 }  // namespace plypipe::inline chess

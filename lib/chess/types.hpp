@@ -17,6 +17,8 @@ enum class Wing : std::uint8_t { Kingside, Queenside };
 // Indexed by 6 * colour + type.
 inline constexpr std::string_view kPieceLetters = "PNBRQKpnbrqk";
 
+inline constexpr std::string_view kColorNames[] = {"white", "black"};
+
 constexpr Color operator~(Color color) { return static_cast<Color>(color ^ 1); }
 
 // Files and ranks count from 0.

@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 
 namespace plypipe::cli {
 
@@ -72,6 +73,16 @@ class Command {
     }
     choose(
         name, words, default_word, [&target, choices](std::size_t i) { target = choices[i].second; }, help);
+  }
+
+  // Any of an enum's names, separated by commas, in several options, or both.
+  template <class Enum>
+  void list(std::string_view name, std::vector<Enum>& target, Names names, const std::string& help) {
+    const auto read = [&target, names](std::string_view text) {
+      for (const std::string_view word : split(text, ','))
+        target.push_back(one_of<Enum>(names, lower_case(trim(word))));
+    };
+    repeated(name, "LIST", read, help + (help.empty() ? "any of " : ": any of ") + join(names, ", "));
   }
 
   // Has `parse` store the operands here; none gives {"-"}.

@@ -21,12 +21,6 @@ void add_list(Command& command, std::string_view name, std::vector<T>& list, con
   command.repeated(name, "LIST", read_all, help);
 }
 
-template <class Enum>
-void add_named_list(Command& command, std::string_view name, std::vector<Enum>& list, Names names) {
-  const auto read = [names](std::string_view word) { return one_of<Enum>(names, lower_case(word)); };
-  add_list(command, name, list, read, "any of " + join(names, ", "));
-}
-
 void add_range(Command& command, std::string_view name, std::optional<Range>& range, std::string_view help) {
   command.custom(name, "LO:HI", [&range](auto text) { range = parse_range(text, {0, 1'000'000}); }, help);
 }
@@ -94,31 +88,46 @@ void add_criteria(Command& command, Criteria& criteria) {
       "date", "FIRST:LAST",
       [&criteria](auto text) { criteria.dates = parse_prefix_range(text, date_prefix); },
       "played within these years, months or days, as in 2021:2022-06");
-  add_named_list(command, "speed", criteria.speeds, kSpeedNames);
+  command.list("speed", criteria.speeds, kSpeedNames, "");
   add_list(command, "result", criteria.results, result_named,
            "any of 1-0, 0-1, 1/2-1/2, * (or white, black, draw)");
   add_list(command, "eco", criteria.ecos, parse_eco_range,
            "ECO codes, starts of codes or ranges, as in C50,D3,B20:B99");
   add_range(command, "plies", criteria.plies, "the game is this long");
-  add_named_list(command, "ending", criteria.endings, kEndingClassNames);
+  command.list("ending", criteria.endings, kEndingClassNames, "");
   add_presence(command, "bots", criteria.bots, "games with a bot");
   add_presence(command, "chess960", criteria.chess960, "Chess960 games");
   add_presence(command, "set-up", criteria.set_up, "games from a set-up position");
   add_presence(command, "evals", criteria.evals, "games with evals");
   add_presence(command, "clocks", criteria.clocks, "games with clocks");
+  command.repeated(
+      "position", "FEN", [&criteria](auto text) { criteria.positions.emplace_back(text); },
+      "the game reaches this position; may be repeated");
+  add_list(
+      command, "material", criteria.materials, [](std::string_view text) { return MaterialPattern(text); },
+      "the game reaches this material, as in KRPvKR");
+  command.repeated(
+      "tag", "NAME=VALUE", [&criteria](auto text) { criteria.tags.emplace_back(text); },
+      "a tag has this value; NAME~PART holds this text; may be repeated");
 }
 
 void add_partition(Command& command, Partition& partition) {
-  using Side = Partition::Side;
   using Unit = Partition::Unit;
   command.number("sample", "SHARE", partition.sample, 0, 1, "keep this share of the games");
   add_shard(command, partition.shard);
-  command.choice("split", partition.split, {{"train", Side::Train}, {"test", Side::Test}},
-                 "keep one side of a split");
+  command.list("split", partition.sides, Partition::kSideNames,
+               "the sides of a split to keep; several go to -o NAME-{}.jsonl");
   command.choice("split-by", partition.split_by,
                  {{"game", Unit::Game}, {"player", Unit::Player}, {"date", Unit::Date}},
                  "what must not be on both sides");
   command.number("test-share", "SHARE", partition.test_share, 0, 1, "share of those on the test side");
+  command.number("valid-share", "SHARE", partition.valid_share, 0, 1, "share of those on the valid side");
+  command.custom(
+      "test-from", "DATE", [&partition](auto text) { partition.test_from = date_prefix(text); },
+      "split at a date: the test side starts here");
+  command.custom(
+      "valid-from", "DATE", [&partition](auto text) { partition.valid_from = date_prefix(text); },
+      "and the valid side here, before it");
   add_seed(command, partition.seed);
 }
 
@@ -127,6 +136,13 @@ void add_partition(Command& command, Partition& partition) {
 void add_filter_options(Command& command, Filter& filter) {
   using Dedupe = Filter::Dedupe;
   add_criteria(command, filter.criteria);
+  command.repeated(
+      "not-in", "FILE", [&filter](auto path) { filter.not_in.emplace_back(path); },
+      "drop and count the games that are also in FILE; may be repeated");
+  command.choice(
+      "not-in-by", filter.overlap,
+      {{"id", Filter::Overlap::Id}, {"moves", Filter::Overlap::Moves}, {"player", Filter::Overlap::Player}},
+      "what such games share");
   add_partition(command, filter.partition);
   command.flag("invert", filter.invert, "keep the games that the options above would drop");
   command.repeated(
@@ -135,12 +151,39 @@ void add_filter_options(Command& command, Filter& filter) {
   command.repeated(
       "dedupe-moves", "", [&filter](auto) { filter.dedupe = Dedupe::ByMoves; },
       "drop games with the same moves as an earlier one, whoever played them");
+  command.flag("shuffle", filter.shuffle, "write the games in a random order");
+  command.number("memory", "MIB", filter.memory_mib, 1, 1 << 20,
+                 "memory for shuffling; more games wait on disk");
+  command.number("balance", "N", filter.balance, 1, 1'000'000'000'000,
+                 "keep at most N games of each rating band");
+  command.number("rating-band", "N", filter.band_width, 1, 10'000, "width of those bands");
   command.number("limit", "N", filter.limit, 0, std::numeric_limits<std::uint64_t>::max(),
                  "stop after writing N games");
 }
 
-void check_filter_options(const Command& command) {
-  for (const std::string name : {"split-by", "test-share"}) command.require(name, "split");
+void check_filter_options(const Command& command, const Filter& filter, const std::string& output) {
+  for (const std::string name : {"split-by", "test-share", "valid-share", "test-from"})
+    command.require(name, "split");
+  for (const std::string name : {"split-by", "test-share", "valid-share"})
+    command.refuse_both("test-from", name);
+  command.require("valid-from", "test-from");
+  command.require("not-in-by", "not-in");
+  command.require("memory", "shuffle");
+  command.require("rating-band", "balance");
+
+  const Partition& partition = filter.partition;
+  const auto count = [&](Partition::Side side) { return std::ranges::count(partition.sides, side); };
+  if (count(Partition::Side::Valid) > 0 && !command.given("valid-share") && !command.given("valid-from"))
+    throw UsageError("--split valid needs --valid-share or --valid-from");
+  if (partition.test_share + partition.valid_share > 1)
+    throw UsageError("--test-share and --valid-share add up to more than 1");
+  if (command.given("valid-from") && partition.valid_from >= partition.test_from)
+    throw UsageError("--valid-from must be before --test-from");
+  if (std::ranges::any_of(partition.sides, [&](auto side) { return count(side) > 1; }))
+    throw UsageError("--split names a side twice");
+  if (partition.sides.size() > 1 && (filter.invert || output.find("{}") == std::string::npos))
+    throw UsageError(
+        "several sides need -o with {} for the side's name, as in -o games-{}.jsonl, and no --invert");
 }
 
 }  // namespace plypipe::cli

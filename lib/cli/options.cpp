@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "games/openings.hpp"
 #include "io/output.hpp"
 
 namespace plypipe::cli {
@@ -88,6 +89,21 @@ void add_resume(Command& command, Resume& resume) {
   command.repeated(
       "resume-if-same", "", [&resume](auto) { resume = Resume::IfSame; },
       "the same, but start afresh if the settings or the data have changed");
+}
+
+void add_move_selection(Command& command, MoveSelection& selection) {
+  command.number("from-ply", "N", selection.from_ply, 1, 65535, "use the moves from this ply on");
+  command.number("min-clock", "SECONDS", selection.min_clock, 0, 1e6,
+                 "leave out moves made with less time on the clock");
+}
+
+void add_opening_names(Command& command, std::string& path) {
+  const auto use_debians = [&path](auto) {
+    if (path.empty()) path = OpeningNames::kUsualPath;
+  };
+  command.repeated("name-openings", "", use_debians,
+                   "fill in a missing ECO code and opening name from the moves");
+  command.text("openings", "FILE", path, "the same, by the named lines in FILE");
 }
 
 void add_game_format(Command& command, GameFormat& format) {

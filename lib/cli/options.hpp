@@ -6,6 +6,7 @@
 #include "base/random.hpp"
 #include "base/range.hpp"
 #include "cli/command.hpp"
+#include "games/moves.hpp"
 #include "games/reader.hpp"
 #include "games/writer.hpp"
 #include "io/journal.hpp"
@@ -20,7 +21,10 @@ void add_threads(Command& command, unsigned& threads);  // Also sets the default
 void add_jobs(Command& command, unsigned& jobs);        // Likewise.
 void add_seed(Command& command, Seed& seed);
 void add_shard(Command& command, Shard& shard);
-void add_resume(Command& command, Resume& resume);           // And --resume-if-same.
+void add_resume(Command& command, Resume& resume);                    // And --resume-if-same.
+void add_move_selection(Command& command, MoveSelection& selection);  // --from-ply and --min-clock
+// --name-openings and --openings. The path stays empty unless one of them is given.
+void add_opening_names(Command& command, std::string& path);
 void add_game_format(Command& command, GameFormat& format);  // --to
 
 // The operands, --strict, --rejects and --allow-truncated. Most tools want add_threads as well.

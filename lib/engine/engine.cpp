@@ -65,6 +65,7 @@ std::vector<Answer> Engine::analyse_game(const History& game, std::span<const st
     while (so_far.moves.size() < ply) so_far.play(game.moves[so_far.moves.size()]);
     Request request = request_for(so_far, limits);
     request.context = &context;
+    if (context.before_each) context.before_each(request);
     answers.push_back(analyse(request));
   }
   return answers;

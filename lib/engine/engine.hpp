@@ -24,11 +24,14 @@ class EngineTimeout : public EngineFailure {
   using EngineFailure::EngineFailure;
 };
 
+struct Request;
+
 // Who played a recorded game, when, and at what speed. A model may take these as conditions.
 struct GameContext {
   std::array<std::string_view, 2> players;  // By colour.
   std::array<std::optional<int>, 2> ratings;
   std::string_view date, time_control;
+  std::function<void(Request&)> before_each;  // Optional. May add to a request, or set options for it.
 };
 
 struct Request {
@@ -36,6 +39,7 @@ struct Request {
   std::vector<Move> candidates;  // The legal moves, or those of `searchmoves`. Never empty.
   Limits limits;
   std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
+  bool restricted = false;               // Some legal moves are no candidates.
   Random* random = nullptr;              // The game's own numbers, from a driver whose games must repeat.
   const GameContext* context = nullptr;  // For a position of a recorded game.
 };

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
 #include "evaluation/puzzles.hpp"
@@ -18,10 +20,48 @@ namespace {
 // In a puzzle only the solver's moves are asked for, and any mate is as good as the move given.
 enum class Exercise { Games, Puzzles };
 
-// What the mover had left, in seconds, when their last move was made.
-std::optional<double> clock_before(const Game& record, std::size_t move_index) {
-  if (move_index < 2 || record.clocks.empty() || !record.clocks[move_index - 2]) return std::nullopt;
-  return static_cast<double>(record.clocks[move_index - 2]->count()) / 1000;
+enum class Fact { Elo, OpponentElo, Speed, Year, Clock, OpponentClock };
+constexpr std::array<std::string_view, 6> kFactNames{"{elo}",  "{opponent_elo}", "{speed}",
+                                                     "{year}", "{clock}",        "{opponent_clock}"};
+
+std::optional<double> number_for(Fact fact, const Game& record, const History& so_far) {
+  switch (fact) {
+    case Fact::Elo: return record.elo(so_far.now.mover());
+    case Fact::OpponentElo: return record.elo(~so_far.now.mover());
+    case Fact::Year: return parse_number<int>(std::string_view(record.date).substr(0, 4));
+    case Fact::Clock: return clock_before(record, so_far.moves.size());
+    case Fact::OpponentClock: return opponent_clock_before(record, so_far.moves.size());
+    case Fact::Speed: break;
+  }
+  return std::nullopt;
+}
+
+// What the record lacks leaves the option at its default, and a number is brought into the option's range.
+void tell(engine::Engine& engine, const engine::OptionSetting& told, const Game& record,
+          const History& so_far) {
+  const engine::Option* option = engine.options().find(told.name);
+  const auto fact = one_of<Fact>(kFactNames, told.value);
+  std::string value = option != nullptr ? option->default_value : "";
+  if (fact == Fact::Speed) value = name_in(kSpeedNames, speed_of(record.time_control));
+  if (const auto number = number_for(fact, record, so_far); number && option != nullptr)
+    value = std::to_string(std::min(std::max(std::lround(*number), option->least.value_or(0)),
+                                    option->most.value_or(INT64_MAX)));
+  if (option == nullptr || option->value != value) engine.set_option(told.name, value);
+}
+
+void add_clocks(engine::Request& request, const Game& record) {
+  const auto period = first_period(record.time_control);
+  const std::size_t index = request.game.moves.size();
+  auto own = clock_before(record, index), other = opponent_clock_before(record, index);
+  if (index < 2 && period && !record.clocks.empty()) own = period->base;
+  if (!own) return;
+  const auto millis = [](double seconds) {
+    return engine::Millis(std::llround(std::min(seconds, 1e6) * 1000));
+  };
+  engine::Limits& limits = request.limits;
+  limits.time_left = millis(*own);
+  limits.opponent_time_left = millis(other.value_or(*own));
+  limits.increment = limits.opponent_increment = millis(period ? period->increment : 0);
 }
 
 std::vector<Move> accepted_moves(const Position& position, const MoveList& legal, Move played,
@@ -68,8 +108,13 @@ void append_move_rows(std::string& out, const Game& record, Exercise exercise, c
             : prediction.selection.keeps(static_cast<int>(i) + 1, clock_before(record, i)))
       plies.push_back(i);
   engine.new_game();
-  const engine::GameContext context{
+  engine::GameContext context{
       {record.white, record.black}, {record.white_elo, record.black_elo}, record.date, record.time_control};
+  if (!prediction.told.empty() || prediction.send_clocks)
+    context.before_each = [&](engine::Request& request) {
+      for (const auto& option : prediction.told) tell(engine, option, record, request.game);
+      if (prediction.send_clocks) add_clocks(request, record);
+    };
   const std::vector<engine::Answer> answers =
       engine.analyse_game(replay(record.start, record.moves), plies, prediction.limits, context);
 
@@ -119,6 +164,17 @@ void predict_moves(const MovePrediction& prediction, const InputOptions& input, 
   };
   out.write(move_table_header(exercise));
   map_games(*source, input.threads, writing_to(out, append), log);
+}
+
+std::vector<engine::OptionSetting> take_told_options(std::vector<engine::OptionSetting>& options) {
+  std::vector<engine::OptionSetting> told;
+  std::erase_if(options, [&told](const engine::OptionSetting& option) {
+    if (!option.value.starts_with('{') || !option.value.ends_with('}')) return false;
+    one_of(kFactNames, option.value);
+    told.push_back(option);
+    return true;
+  });
+  return told;
 }
 
 }  // namespace plypipe::evaluation

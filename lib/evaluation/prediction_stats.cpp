@@ -3,103 +3,231 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
+#include <cstring>
+#include <tuple>
 
-#include "evaluation/scoreboard.hpp"
+#include "base/bytes.hpp"
+#include "base/hash.hpp"
+#include "base/random.hpp"
+#include "io/display.hpp"
 #include "io/input.hpp"
+#include "io/sorter.hpp"
 
 namespace plypipe::evaluation {
 namespace {
+
+constexpr std::size_t kSortingBytes = std::size_t{32} << 20;
+
+// What is kept of a row of a table.
+struct ScoredRow {
+  struct Facts {
+    int step;  // Tells the rows of a game apart: the ply, or else the side.
+    int copy;  // How many rows of this model had the same id and step before.
+    std::size_t model, file, line;
+    std::optional<int> ply, rating;
+    std::optional<double> actual;
+    std::uint64_t played;  // A hash.
+    bool selected, scored;
+  };
+
+  Facts facts;
+  std::vector<MetricSample> scores;
+
+  std::string packed() const { return std::string(bytes_of(facts)).append(bytes_of_all(std::span(scores))); }
+
+  static ScoredRow unpacked(std::string_view bytes) {
+    ScoredRow row{{}, std::vector<MetricSample>((bytes.size() - sizeof(Facts)) / sizeof(MetricSample))};
+    std::memcpy(&row.facts, bytes.data(), sizeof(Facts));
+    bytes.copy(reinterpret_cast<char*>(row.scores.data()), bytes.size(), sizeof(Facts));
+    return row;
+  }
+};
 
 std::string_view text_if_any(const TsvReader& table, std::string_view name) {
   const auto column = table.find(name);
   return column ? table.text(*column) : "";
 }
 
-bool ranks_three(const TsvReader& table) { return known_number<int>(table, "ranked").value_or(3) >= 3; }
-
-// Moves `other` to its next row, which must be about the same thing as the current row of `table`.
-void step_beside(TsvReader& other, const TsvReader& table) {
-  if (!other.next()) throw Error(other.name(), "has no row to pair with " + table.where());
-  for (const std::string_view name : {"id", "side", "ply", "played", "actual"}) {
-    const std::string_view ours = text_if_any(table, name), theirs = text_if_any(other, name);
-    if (ours != theirs)
-      throw Error(other.where(),
-                  fmt::format("{} is {}, but {} at {}; a comparison needs the same rows in the same order",
-                              name, excerpt(theirs), excerpt(ours), table.where()));
+// Scores the rows of all tables, and brings those of each game together.
+class RowCollector {
+ public:
+  RowCollector(const PredictionInput& input, const Log& log)
+      : input_(input), ranks_three_(input.models.size()) {
+    for (std::size_t model = 0; model < input.models.size(); ++model) {
+      runs_ = 0;
+      for (const std::string& path : input.models[model].paths)
+        read_table(TsvReader(open_text(path, log)), model, log);
+    }
+    if (!kind_) throw Error("there is no prediction to score");
+    check_filter("--from-ply", "ply", input.selection.from_ply > 1, plies_, log);
+    check_filter("--min-clock", "clock", input.selection.min_clock > 0, clocks_, log);
   }
-}
 
-// Takes rows of one kind, and finds the games that they belong to.
+  PredictionKind kind() const { return *kind_; }
+  bool ranks_three(std::size_t model) const { return ranks_three_[model]; }
+  std::string where(const ScoredRow& row) const {
+    return fmt::format("{}:{}", files_[row.facts.file], row.facts.line);
+  }
+
+  template <class Visit>
+  void for_each_game(const Visit& visit) {
+    std::vector<ScoredRow> rows;
+    std::uint64_t game = 0;
+    sorter_.drain([&](std::uint64_t key, std::string_view bytes) {
+      if (std::exchange(game, key) != key && !rows.empty()) visit(std::exchange(rows, {}));
+      rows.push_back(ScoredRow::unpacked(bytes));
+      return true;
+    });
+    if (!rows.empty()) visit(std::move(rows));
+  }
+
+ private:
+  enum class Seen { NoColumn, NoValue, Values };
+
+  static void check_filter(std::string_view option, std::string_view column, bool used, Seen seen,
+                           const Log& log) {
+    if (used && seen == Seen::NoColumn)
+      throw Error(fmt::format("{} needs the column {}, which no table has", option, column));
+    if (used && seen == Seen::NoValue)
+      log.note(fmt::format("{} leaves nothing out, as the column {} is empty", option, column));
+  }
+
+  void read_table(TsvReader table, std::size_t model, const Log& log) {
+    if (table.header().empty()) return;
+    const PredictionKind kind = prediction_kind(table);
+    if (kind != kind_.value_or(kind))
+      throw Error(table.name(), "holds another kind of prediction than the first table");
+    if (kind != PredictionKind::Moves && !input_.selection.keeps_all())
+      throw UsageError("--from-ply and --min-clock are for moves predicted in games");
+    if (kind == PredictionKind::Moves && !table.find("id"))
+      log.note(table.name() +
+               " lacks the column id, so the intervals cannot allow for moves that share a game");
+    kind_ = kind;
+    files_.push_back(table.name());
+    if (table.find("ply")) plies_ = std::max(plies_, Seen::NoValue);
+    if (table.find("clock")) clocks_ = std::max(clocks_, Seen::NoValue);
+    for (int step = std::numeric_limits<int>::max(); table.next();) {
+      const ScoredRow row = score(table, model);
+      // Without an id, a game lasts while the plies rise.
+      if (row.facts.step <= std::exchange(step, row.facts.step)) ++runs_;
+      const std::string_view id = text_if_any(table, "id");
+      sorter_.add(id.empty() ? scramble(runs_) : hash_bytes(id), row.packed());
+    }
+  }
+
+  ScoredRow score(const TsvReader& table, std::size_t model) {
+    const std::optional<int> ply = known_whole(table, "ply", 0, 65535);
+    const std::optional<double> clock = known_number(table, "clock");
+    if (ply) plies_ = Seen::Values;
+    if (clock) clocks_ = Seen::Values;
+    ScoredRow row{{.step = ply.value_or(text_if_any(table, "side") == "black"),
+                   .model = model,
+                   .file = files_.size() - 1,
+                   .line = table.line(),
+                   .ply = ply,
+                   .rating = known_whole(table, "rating", 0, 65535),
+                   .actual = known_number(table, "actual"),
+                   .played = hash_bytes(text_if_any(table, "played")),
+                   .selected = input_.selection.keeps_all() ||
+                               input_.selection.keeps(ply.value_or(input_.selection.from_ply), clock)}};
+    row.facts.scored =
+        score_row(*kind_, table, {Predictor::Model, static_cast<std::uint8_t>(model)}, row.scores);
+    if (row.facts.selected && row.facts.scored && known_number(table, "ranked").value_or(3) >= 3)
+      ranks_three_[model] = true;
+    return row;
+  }
+
+  const PredictionInput& input_;
+  HashSorter sorter_{kSortingBytes};
+  std::optional<PredictionKind> kind_;
+  std::vector<std::string> files_;
+  std::vector<bool> ranks_three_;
+  Seen plies_ = Seen::NoColumn, clocks_ = Seen::NoColumn;
+  std::uint64_t runs_ = 0;
+};
+
+// Pairs the models' rows, game by game, and adds them to the scoreboard.
 class Scorer {
  public:
-  Scorer(PredictionKind kind, const PredictionInput& input) : kind_(kind), input_(input) {
-    if (kind != PredictionKind::Moves && !input.selection.keeps_all())
-      throw UsageError("--from-ply and --min-clock are for moves predicted in games");
+  Scorer(const PredictionInput& input, const RowCollector& source, Scoreboard& board)
+      : input_(input), source_(source), board_(board) {}
+
+  void add_game(std::vector<ScoredRow> rows) {
+    game_ = Cluster{static_cast<std::uint64_t>(game_) + 1};
+    std::map<std::pair<std::size_t, int>, int> copies;
+    for (ScoredRow& row : rows) row.facts.copy = copies[{row.facts.model, row.facts.step}]++;
+    const auto place = [](const ScoredRow& row) { return std::pair(row.facts.copy, row.facts.step); };
+    std::ranges::stable_sort(rows, {}, place);
+    for (auto first = rows.begin(); first != rows.end();) {
+      const auto last =
+          std::find_if(first, rows.end(), [&](const ScoredRow& row) { return place(row) != place(*first); });
+      add_prediction({first, last});
+      if (last == rows.end() || last->facts.copy != first->facts.copy) end_puzzle();
+      first = last;
+    }
   }
 
-  void require_kind(const TsvReader& table) const {
-    if (prediction_kind(table) != kind_)
-      throw Error(table.name(), "holds another kind of prediction than the first table");
+  void finish(const Log& log) {
+    add_best_constant();
+    // Or else the top three of an engine that names one move would be made of its forced moves.
+    for (std::size_t model = 0; model < input_.models.size(); ++model)
+      if (!source_.ranks_three(model)) board_.drop(Metric::Top3, model);
+    if (unscored_ > 0)
+      log.note(fmt::format("rows left out for lack of a prediction or a true value: {}", unscored_));
+    if (repeats_ > 0)
+      log.note(
+          fmt::format("rows that repeat the id and ply of another, and are pooled with it: {}, such as {}; "
+                      "to compare models, give NAME=FILE for each",
+                      repeats_, a_repeat_));
   }
 
-  void add_row(const TsvReader& table, const TsvReader* other) {
-    const std::optional<int> ply = known_number<std::uint16_t>(table, "ply");
-    follow_game(table, ply.value_or(text_if_any(table, "side") == "black"));
-    if (ply && kind_ == PredictionKind::Moves &&
-        !input_.selection.keeps(*ply, known_number<double>(table, "clock")))
-      return;
+ private:
+  void require_pairing(std::span<const ScoredRow> rows) const {
+    const ScoredRow& first = rows.front();
+    if (first.facts.model != 0)
+      throw Error(source_.where(first), "this row has none to pair with in " + input_.models[0].paths[0]);
+    for (std::size_t model = 1; model < input_.models.size(); ++model) {
+      if (model == rows.size() || rows[model].facts.model != model)
+        throw Error(input_.models[model].paths[0], "has no row to pair with " + source_.where(first));
+      if (rows[model].facts.played != first.facts.played || rows[model].facts.actual != first.facts.actual)
+        throw Error(source_.where(rows[model]),
+                    fmt::format("{} is not as at {}, which has the same id and ply",
+                                first.facts.actual ? "actual" : "played", source_.where(first)));
+    }
+  }
 
-    scores_.clear();
-    if (!score_row(kind_, table, Predictor::Model, scores_) ||
-        (other != nullptr && !score_row(kind_, *other, Predictor::Other, scores_))) {
+  // What each model made of one position or player.
+  void add_prediction(std::span<const ScoredRow> rows) {
+    if (!std::ranges::all_of(rows, [](const ScoredRow& row) { return row.facts.selected; })) return;
+    require_pairing(rows);
+    const ScoredRow::Facts& facts = rows.front().facts;
+    if (facts.copy > 0 && repeats_++ == 0) a_repeat_ = source_.where(rows.front());
+    if (!std::ranges::all_of(rows, [](const ScoredRow& row) { return row.facts.scored; })) {
       ++unscored_;
       whole_ = false;
       return;
     }
-    if (kind_ == PredictionKind::Ratings) actuals_.push_back({game_, *known_number<double>(table, "actual")});
-    if (kind_ == PredictionKind::Puzzles) move_solved_to_puzzle();
-    ranks_three_ |= ranks_three(table);
-    other_ranks_three_ |= other != nullptr && ranks_three(*other);
-    rating_ = known_number<std::uint16_t>(table, "rating");
-    add_to_slices(scores_, ply);
-  }
-
-  Scoreboard finish(const Log& log) {
-    end_game();
-    add_best_constant();
-    // Or else the top three of an engine that names one move would be made of its forced moves.
-    if (!ranks_three_) board_.drop(Metric::Top3, Predictor::Model);
-    if (!other_ranks_three_) board_.drop(Metric::Top3, Predictor::Other);
-    if (unscored_ > 0)
-      log.note(fmt::format("rows left out for lack of a prediction or a true value: {}", unscored_));
-    return std::move(board_);
-  }
-
- private:
-  // A game's rows stand together, with plies rising or White before Black.
-  void follow_game(const TsvReader& table, int step) {
-    const std::string_view id = text_if_any(table, "id");
-    if (id != id_ || step <= step_) {
-      end_game();
-      id_ = id;
+    scores_.clear();
+    rating_.reset();
+    for (const ScoredRow& row : rows) {
+      scores_.insert(scores_.end(), row.scores.begin(), row.scores.end());
+      if (!rating_) rating_ = row.facts.rating;
     }
-    step_ = step;
+    if (source_.kind() == PredictionKind::Ratings) actuals_.push_back({game_, *facts.actual});
+    if (source_.kind() == PredictionKind::Puzzles) move_solved_to_puzzle();
+    add_to_slices(scores_, facts.ply);
   }
 
-  void end_game() {
+  void end_puzzle() {
     if (whole_) add_to_slices(puzzle_scores_, std::nullopt);
     puzzle_scores_.clear();
     whole_ = true;
-    game_ = Cluster{static_cast<std::uint64_t>(game_) + 1};
   }
 
   void move_solved_to_puzzle() {
     for (const MetricSample& score : scores_) {
       if (score.metric != Metric::Solved) continue;
-      const auto so_far =
-          std::find_if(puzzle_scores_.begin(), puzzle_scores_.end(),
-                       [&](const MetricSample& earlier) { return earlier.predictor == score.predictor; });
+      const auto so_far = std::ranges::find(puzzle_scores_, score.predictor, &MetricSample::predictor);
       if (so_far == puzzle_scores_.end()) {
         puzzle_scores_.push_back(score);
       } else {
@@ -111,7 +239,7 @@ class Scorer {
 
   void add_to_slices(const std::vector<MetricSample>& scores, std::optional<int> ply) {
     board_.add({}, game_, scores);
-    if (kind_ != PredictionKind::Moves && kind_ != PredictionKind::Puzzles) return;
+    if (source_.kind() != PredictionKind::Moves && source_.kind() != PredictionKind::Puzzles) return;
     if (rating_) board_.add(rating_slice(*rating_, input_.rating_band), game_, scores);
     if (ply) board_.add(ply_slice(*ply), game_, scores);
   }
@@ -121,23 +249,21 @@ class Scorer {
     const double median = clustered_median(actuals_).value;
     for (const auto& [game, actual] : actuals_) {
       scores_.clear();
-      score_rating(actual, median, Predictor::Constant, scores_);
+      score_rating(actual, median, {Predictor::Constant}, scores_);
       board_.add({}, game, scores_);
     }
   }
 
-  PredictionKind kind_;
   const PredictionInput& input_;
-  Scoreboard board_;
+  const RowCollector& source_;
+  Scoreboard& board_;
   std::vector<MetricSample> scores_;
   std::vector<Observation> actuals_;
-  std::uint64_t unscored_ = 0;
-  bool ranks_three_ = false, other_ranks_three_ = false;
+  std::uint64_t unscored_ = 0, repeats_ = 0;
+  std::string a_repeat_;
 
   // Of the current game.
   Cluster game_{};
-  std::string id_;
-  int step_ = 0;
   std::optional<int> rating_;
   bool whole_ = true;
   std::vector<MetricSample> puzzle_scores_;
@@ -146,24 +272,14 @@ class Scorer {
 }  // namespace
 
 Scoreboard score_predictions(const PredictionInput& input, const Log& log) {
-  std::optional<TsvReader> other;
-  if (!input.against.empty()) other.emplace(open_text(input.against, log));
+  std::vector<std::string> names;
+  for (const ModelTables& model : input.models) names.push_back(model.name);
+  Scoreboard board(std::move(names));
 
-  std::optional<Scorer> scorer;
-  for (const std::string& path : input.paths) {
-    TsvReader table(open_text(path, log));
-    if (table.header().empty()) continue;
-    if (!scorer) scorer.emplace(prediction_kind(table), input);
-    scorer->require_kind(table);
-    if (other) scorer->require_kind(*other);
-    while (table.next()) {
-      if (other) step_beside(*other, table);
-      scorer->add_row(table, other ? &*other : nullptr);
-    }
-  }
-  if (other && other->next()) throw Error(other->where(), "this row has none to pair with");
-
-  Scoreboard board = scorer ? scorer->finish(log) : Scoreboard();
+  RowCollector rows(input, log);
+  Scorer scorer(input, rows, board);
+  rows.for_each_game([&](std::vector<ScoredRow> game) { scorer.add_game(std::move(game)); });
+  scorer.finish(log);
   if (board.empty()) throw Error("there is no prediction to score");
   return board;
 }

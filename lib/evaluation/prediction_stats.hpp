@@ -9,9 +9,15 @@
 
 namespace plypipe::evaluation {
 
+struct ModelTables {
+  std::string name;
+  std::vector<std::string> paths;  // Read as one.
+};
+
 struct PredictionInput {
-  std::vector<std::string> paths;  // Tables of one kind, read as one.
-  std::string against;             // Another model's table for the same rows, or empty.
+  static constexpr std::size_t kMostModels = 256;
+
+  std::vector<ModelTables> models;  // All of one kind, and for the same rows.
   MoveSelection selection;
   int rating_band = 200;
 };

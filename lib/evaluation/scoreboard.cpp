@@ -36,8 +36,7 @@ constexpr std::array<MetricInfo, 14> kMetrics = {{
     {"log_loss", Summary::Mean, 4},
     {"legal_rate", Summary::Share, 4},
 }};
-constexpr std::array kPredictorNames = {"model",    "other",    "difference", "opponent",
-                                        "constant", "material", "random"};
+
 constexpr std::array kSliceNames = {"all", "rating", "ply"};
 
 const MetricInfo& info(Metric metric) { return kMetrics[static_cast<std::size_t>(metric)]; }
@@ -61,9 +60,8 @@ Estimate summarise(Summary summary, const ClusteredMean& mean, std::span<const O
 
 using MetricSamples = std::vector<MetricSample>;
 
-template <class T>
-std::optional<T> known_within(const TsvReader& table, std::string_view name, T least, T most) {
-  const auto value = known_number<T>(table, name);
+std::optional<double> known_within(const TsvReader& table, std::string_view name, double least, double most) {
+  const auto value = known_number(table, name);
   if (value && (*value < least || *value > most))
     table.throw_bad_field(table.column(name), fmt::format("from {} to {}", least, most));
   return value;
@@ -76,18 +74,18 @@ void score_value(double actual, double predicted, Predictor predictor, MetricSam
 }
 
 bool score_number(PredictionKind kind, const TsvReader& table, Predictor predictor, MetricSamples& scores) {
-  const auto actual = known_number<double>(table, "actual"),
-             predicted = known_number<double>(table, "predicted");
+  const auto actual = known_number(table, "actual"), predicted = known_number(table, "predicted");
   if (!actual || !predicted) return false;
   const bool rating = kind == PredictionKind::Ratings;
   const auto score = rating ? score_rating : score_value;
   score(*actual, *predicted, predictor, scores);
-  const auto low = known_number<double>(table, "low"), high = known_number<double>(table, "high");
+  const auto low = known_number(table, "low"), high = known_number(table, "high");
   if (rating && low && high)
     scores.push_back({Metric::Coverage, predictor, *actual >= *low && *actual <= *high ? 1.0 : 0.0});
-  const auto baseline = known_number<double>(table, rating ? "opponent" : "material");
-  if (baseline && predictor == Predictor::Model)
-    score(*actual, *baseline, rating ? Predictor::Opponent : Predictor::Material, scores);
+  const auto baseline = known_number(table, rating ? "opponent" : "material");
+  if (baseline && predictor == Predictor{})
+    score(*actual, *baseline, rating ? Predictor{Predictor::Opponent} : Predictor{Predictor::Material},
+          scores);
   return true;
 }
 
@@ -95,32 +93,36 @@ bool score_number(PredictionKind kind, const TsvReader& table, Predictor predict
 void score_random_move(PredictionKind kind, double legal, double accepted, MetricSamples& scores) {
   double three_wrong = 1;
   for (int pick = 0; pick < 3 && three_wrong > 0; ++pick) three_wrong *= 1 - accepted / (legal - pick);
-  scores.insert(scores.end(), {{Metric::Top1, Predictor::Random, accepted / legal},
-                               {Metric::Top3, Predictor::Random, 1 - three_wrong},
-                               {Metric::LogLoss, Predictor::Random, std::log(legal / accepted)}});
+  scores.insert(scores.end(), {{Metric::Top1, Predictor{Predictor::Random}, accepted / legal},
+                               {Metric::Top3, Predictor{Predictor::Random}, 1 - three_wrong},
+                               {Metric::LogLoss, Predictor{Predictor::Random}, std::log(legal / accepted)}});
   if (kind == PredictionKind::Puzzles)
-    scores.push_back({Metric::Solved, Predictor::Random, accepted / legal});
+    scores.push_back({Metric::Solved, Predictor{Predictor::Random}, accepted / legal});
 }
 
 bool score_move(PredictionKind kind, const TsvReader& table, Predictor predictor, MetricSamples& scores) {
   if (table.text(table.column("choice")).empty()) return false;
-  const auto legal = known_within(table, "legal", 1, 999);
-  if (!legal) table.throw_bad_field(table.column("legal"), "a number");
-  const auto rank = known_within(table, "rank", 1, *legal);
+  constexpr int kMostMoves = 999;
+  const auto legal = known_whole(table, "legal", 1, kMostMoves);
+  const int most = legal.value_or(kMostMoves);
+  const bool ranks = table.find("rank").has_value();
+  const auto rank = known_whole(table, "rank", 1, most);
+  const bool right =
+      ranks ? rank == 1 : table.text(table.column("choice")) == table.text(table.column("played"));
   const auto add = [&](Metric metric, double value) { scores.push_back({metric, predictor, value}); };
 
-  add(Metric::Top1, rank == 1);
-  if (kind == PredictionKind::Puzzles) add(Metric::Solved, rank == 1);
+  add(Metric::Top1, right);
+  if (kind == PredictionKind::Puzzles) add(Metric::Solved, right);
   // An engine that names one move has no top three, even where that move is right.
-  const int ranked = known_within(table, "ranked", 1, *legal).value_or(*legal);
-  if (ranked >= std::min(3, *legal)) add(Metric::Top3, rank && *rank <= 3);
+  const int ranked = known_whole(table, "ranked", 1, most).value_or(most);
+  if (ranks && ranked >= std::min(3, most)) add(Metric::Top3, rank && *rank <= 3);
   // A model's float may have underflowed; one such move must not make the mean infinite.
   if (const auto probability = known_within(table, "probability", 0.0, 1.0))
     add(Metric::LogLoss, -std::log(std::max<double>(*probability, std::numeric_limits<float>::min())));
-  if (const auto is_legal = known_within(table, "unmasked_legal", 0, 1)) add(Metric::LegalRate, *is_legal);
+  if (const auto is_legal = known_whole(table, "unmasked_legal", 0, 1)) add(Metric::LegalRate, *is_legal);
 
-  if (predictor == Predictor::Model)
-    score_random_move(kind, *legal, known_within(table, "accepted", 1, *legal).value_or(1), scores);
+  if (legal && predictor == Predictor{})
+    score_random_move(kind, *legal, known_whole(table, "accepted", 1, *legal).value_or(1), scores);
   return true;
 }
 
@@ -147,34 +149,44 @@ void Scoreboard::add(const Slice& slice, Cluster game, const std::vector<MetricS
     tally.mean.add(game, value);
     if (summary == Summary::Median) tally.observations.push_back({game, value});
 
-    if (predictor != Predictor::Other || summary == Summary::Median || summary == Summary::RootMean) continue;
+    if (predictor.model == 0 || summary == Summary::Median || summary == Summary::RootMean) continue;
     for (const MetricSample& first : scores)
-      if (first.metric == metric && first.predictor == Predictor::Model)
-        tallies[{metric, Predictor::Difference}].mean.add(game, first.value - value);
+      if (first.metric == metric && first.predictor.kind == Predictor::Model && first.predictor < predictor)
+        tallies[{metric, {Predictor::Difference, first.predictor.model, predictor.model}}].mean.add(
+            game, first.value - value);
   }
 }
 
-void Scoreboard::drop(Metric metric, Predictor predictor) {
-  for (auto& [slice, tallies] : tallies_) {
-    tallies.erase({metric, predictor});
-    tallies.erase({metric, Predictor::Difference});
-  }
+void Scoreboard::drop(Metric metric, std::size_t model) {
+  for (auto& [slice, tallies] : tallies_)
+    std::erase_if(tallies, [&](const auto& entry) {
+      const auto [kind, first, other] = entry.first.second;
+      return entry.first.first == metric && ((kind <= Predictor::Difference && first == model) ||
+                                             (kind == Predictor::Difference && other == model));
+    });
+}
+
+std::string Scoreboard::name_of(Predictor predictor) const {
+  constexpr std::array kBaselineNames = {"opponent", "constant", "material", "random"};
+  const std::string& model = model_names_[predictor.model];
+  if (predictor.kind == Predictor::Model) return model;
+  if (predictor.kind != Predictor::Difference) return kBaselineNames[predictor.kind - Predictor::Opponent];
+  const std::string& other = model_names_[predictor.other];
+  return model == "model" && other == "other" ? "difference" : model + " minus " + other;
 }
 
 std::string Scoreboard::table() const {
   std::string out = "by\tgroup\tmetric\tpredictor\tvalue\tlow\thigh\tn\n";
   for (const auto& [slice, tallies] : tallies_) {
     for (const auto& [key, tally] : tallies) {
-      if (!tallies.contains({key.first, Predictor::Model}) &&
-          !tallies.contains({key.first, Predictor::Other}))
-        continue;
+      if (tallies.lower_bound({key.first, {}})->first.second.kind != Predictor::Model) continue;
       const auto& [name, summary, decimals] = info(key.first);
-      const Estimate estimate = key.second == Predictor::Difference
+      const Estimate estimate = key.second.kind == Predictor::Difference
                                     ? tally.mean.mean()
                                     : summarise(summary, tally.mean, tally.observations);
       TsvRow row(out);
       row.add(kSliceNames[static_cast<std::size_t>(slice.by)]).add(group_name(slice));
-      row.add(name).add(kPredictorNames[static_cast<std::size_t>(key.second)]);
+      row.add(name).add(name_of(key.second));
       row.add(estimate.value, decimals).add(estimate.low, decimals).add(estimate.high, decimals);
       row.add(tally.mean.count()).end();
     }
@@ -182,29 +194,32 @@ std::string Scoreboard::table() const {
   return out;
 }
 
-std::string aligned(std::string_view table) {
-  std::vector<std::vector<std::string_view>> rows;
-  std::vector<std::size_t> widths;
-  for (const std::string_view line : split(trim(table), '\n')) {
-    const auto& fields = rows.emplace_back(split(line, '\t'));
-    widths.resize(std::max(widths.size(), fields.size()));
-    for (std::size_t i = 0; i < fields.size(); ++i) widths[i] = std::max(widths[i], fields[i].size());
-  }
-  std::string out;
-  for (const auto& fields : rows) {
-    for (std::size_t i = 0; i + 1 < fields.size(); ++i) out += fmt::format("{:{}}  ", fields[i], widths[i]);
-    out.append(fields.back()).push_back('\n');
-  }
-  return out;
-}
-
 PredictionKind prediction_kind(const TsvReader& table) {
-  if (table.find("played") && table.find("choice") && table.find("rank"))
+  if (table.find("played") && table.find("choice"))
     return table.find("accepted") ? PredictionKind::Puzzles : PredictionKind::Moves;
   if (table.find("actual") && table.find("predicted"))
     return table.find("material") ? PredictionKind::Values : PredictionKind::Ratings;
+  for (const auto& [has, lacks] : {std::pair{"played", "choice"},
+                                   {"choice", "played"},
+                                   {"actual", "predicted"},
+                                   {"predicted", "actual"}})
+    if (table.find(has))
+      throw Error(table.name(), fmt::format("has the column {}, but lacks the column {}", has, lacks));
   throw Error(table.name(),
-              "holds no predictions; pipe games through knnpredict, valuepredict or movepredict first");
+              "holds no predictions; pipe games through knnpredict, valuepredict or movepredict first, or "
+              "give the columns played and choice, or actual and predicted, with tabs between them");
+}
+
+std::optional<double> known_number(const TsvReader& table, std::string_view name) {
+  const auto column = table.find(name);
+  return column ? table.number_if_known<double>(*column) : std::nullopt;
+}
+
+std::optional<int> known_whole(const TsvReader& table, std::string_view name, int least, int most) {
+  const auto value = known_within(table, name, least, most);
+  if (!value) return std::nullopt;
+  if (*value != std::floor(*value)) table.throw_bad_field(table.column(name), "a whole number");
+  return static_cast<int>(*value);
 }
 
 bool score_row(PredictionKind kind, const TsvReader& table, Predictor predictor, MetricSamples& scores) {

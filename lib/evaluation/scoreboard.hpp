@@ -12,7 +12,7 @@
 
 namespace plypipe::evaluation {
 
-// Both lists are in the order of the table.
+// In the order of the table.
 enum class Metric {
   RatingMae,
   RatingMedian,
@@ -29,7 +29,16 @@ enum class Metric {
   LogLoss,
   LegalRate,
 };
-enum class Predictor { Model, Other, Difference, Opponent, Constant, Material, Random };
+
+// In the order of the table too. Models are numbered from 0, and a Difference is `model` minus `other`.
+struct Predictor {
+  enum Kind : std::uint8_t { Model, Difference, Opponent, Constant, Material, Random };
+
+  Kind kind = Model;
+  std::uint8_t model = 0, other = 0;
+
+  auto operator<=>(const Predictor&) const = default;
+};
 
 // What one prediction adds to a metric: an error (squared for an RMSE), or how likely it is to be right.
 struct MetricSample {
@@ -55,11 +64,13 @@ Slice ply_slice(int ply);
 // Sums scores up into the table of predstats(1).
 class Scoreboard {
  public:
-  // Where Model and Other share a metric that is a plain mean, their Difference is kept too.
+  explicit Scoreboard(std::vector<std::string> model_names) : model_names_(std::move(model_names)) {}
+
+  // Where two models share a metric that is a plain mean, their Difference is kept too.
   void add(const Slice& slice, Cluster game, const std::vector<MetricSample>& scores);
 
-  // Forgets a predictor's metric, with the Difference that it was part of.
-  void drop(Metric metric, Predictor predictor);
+  // Forgets a model's metric, with the differences that it was part of.
+  void drop(Metric metric, std::size_t model);
 
   bool empty() const { return tallies_.empty(); }
   std::string table() const;  // Leaves out the metrics that only baselines have.
@@ -70,18 +81,18 @@ class Scoreboard {
     std::vector<Observation> observations;  // Kept for a median only.
   };
 
+  std::string name_of(Predictor predictor) const;
+
+  std::vector<std::string> model_names_;
   std::map<Slice, std::map<std::pair<Metric, Predictor>, Tally>> tallies_;
 };
 
-// A table with spaces for its tabs, in columns, for a terminal.
-std::string aligned(std::string_view table);
-
 enum class PredictionKind { Ratings, Values, Moves, Puzzles };
 
-// Judges by the header. Throws an Error that names the missing tool.
+// Judges by the header. Throws an Error that names the missing column or tool.
 PredictionKind prediction_kind(const TsvReader& table);
 
-// Adds the scores of the table's current row, under the name `predictor`; for the Model, those of the
+// Adds the scores of the table's current row, as those of `predictor`; for the first model, those of the
 // baselines too. Returns false, and adds nothing, if the row lacks the truth or the prediction.
 // A puzzle is Solved with the product of what its rows score for that metric.
 bool score_row(PredictionKind kind, const TsvReader& table, Predictor predictor,
@@ -90,10 +101,8 @@ bool score_row(PredictionKind kind, const TsvReader& table, Predictor predictor,
 void score_rating(double actual, double predicted, Predictor predictor, std::vector<MetricSample>& scores);
 
 // Unknown if the field is empty or the table has no such column.
-template <class T>
-std::optional<T> known_number(const TsvReader& table, std::string_view name) {
-  const auto column = table.find(name);
-  return column ? table.number_if_known<T>(*column) : std::nullopt;
-}
+std::optional<double> known_number(const TsvReader& table, std::string_view name);
+// A whole number may be written 3.0, as pandas does in a column with gaps.
+std::optional<int> known_whole(const TsvReader& table, std::string_view name, int least, int most);
 
 }  // namespace plypipe::evaluation

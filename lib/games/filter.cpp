@@ -1,135 +1,217 @@
 #include "games/filter.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <atomic>
+#include <deque>
+#include <map>
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "io/encoding.hpp"
+#include "io/sorter.hpp"
 
 namespace plypipe::inline games {
 namespace {
-
-template <class T>
-bool listed(const std::vector<T>& list, const T& value) {
-  return std::find(list.begin(), list.end(), value) != list.end();
-}
-
-bool within(const std::optional<Range>& range, std::optional<int> value) {
-  return !range || (value && range->holds(*value));
-}
-
-bool fits(Presence wanted, bool present) {
-  return wanted == Presence::Any || (wanted == Presence::Only) == present;
-}
-
-bool names_one_of(const std::vector<std::string>& names, const std::string& player) {
-  return listed(names, fold_case(player));
-}
-
-// A date such as 1858.??.?? is in the range only if every day that it could be is.
-bool date_within(const PrefixRange& range, std::string_view date) {
-  if (date.empty()) return false;
-  const std::size_t known = std::min(date.find(".??"), date.size());
-  const auto completed = [&](std::string_view model) {
-    return std::string(date.substr(0, known)).append(model.substr(known));
-  };
-  return range.holds(completed("0000.01.01")) && range.holds(completed("0000.12.31"));
-}
-
-constexpr std::uint64_t kForSample = 1, kForSplit = 2;
-
-struct KeyedRecord {
-  std::string text;  // Empty for a game that is dropped.
-  std::uint64_t key = 0;
-};
 
 // The moves count even where there is an id: two files may both number their games from 1.
 std::uint64_t duplicate_key(const Game& game, Filter::Dedupe dedupe) {
   return hash_of_play(game) + (dedupe == Filter::Dedupe::ByGame ? scramble(identity_of(game)) : 0);
 }
 
+// The games of --not-in.
+class Exclusions {
+ public:
+  Exclusions(const Filter& filter, unsigned threads, const Log& log) : by_(filter.overlap) {
+    if (filter.not_in.empty()) return;
+    const auto keep = [this](const Keys& keys) {
+      for (const auto& key : keys)
+        if (key) keys_.insert(*key);
+      return true;
+    };
+    map_games<Keys>({filter.not_in, threads}, {{.tags = false, .annotations = false}},
+                    {[this](const Game& game, Keys& keys, Job) { keys = keys_of(game); }, keep}, log);
+  }
+
+  bool holds(const Game& game) const {
+    return std::ranges::any_of(keys_of(game), [this](auto key) { return key && keys_.contains(*key); });
+  }
+
+ private:
+  using Keys = std::array<std::optional<std::uint64_t>, 2>;
+
+  Keys keys_of(const Game& game) const {
+    if (by_ != Filter::Overlap::Player)
+      return {by_ == Filter::Overlap::Id ? identity_of(game) : hash_of_play(game)};
+    Keys keys;
+    for (const Color color : {White, Black})
+      if (!game.player(color).empty()) keys[color] = hash_bytes(fold_case(game.player(color)));
+    return keys;
+  }
+
+  Filter::Overlap by_;
+  KeySet keys_;
+};
+
+// The steps that one output has to itself.
+class SideWriter {
+ public:
+  SideWriter(const Filter& filter, GameFormat format, const std::string& path)
+      : filter_(filter),
+        out_(path),
+        sorter_((filter.memory_mib << 20) / std::max<std::size_t>(filter.partition.sides.size(), 1)) {
+    out_.write(format_header(format));
+  }
+
+  void add(std::string_view record, int band) {
+    if (!filter_.shuffle) return write(record, band);
+    sorter_.add(random_.bits(), std::string(bytes_of(band)).append(record));
+  }
+
+  bool is_full() const { return written_ == filter_.limit; }
+  std::uint64_t written() const { return written_; }
+  Output& out() { return out_; }
+
+  void drain(const Log& log) {
+    sorter_.drain([this](std::uint64_t, std::string_view entry) {
+      write(entry.substr(sizeof(int)), load<int>(entry.data()));
+      return !is_full();
+    });
+    std::vector<std::string> thin;
+    for (const auto& [band, games] : by_band_)
+      if (games < filter_.balance) thin.push_back(fmt::format("{} at {}", games, band * filter_.band_width));
+    if (!thin.empty())
+      log.note(fmt::format("bands with fewer than {} games: {}", *filter_.balance, join(thin, ", ")));
+  }
+
+ private:
+  void write(std::string_view record, int band) {
+    if (is_full() || (filter_.balance && by_band_[band]++ >= *filter_.balance)) return;
+    out_.write(record);
+    ++written_;
+  }
+
+  const Filter& filter_;
+  Output out_;
+  HashSorter sorter_;
+  Random random_{filter_.partition.seed};
+  std::map<int, std::uint64_t> by_band_;
+  std::uint64_t written_ = 0;
+};
+
+class FilterPass {
+ public:
+  FilterPass(const Filter& filter, GameFormat format, unsigned threads, const Log& log)
+      : filter_(filter), format_(format), exclusions_(filter, threads, log) {}
+
+  void run(const InputOptions& input, const std::string& path, const Log& log) {
+    const auto& sides = partition_.sides;
+    if (sides.size() < 2) writers_.emplace_back(filter_, format_, path);
+    for (std::size_t i = 0; sides.size() > 1 && i < sides.size(); ++i)
+      writers_.emplace_back(
+          filter_, format_,
+          std::string(path).replace(path.find("{}"), 2, name_in(Partition::kSideNames, sides[i])));
+
+    GameQuery query;
+    if (!filter_.invert) query.admit = [this](const Game& game) { return admit(game); };
+    const auto flush = [this] {
+      for (SideWriter& writer : writers_) writer.out().flush();
+    };
+    if (filter_.limit != 0)
+      map_games<Verdict>(input, query,
+                         {[this](const Game& game, Verdict& verdict, Job) { judge(game, verdict); },
+                          [this](const Verdict& verdict) { return emit(verdict); }, flush},
+                         log);
+    for (SideWriter& writer : writers_) writer.drain(log);
+    flush();
+    for (SideWriter& writer : writers_) writer.out().finish();
+    explain(log);
+  }
+
+ private:
+  enum Fate { Kept, Unfit, Overlaps, OtherSide, FateCount };
+
+  struct Verdict {
+    Fate fate;
+    std::string record;  // Empty if it is not to be written.
+    std::uint64_t key;
+    std::size_t place;
+    int band;
+  };
+
+  // A copy on another side of the split must be seen too, or both sides would keep one.
+  bool dedupes_all_sides() const { return filter_.dedupe == Filter::Dedupe::ByMoves; }
+
+  bool admit(const Game& game) {
+    const bool fits = filter_.criteria.tags_allow(game) && (game.id.empty() || partition_.samples(game));
+    const bool elsewhere =
+        fits && !dedupes_all_sides() && !partition_.split_needs_moves(game) && !partition_.place_of(game);
+    if (!fits || elsewhere) fates_[fits ? OtherSide : Unfit].fetch_add(1, std::memory_order_relaxed);
+    return fits && !elsewhere;
+  }
+
+  void judge(const Game& game, Verdict& verdict) const {
+    const auto place = partition_.place_of(game);
+    const bool rated = game.white_elo && game.black_elo;
+    const bool fits = (!filter_.invert || filter_.criteria.tags_allow(game)) &&
+                      filter_.criteria.moves_allow(game) && partition_.samples(game);
+    verdict.fate = !fits                                                ? Unfit
+                   : !place                                             ? OtherSide
+                   : !filter_.not_in.empty() && exclusions_.holds(game) ? Overlaps
+                                                                        : Kept;
+    verdict.place = filter_.invert ? 0 : place.value_or(0);
+    verdict.band = rated ? (*game.white_elo + *game.black_elo) / 2 / filter_.band_width : 0;
+    if (filter_.dedupe != Filter::Dedupe::No) verdict.key = duplicate_key(game, filter_.dedupe);
+    verdict.record.clear();
+    if ((verdict.fate == Kept) != filter_.invert && (rated || !filter_.balance))
+      append_game(verdict.record, game, format_);
+  }
+
+  bool emit(const Verdict& verdict) {
+    fates_[verdict.fate].fetch_add(1, std::memory_order_relaxed);
+    const bool counts_as_seen = !verdict.record.empty() ||
+                                (dedupes_all_sides() && verdict.fate == (filter_.invert ? Kept : OtherSide));
+    const bool is_new = filter_.dedupe == Filter::Dedupe::No || !counts_as_seen || seen_.insert(verdict.key);
+    if (is_new && !verdict.record.empty()) writers_[verdict.place].add(verdict.record, verdict.band);
+    return !std::ranges::all_of(writers_, &SideWriter::is_full);
+  }
+
+  void explain(const Log& log) const {
+    const std::uint64_t overlaps = fates_[Overlaps], compared = overlaps + fates_[Kept],
+                        games = compared + fates_[Unfit] + fates_[OtherSide];
+    if (!filter_.not_in.empty())
+      log.note(fmt::format("{} of {} games overlap with {}", overlaps, compared, join(filter_.not_in, ", ")));
+    for (std::size_t i = 0; i < writers_.size() && games > 0 && filter_.limit != 0; ++i) {
+      if (writers_[i].written() > 0) continue;
+      const bool by_split = !partition_.sides.empty() && !filter_.invert && games > fates_[Unfit] + overlaps;
+      if (!by_split) {
+        log.note(fmt::format("none of the {} games passes", games));
+        return;
+      }
+      const bool by_hash = partition_.test_from.empty();
+      log.note(fmt::format(
+          "none of the {} games is on the {} side{}", games,
+          name_in(Partition::kSideNames, partition_.sides[i]),
+          by_hash ? "; if they are one side of a split already, use --valid-share or another --seed" : ""));
+    }
+  }
+
+  const Filter& filter_;
+  const Partition& partition_ = filter_.partition;
+  GameFormat format_;
+  Exclusions exclusions_;
+  std::deque<SideWriter> writers_;
+  KeySet seen_;
+  std::array<std::atomic<std::uint64_t>, FateCount> fates_{};
+};
+
 }  // namespace
 
-bool Criteria::tags_allow(const Game& game) const {
-  const auto holds_eco = [&game](const PrefixRange& range) {
-    return !game.eco.empty() && range.holds(game.eco);
-  };
-  return within(elo, game.white_elo) && within(elo, game.black_elo) && within(white_elo, game.white_elo) &&
-         within(black_elo, game.black_elo) &&
-         (players.empty() || names_one_of(players, game.white) || names_one_of(players, game.black)) &&
-         (whites.empty() || names_one_of(whites, game.white)) &&
-         (blacks.empty() || names_one_of(blacks, game.black)) && (!dates || date_within(*dates, game.date)) &&
-         (ecos.empty() || std::any_of(ecos.begin(), ecos.end(), holds_eco)) &&
-         (speeds.empty() || listed(speeds, speed_of(game.time_control))) &&
-         (results.empty() || game.result == Result::Unknown || listed(results, game.result)) &&
-         (bots == Presence::Any || fits(bots, has_bot(game)));
-}
-
-bool Criteria::moves_allow(const Game& game) const {
-  return (results.empty() || listed(results, game.result)) &&
-         within(plies, static_cast<int>(game.moves.size())) && fits(chess960, game.start.chess960()) &&
-         fits(set_up, !game.start.is_standard_start()) && fits(evals, !game.evals.empty()) &&
-         fits(clocks, !game.clocks.empty()) &&
-         (endings.empty() || listed(endings, words_for(ending_of(game)).coarse));
-}
-
-std::uint64_t identity_of(const Game& game) {
-  if (!game.id.empty()) return hash_bytes(game.id);
-  return hash_bytes(game.white, hash_bytes(game.black, hash_bytes(game.date, hash_of_play(game))));
-}
-
-double Partition::draw(std::uint64_t hash, std::uint64_t purpose) const {
-  return Random(seed, scramble(hash + purpose)).uniform();
-}
-
-bool Partition::is_on_side(std::uint64_t hash) const {
-  return (draw(hash, kForSplit) < test_share) == (split == Side::Test);
-}
-
-// Nothing if the game lacks what the split goes by; it is then split as a game.
-std::optional<bool> Partition::split_by_tags(const Game& game) const {
-  if (split_by == Unit::Date && !game.date.empty()) return is_on_side(hash_bytes(game.date));
-  if (split_by != Unit::Player || (game.white.empty() && game.black.empty())) return std::nullopt;
-  const auto fits = [this](const std::string& name) {
-    return name.empty() || is_on_side(hash_bytes(fold_case(name)));
-  };
-  return fits(game.white) && fits(game.black);
-}
-
-bool Partition::holds(const Game& game) const {
-  if (sample == 1 && shard.count == 1 && !split) return true;
-  const std::uint64_t identity = identity_of(game);
-  return shard.holds(identity) && draw(identity, kForSample) < sample &&
-         (!split || split_by_tags(game).value_or(is_on_side(identity)));
-}
-
-void filter_games(const InputOptions& input, const Filter& filter, GameFormat format, Output& out,
+void filter_games(const InputOptions& input, const Filter& filter, GameFormat format, const std::string& path,
                   const Log& log) {
-  out.write(format_header(format));
-  if (filter.limit == 0) return;
-  const bool dedupes = filter.dedupe != Filter::Dedupe::No;
-  KeySet seen;
-  std::uint64_t written = 0;
-
-  const auto admit = [&](const Game& game) {
-    return filter.criteria.tags_allow(game) && filter.partition.may_hold(game);
-  };
-  const auto work = [&](const Game& game, KeyedRecord& kept, Job) {
-    kept.text.clear();
-    const bool passes =
-        (!filter.invert || admit(game)) && filter.criteria.moves_allow(game) && filter.partition.holds(game);
-    if (passes == filter.invert) return;
-    if (dedupes) kept.key = duplicate_key(game, filter.dedupe);
-    append_game(kept.text, game, format);
-  };
-  const auto emit = [&](const KeyedRecord& kept) {
-    if (kept.text.empty() || (dedupes && !seen.insert(kept.key))) return true;
-    out.write(kept.text);
-    return ++written != filter.limit;
-  };
-  GameQuery query;
-  if (!filter.invert) query.admit = admit;
-  map_games<KeyedRecord>(input, query, {work, emit, [&out] { out.flush(); }}, log);
+  FilterPass(filter, format, input.threads, log).run(input, path, log);
 }
 
 }  // namespace plypipe::inline games

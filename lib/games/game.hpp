@@ -68,6 +68,11 @@ enum class Speed : std::uint8_t { Unknown, UltraBullet, Bullet, Blitz, Rapid, Cl
 inline constexpr std::array<std::string_view, 7> kSpeedNames{
     "unknown", "ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"};
 
+struct Period {
+  double base, increment;  // In seconds.
+};
+std::optional<Period> first_period(std::string_view time_control);
+
 // Lichess's classes, by the seconds that 40 moves may take: the base time and 40 increments.
 Speed speed_of(std::string_view time_control);
 

@@ -1,10 +1,12 @@
 #include "io/file.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -61,6 +63,33 @@ void write_all(int fd, std::string_view bytes, std::string_view place) {
     } else if (errno != EINTR) {
       throw_errno(place, "write");
     }
+  }
+}
+
+NamelessFile::~NamelessFile() {
+  if (fd_ >= 0) close(fd_);
+}
+
+void NamelessFile::append(std::string_view bytes) {
+  if (fd_ < 0) {
+    const char* chosen = std::getenv("TMPDIR");
+    const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+    name_ = "the spool file in " + folder + " (set TMPDIR to move it)";
+    std::string path = folder + "/plypipe-spool-XXXXXX";
+    fd_ = mkostemp(path.data(), O_CLOEXEC);
+    if (fd_ < 0) throw_errno(name_, "create");
+    unlink(path.c_str());
+  }
+  write_all(fd_, bytes, name_);
+  size_ += bytes.size();
+}
+
+void NamelessFile::read(std::uint64_t offset, std::span<char> to) const {
+  for (std::size_t done = 0; done < to.size();) {
+    const ssize_t got = pread(fd_, &to[done], to.size() - done, static_cast<off_t>(offset + done));
+    if (got == 0) throw Error(name_, "has shrunk");
+    if (got < 0 && errno != EINTR) throw_errno(name_, "read");
+    if (got > 0) done += got;
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,24 @@ std::string own_folder();  // That of the running program.
 
 // Goes on from the hash `seed`. A file that cannot be read leaves it as it is.
 std::uint64_t hash_file(const std::string& path, std::uint64_t seed);
+
+// A file in $TMPDIR that has no name, and so cannot outlive the program. It is made when first written to.
+class NamelessFile {
+ public:
+  NamelessFile() = default;
+  NamelessFile(const NamelessFile&) = delete;
+  NamelessFile& operator=(const NamelessFile&) = delete;
+  ~NamelessFile();
+
+  std::uint64_t size() const { return size_; }
+  void append(std::string_view bytes);  // Throws Error when the disk is full.
+  void read(std::uint64_t offset, std::span<char> to) const;
+
+ private:
+  std::string name_;
+  int fd_ = -1;
+  std::uint64_t size_ = 0;
+};
 
 // Throws Error, naming `place`; or OutputClosed if the reader of stdout has gone.
 void write_all(int fd, std::string_view bytes, std::string_view place);

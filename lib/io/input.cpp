@@ -75,6 +75,7 @@ std::string_view describe(StreamKind kind) {
     case StreamKind::Games: return "games";
     case StreamKind::Tensors: return "a tensor stream";
     case StreamKind::Npy: return "a numpy array";
+    case StreamKind::Samples: return "a sample stream";
     case StreamKind::Model: return "a model";
     case StreamKind::Binary: break;
   }
@@ -84,6 +85,7 @@ std::string_view describe(StreamKind kind) {
 std::string_view advice(StreamKind found, StreamKind wanted) {
   if (wanted == StreamKind::Tensors && found == StreamKind::Npy)
     return "; run pos2tensor without --format npy";
+  if (found == StreamKind::Samples) return "; that is for the Python package";
   if (wanted == StreamKind::Tensors) return "; pipe games through pos2tensor first";
   if (found == StreamKind::Tensors || found == StreamKind::Npy) return "; leave pos2tensor out of the pipe";
   if (found == StreamKind::Model) return "; a model goes after --model";
@@ -104,6 +106,7 @@ StreamKind sniff_kind(Input& input) {
   const std::string_view start = input.peek_available(8).substr(0, 100);
   if (start.empty()) return StreamKind::Empty;
   if (start.starts_with(kTensorMagic)) return StreamKind::Tensors;
+  if (start.starts_with(kSampleMagic)) return StreamKind::Samples;
   if (start.starts_with("\x93NUMPY")) return StreamKind::Npy;
   // Safetensors: the header's size in 64 bits, then JSON.
   if (start.size() > 8 && start.substr(4, 5) == std::string_view("\0\0\0\0{", 5)) return StreamKind::Model;

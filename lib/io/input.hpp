@@ -24,8 +24,8 @@ struct InputOptions {
   std::string rejects_path;
 };
 
-// The first bytes of the tensor stream.
-inline constexpr std::string_view kTensorMagic = "\x89PLYTENS";
+// The first bytes of the tensor stream and of the sample stream.
+inline constexpr std::string_view kTensorMagic = "\x89PLYTENS", kSampleMagic = "\x89PLYSAMP";
 
 enum class StreamKind {
   Empty,
@@ -33,6 +33,7 @@ enum class StreamKind {
   Games,
   Tensors,
   Npy,
+  Samples,
   Model,
   Binary,
 };

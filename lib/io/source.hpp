@@ -74,6 +74,7 @@ class LineReader {
   std::optional<std::string_view> next();
 
   std::string where() const;  // "FILE:LINE" of the line last returned.
+  std::uint64_t line_number() const { return number_; }
   const Input& input() const { return input_; }
 
  private:

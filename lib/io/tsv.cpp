@@ -86,4 +86,20 @@ bool TsvReader::read_fields() {
   return true;
 }
 
+std::string aligned(std::string_view table) {
+  std::vector<std::vector<std::string_view>> rows;
+  std::vector<std::size_t> widths;
+  for (const std::string_view line : split(trim(table), '\n')) {
+    const auto& fields = rows.emplace_back(split(line, '\t'));
+    widths.resize(std::max(widths.size(), fields.size()));
+    for (std::size_t i = 0; i < fields.size(); ++i) widths[i] = std::max(widths[i], fields[i].size());
+  }
+  std::string out;
+  for (const auto& fields : rows) {
+    for (std::size_t i = 0; i + 1 < fields.size(); ++i) out += fmt::format("{:{}}  ", fields[i], widths[i]);
+    out.append(fields.back()).push_back('\n');
+  }
+  return out;
+}
+
 }  // namespace plypipe::inline io

@@ -77,6 +77,7 @@ class TsvReader {
   // Throws "FILE:LINE: NAME is 'text', not WANTED".
   [[noreturn]] void throw_bad_field(Column column, std::string_view wanted) const;
 
+  std::size_t line() const { return lines_.line_number(); }
   std::string where() const { return lines_.where(); }
   const std::string& name() const { return lines_.input().name(); }
 
@@ -87,5 +88,8 @@ class TsvReader {
   std::vector<std::string> header_;
   std::vector<std::string> fields_;
 };
+
+// A table with spaces for its tabs, in columns, for people to read.
+std::string aligned(std::string_view table);
 
 }  // namespace plypipe::inline io

@@ -61,10 +61,6 @@ std::string text_row(std::string_view label, const GameCounts& counts) {
   return fmt::format("{:<24}{:>8}{:>8}{:>8}\n", label, counts[2], counts[1], counts[0]);
 }
 
-std::string json_members(const GameCounts& counts) {
-  return fmt::format(R"("wins":{},"draws":{},"losses":{})", counts[2], counts[1], counts[0]);
-}
-
 std::string json_number(std::optional<double> number) {
   return number && std::isfinite(*number) ? fmt::format("{:.4f}", *number) : "null";
 }
@@ -197,6 +193,10 @@ std::string match_table_row(std::string_view match, const MatchResults& results)
   add(plies.empty() ? NAN : static_cast<double>(plies[(plies.size() - 1) / 2] + plies[plies.size() / 2]) / 2);
   row.end();
   return out;
+}
+
+std::string json_members(const GameCounts& counts) {
+  return fmt::format(R"("wins":{},"draws":{},"losses":{})", counts[2], counts[1], counts[0]);
 }
 
 }  // namespace plypipe::match

@@ -63,6 +63,8 @@ class Tally {
   KeySet seen_;
 };
 
+std::string json_members(const GameCounts& counts);
+
 // The results must hold a game.
 std::string match_report_text(const MatchResults& results, const std::optional<Sprt>& test);
 std::string match_report_json(const MatchResults& results, const std::optional<Sprt>& test);

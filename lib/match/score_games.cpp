@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/parallel.hpp"
+#include "games/formats/pgn/writer.hpp"
 #include "match/referee.hpp"
 #include "match/retry.hpp"
 
@@ -14,6 +15,7 @@ struct ScoredGame {
   std::string place;
   std::string trouble;  // Why the game has not been scored.
   bool engine_failed = false;
+  std::vector<Review> reviews;
 };
 
 std::optional<Eval> eval_at(const History& game, engine::Engine& engine, const engine::Limits& limits) {
@@ -21,6 +23,21 @@ std::optional<Eval> eval_at(const History& game, engine::Engine& engine, const e
   const auto score = engine.analyse(engine::request_for(game, limits)).score;
   if (!score) return std::nullopt;
   return score->for_white(game.now.mover());
+}
+
+std::vector<Review> review(const Game& game, engine::Engine& engine, const engine::Limits& limits) {
+  std::vector<Review> reviews(game.moves.size());
+  History so_far{game.start};
+  for (std::size_t i = 0; i < game.moves.size(); so_far.play(game.moves[i++])) {
+    const auto quality = quality_of(game, i);
+    if (!quality || quality->judgment == Judgment::None) continue;
+    // The best of the other moves, as a shallow search may well prefer the one that then proved bad.
+    engine::Request request = engine::request_for(so_far, limits);
+    request.restricted = std::erase(request.candidates, game.moves[i]) > 0;
+    reviews[i] = {quality->judgment, request.candidates.empty() ? Move{} : engine.analyse(request).move};
+    if (reviews[i].better == game.moves[i]) reviews[i].better = {};
+  }
+  return reviews;
 }
 
 void score(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& settings, const Log& log) {
@@ -40,7 +57,8 @@ void score(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& sett
         const bool keep = settings.keep_evals && !game.evals.empty() && game.evals[evals.size()];
         evals.push_back(keep ? game.evals[evals.size()] : eval_at(so_far, engine, settings.limits));
       }
-      game.evals = std::move(evals);
+      game.evals = evals;
+      if (settings.annotate) scored.reviews = review(game, engine, settings.limits);
     } catch (const engine::EngineFailure& failure) {
       if (!place.is_certain_after(evals.size())) throw;
       scored.trouble = failure.what();
@@ -67,7 +85,8 @@ void score_games(const InputOptions& input, const ScoreSettings& settings, Outpu
       log.note(fmt::format("{}: {}; not scored", scored.place, scored.trouble));
     }
     std::string record;
-    append_game(record, scored.game, settings.format);
+    settings.annotate ? append_pgn(record, scored.game, scored.reviews)
+                      : append_game(record, scored.game, settings.format);
     scored.engine_failed ? streak.failed(record, scored.trouble) : streak.succeeded(record);
     return true;
   };

@@ -11,6 +11,7 @@ struct ScoreSettings {
   engine::Factory engine;
   engine::Limits limits;
   bool keep_evals = false;  // Score only the moves that have none.
+  bool annotate = false;    // Write PGN with a review of each move.
   int retries = 3;
   unsigned jobs = 1;
   GameFormat format = GameFormat::Jsonl;

@@ -70,7 +70,7 @@ class HumanEngine : public engine::Engine {
   std::vector<engine::Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
                                            const engine::Limits& limits,
                                            const engine::GameContext& context) override {
-    if (searches_) return engine::Engine::analyse_game(game, plies, limits, context);
+    if (searches_ || context.before_each) return engine::Engine::analyse_game(game, plies, limits, context);
     const std::array conditions{persona_.in_record(context, White), persona_.in_record(context, Black)};
     std::vector<engine::Answer> answers;
     predictor_.predict_game(game, plies, conditions, [&](auto moves, auto log_probabilities) {

@@ -23,9 +23,9 @@ namespace {
 constexpr std::string_view kDivider = "<end of a plypipe picture>";
 
 // A file without a name, which cannot fill up as a pipe would.
-class NamelessFile {
+class StreamFile {
  public:
-  explicit NamelessFile(std::string_view bytes = "") : file_(std::tmpfile(), std::fclose) {
+  explicit StreamFile(std::string_view bytes = "") : file_(std::tmpfile(), std::fclose) {
     if (!file_) throw_errno("a temporary file", "create");
     std::fwrite(bytes.data(), 1, bytes.size(), file_.get());
     seek_start();
@@ -53,7 +53,7 @@ class NamelessFile {
 };
 
 // Whether gnuplot succeeded, with these as its stdin, stdout and stderr.
-bool run_with(const std::array<NamelessFile, 3>& streams) {
+bool run_with(const std::array<StreamFile, 3>& streams) {
   try {
     return wait_for(spawn({"gnuplot", "--default-settings"},
                           {streams[0].descriptor(), streams[1].descriptor(), streams[2].descriptor()})) == 0;
@@ -229,7 +229,7 @@ std::vector<std::string> run_gnuplot(const std::vector<std::string>& scripts) {
   std::string commands = "set encoding utf8\nset print '-'\n";
   for (const std::string& script : scripts)
     commands.append(script).append("print '").append(kDivider).append("'\n");
-  std::array<NamelessFile, 3> streams{NamelessFile(commands), NamelessFile(), NamelessFile()};
+  std::array<StreamFile, 3> streams{StreamFile(commands), StreamFile(), StreamFile()};
   if (!run_with(streams)) {
     const std::string messages = streams[2].read();
     const std::string_view last = trim(split(trim(messages), '\n').back());

@@ -15,7 +15,9 @@ namespace {
 Scores select(const Scores& scores, std::string_view by, std::string_view metric) {
   Scores rows;
   for (const ScoreRow& row : scores)
-    if (row.by == by && row.metric == metric && row.predictor != "difference") rows.push_back(row);
+    if (row.by == by && row.metric == metric && row.predictor != "difference" &&
+        row.predictor.find(" minus ") == std::string::npos)
+      rows.push_back(row);
   return rows;
 }
 

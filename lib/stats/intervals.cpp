@@ -10,6 +10,9 @@
 namespace plypipe::inline stats {
 namespace {
 
+// So few may all agree by chance, which then says nothing of their spread.
+constexpr double kFewClusters = 30;
+
 double student_quantile(double freedom) {
   return boost::math::quantile(boost::math::students_t(freedom), 0.975);
 }
@@ -39,6 +42,7 @@ void ClusteredMean::add(Cluster cluster, double value) {
   }
   open_sum_ += value;
   open_size_ += 1;
+  all_trials_ &= value == 0 || value == 1;
   ++count_;
 }
 
@@ -63,16 +67,19 @@ Estimate ClusteredMean::mean() const {
   const double mean = all.s / static_cast<double>(count_);
   if (all.clusters < 2) return {mean};
   const double margin = student_quantile(all.clusters - 1) * std::sqrt(variance_of_mean());
+  if (all.clusters < kFewClusters && margin <= 1e-6 * std::abs(mean)) return {mean};
   return {mean, mean - margin, mean + margin};
 }
 
 Estimate ClusteredMean::share() const {
-  const Estimate plain = mean();
-  if (std::isnan(plain.low)) return plain;
+  const double p = mean().value, clusters = moments().clusters;
+  if (clusters < 2) return {p};
   // How many independent trials would vary as much. Where nothing varies, a cluster counts as one.
-  const double p = plain.value, variance = variance_of_mean(), clusters = moments().clusters;
-  const double trials = plain.high - plain.low > 1e-9 ? p * (1 - p) / variance : clusters;
-  const double pull = kZ95 * kZ95 / trials;
+  const double variance = variance_of_mean(), t = student_quantile(clusters - 1);
+  double trials = variance > 1e-15 ? p * (1 - p) / variance : clusters;
+  // Korn and Graubard: clusters that happen to agree do not make more trials than there are.
+  if (all_trials_) trials = std::min(trials, static_cast<double>(count_));
+  const double pull = t * t / trials;
   const double middle = (p + pull / 2) / (1 + pull);
   const double margin = std::sqrt(pull * p * (1 - p) + pull * pull / 4) / (1 + pull);
   return {p, middle - margin, middle + margin};
@@ -95,8 +102,8 @@ Estimate clustered_median(std::span<const Observation> observations) {
   for (const auto& [cluster, value] : observations)
     below.add(cluster, value == median ? 0.5 : value < median);
   const Estimate share = below.mean();
-  if (std::isnan(share.low)) return {median};
   const double margin = share.high - share.value;
+  if (std::isnan(margin) || margin >= 0.5) return {median};
   return {median, quantile(sorted, 0.5 - margin), quantile(sorted, 0.5 + margin)};
 }
 

@@ -11,7 +11,7 @@ namespace plypipe::inline stats {
 
 inline constexpr double kZ95 = 1.959963984540054;  // The 97.5% point of the normal distribution.
 
-// What cannot be told is NaN: the ends of an interval need two clusters.
+// What cannot be told is NaN: the ends of an interval need two clusters, and more where they agree.
 struct Estimate {
   static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
@@ -47,6 +47,7 @@ class ClusteredMean {
   Cluster open_{};
   double open_sum_ = 0, open_size_ = 0;
   std::uint64_t count_ = 0;
+  bool all_trials_ = true;  // Every value is 0 or 1.
 };
 
 struct Observation {

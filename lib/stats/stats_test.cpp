@@ -8,6 +8,7 @@
 #include "stats/elo.hpp"
 #include "stats/intervals.hpp"
 #include "stats/linear.hpp"
+#include "stats/ratings.hpp"
 
 namespace plypipe::inline stats {
 namespace {
@@ -126,7 +127,7 @@ TEST_CASE("independent values get Student's interval, and copies within a cluste
 
 TEST_CASE("a share of nothing but successes keeps an interval") {
   const Estimate share = mean_of(std::vector(10, 1.0), 3).share();
-  CHECK(share.low == doctest::Approx(0.7225).epsilon(1e-3));
+  CHECK(share.low == doctest::Approx(10 / (10 + 2.262 * 2.262)).epsilon(1e-3));
   CHECK(share.high == doctest::Approx(1));
 }
 
@@ -181,5 +182,30 @@ TEST_CASE("a ridge of as many samples as there are halves a weight") {
   for (int i = 0; i < 4; ++i) regression.add(std::vector{3.0}, 6);
   CHECK(regression.solve(4)[0] == doctest::Approx(1));
 }
+
+namespace {
+
+TEST_CASE("the intervals of a rating list cover the true ratings") {
+  const std::array<double, 4> truth{-150, -20, 50, 120};
+  Random random(Seed{5});
+  int covered = 0;
+  for (int trial = 0; trial < 150; ++trial) {
+    std::vector<Meeting> meetings{{0, 1}, {1, 2}, {2, 3}, {1, 3}};
+    for (Meeting& meeting : meetings) {
+      const double expected = score_of_elo(truth[meeting.player] - truth[meeting.opponent]);
+      for (int game = 0; game < 60; ++game) {
+        const double luck = random.uniform();
+        ++meeting.games[int{luck < expected - 0.2} + int{luck < expected + 0.2}];
+      }
+    }
+    const std::vector<Rating> ratings = fit_ratings(truth.size(), meetings);
+    for (std::size_t i = 0; i < truth.size(); ++i)
+      covered += int{std::abs(ratings[i].elo - truth[i]) < ratings[i].margin};
+  }
+  CHECK(covered > 550);
+  CHECK(covered < 590);
+}
+
+}  // namespace
 
 }  // namespace plypipe::inline stats

@@ -28,11 +28,18 @@ class Exporter {
         label_(is_trainer_text(settings.format) ? Label::Eval : settings.label),
         out_(settings.path,
              is_trainer_text(settings.format) ? Output::Content::Text : Output::Content::Binary) {
+    if (const Sampling& sampling = settings.sampling; !sampling.fields.empty()) {
+      const bool streams = settings.format == TensorFormat::Samples;
+      samples_.emplace(sampling.fields, settings.layout, settings.eval_scale,
+                       streams ? SampleEncoder::Ones::Bits : SampleEncoder::Ones::Bytes);
+      shuffler_.emplace(sampling.shuffle, samples_->row_size(), sampling.seed);
+      if (streams) out_.write(samples_->stream_header());
+    }
     if (settings_.format == TensorFormat::Compact) out_.write(tensor_header(label_));
     if (settings_.format == TensorFormat::Npy) {
       if (!out_.can_rewrite_start())
         throw UsageError("--format npy needs -o FILE, a regular file without .zst");
-      out_.write(npy_header(settings_.layout, 0));
+      out_.write(npy_start(0));
     }
   }
 
@@ -41,28 +48,44 @@ class Exporter {
     encoded.bytes.clear();
     encoded.ends.clear();
     encoded.counts = {};
+    const auto kept = [&](const Position& position) {
+      ++encoded.counts[Kept];
+      if (settings_.dedupe) encoded.ends.emplace_back(position_key(position), encoded.bytes.size());
+    };
+    if (samples_) {
+      const SampleEncoder::GameFacts facts(game);
+      for (const Turn& turn : sampled_turns(game, settings_.sampling, settings_.drop)) {
+        samples_->append(encoded.bytes, facts, turn);
+        kept(turn.position);
+      }
+      return;
+    }
     PositionFilter filter(settings_.drop, game.start);
     for (GamePositions at(game); at.advance();) {
-      const Fate fate = filter.drops(at.position(), at.record()) ? Dropped : label(at.record());
-      ++encoded.counts[fate];
-      if (fate != Kept) continue;
-      append(encoded.bytes, at.position(), at.record());
-      if (settings_.dedupe) encoded.ends.emplace_back(position_key(at.position()), encoded.bytes.size());
+      TensorRecord& record = at.record();
+      filter.reach(at.position());
+      if (const Fate fate = filter.drops(at.position(), record.next, record.ply) ? Dropped : label(record);
+          fate != Kept) {
+        ++encoded.counts[fate];
+        continue;
+      }
+      append(encoded.bytes, at.position(), record);
+      kept(at.position());
     }
   }
 
   bool emit(Encoded& encoded) {
     for (std::size_t fate = 0; fate < FateCount; ++fate) counts_[fate] += encoded.counts[fate];
-    if (!settings_.dedupe) out_.write(encoded.bytes);
+    if (!settings_.dedupe) write(encoded.bytes);
     for (std::size_t start = 0; const auto& [key, end] : encoded.ends) {
       if (seen_.insert(static_cast<std::uint64_t>(key))) {
-        out_.write(std::string_view(encoded.bytes).substr(start, end - start));
+        write(std::string_view(encoded.bytes).substr(start, end - start));
       } else {
         ++duplicates_;
       }
       start = end;
     }
-    if (settings_.format == TensorFormat::Npy)
+    if (settings_.format == TensorFormat::Npy || samples_)
       encoded.bytes = std::string();  // Too large to keep for each game.
     return true;
   }
@@ -71,8 +94,13 @@ class Exporter {
 
   void finish(const Log& log) {
     const std::uint64_t written = counts_[Kept] - duplicates_;
+    if (samples_) {
+      while (shuffler_->take(waiting_)) write_blocks(kBlockRows);
+      write_blocks(1);
+    }
+    if (settings_.format == TensorFormat::Samples) out_.write(bytes_of(std::uint32_t{0}));
     if (settings_.format == TensorFormat::Compact) out_.write(tensor_trailer(written));
-    if (settings_.format == TensorFormat::Npy) out_.rewrite_start(npy_header(settings_.layout, written));
+    if (settings_.format == TensorFormat::Npy) out_.rewrite_start(npy_start(written));
     out_.finish();
 
     std::string causes;
@@ -90,6 +118,28 @@ class Exporter {
   }
 
  private:
+  static constexpr std::size_t kBlockRows = 1024;
+
+  std::string npy_start(std::uint64_t rows) const {
+    return npy_header(samples_ ? samples_->npy_fields() : labelled_npy_fields(settings_.layout), rows);
+  }
+
+  void write(std::string_view rows) {
+    if (!samples_) return out_.write(rows);
+    shuffler_->add(rows, waiting_);
+    write_blocks(kBlockRows);
+  }
+
+  void write_blocks(std::size_t least_rows) {
+    const std::size_t row_size = samples_->row_size();
+    while (waiting_.size() >= least_rows * row_size) {
+      const std::size_t rows = std::min(waiting_.size() / row_size, kBlockRows);
+      if (settings_.format == TensorFormat::Samples) out_.write(bytes_of(static_cast<std::uint32_t>(rows)));
+      out_.write(std::string_view(waiting_).substr(0, rows * row_size));
+      waiting_.erase(0, rows * row_size);
+    }
+  }
+
   // Gives the record its label, or says what it lacks for this format.
   Fate label(TensorRecord& record) const {
     if (settings_.eval_scale != 1) record.score = record.score.scaled(settings_.eval_scale);
@@ -108,6 +158,7 @@ class Exporter {
       case TensorFormat::Npy: append_npy_row(bytes, settings_.layout, position, record.label); break;
       case TensorFormat::Bullet: append_bullet_line(bytes, position, record); break;
       case TensorFormat::Plain: append_plain_entry(bytes, position, record); break;
+      case TensorFormat::Samples: break;
     }
   }
 
@@ -115,6 +166,9 @@ class Exporter {
   Label label_;
   Output out_;
   std::array<std::uint64_t, FateCount> counts_{};
+  std::optional<SampleEncoder> samples_;
+  std::optional<ShuffleBuffer> shuffler_;
+  std::string waiting_;  // Samples for the next block.
   KeySet seen_;
   std::uint64_t duplicates_ = 0;
 };
@@ -124,7 +178,7 @@ class Exporter {
 void export_positions(const InputOptions& input, const Export& settings, const Log& log) {
   Exporter exporter(settings);
   map_games<Encoded>(
-      input, {{.fields = false, .tags = false}},
+      input, {{.fields = !settings.sampling.fields.empty(), .tags = false}},
       {.work = [&](const Game& game, Encoded& encoded, Job) { exporter.encode(game, encoded); },
        .emit = [&](Encoded& encoded) { return exporter.emit(encoded); },
        .flush = [&] { exporter.flush(); }},

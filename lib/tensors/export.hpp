@@ -6,10 +6,11 @@
 #include "tensors/formats.hpp"
 #include "tensors/positions.hpp"
 #include "tensors/record.hpp"
+#include "tensors/samples.hpp"
 
 namespace plypipe::tensors {
 
-enum class TensorFormat { Compact, Npy, Bullet, Plain };
+enum class TensorFormat { Compact, Npy, Bullet, Plain, Samples };
 
 // Other trainers' text, which holds an eval and a result in place of a label.
 constexpr bool is_trainer_text(TensorFormat format) {
@@ -23,10 +24,12 @@ struct Export {
   double eval_scale = 1;
   DenseLayout layout;
   DropRules drop;
+  Sampling sampling;    // With any fields, samples take the place of labelled positions.
   bool dedupe = false;  // Keep a position only the first time, over all games.
 };
 
-// Writes the position after each move of each game, and tells the log what was left out and why.
+// Writes the position after each move of each game, or the sample before it, and tells the log what was left
+// out and why.
 void export_positions(const InputOptions& input, const Export& settings, const Log& log);
 
 }  // namespace plypipe::tensors

@@ -17,13 +17,44 @@ struct DenseLayout {
   // With Black to move, ranks are flipped, colours swapped and the label negated. Not so the side plane.
   bool mover_view = false;
 
+  Color viewer(const Position& position) const { return mover_view ? position.mover() : White; }
   std::size_t planes() const {
     return 12 + (side_plane ? 1 : 0) + (castling_planes ? 4 : 0) + (en_passant_plane ? 1 : 0);
   }
 };
 
-// The start of a .npy file of `rows` rows with the fields x and y. Its size does not depend on `rows`.
-std::string npy_header(const DenseLayout& layout, std::uint64_t rows);
+// Calls `set` with the index of each one in the board.
+template <class Set>
+void for_each_one(const DenseLayout& layout, const Position& position, const Set& set) {
+  const Color viewer = layout.viewer(position);
+  const std::size_t planes = layout.planes();
+  std::size_t plane = 0;
+  const auto add_plane = [&](Bitboard ones) {
+    for (const Square square : Squares(ones))
+      set((viewer == White ? flip_rank(square) : square) * planes + plane);
+    ++plane;
+  };
+  const auto add_uniform_plane = [&](bool ones) { add_plane(ones ? ~Bitboard{0} : 0); };
+
+  for (const Color color : {viewer, ~viewer})
+    for (const PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King})
+      add_plane(position.pieces(color, type));
+  if (layout.side_plane) add_uniform_plane(position.mover() == White);
+  if (layout.castling_planes)
+    for (const Color color : {viewer, ~viewer})
+      for (const Wing wing : {Wing::Kingside, Wing::Queenside})
+        add_uniform_plane(position.castling_rook(color, wing) != NoSquare);
+  if (layout.en_passant_plane) add_plane(position.en_passant() == NoSquare ? 0 : bit(position.en_passant()));
+}
+
+// Subtraction, unlike negation, makes no negative zero.
+constexpr float seen_by(Color viewer, float for_white) { return viewer == White ? for_white : 0 - for_white; }
+
+// The start of a .npy file, whose size does not depend on `rows`. `fields` is a list in numpy's notation.
+std::string npy_header(std::string_view fields, std::uint64_t rows);
+
+// Rows of a board x and a label y.
+std::string labelled_npy_fields(const DenseLayout& layout);
 void append_npy_row(std::string& out, const DenseLayout& layout, const Position& position, float white_label);
 
 // The text formats of other NNUE trainers. The record must be the position's, with a score and a result.

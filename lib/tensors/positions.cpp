@@ -121,11 +121,12 @@ bool GamePositions::advance() {
   return true;
 }
 
-bool PositionFilter::drops(const Position& position, const TensorRecord& record) {
+void PositionFilter::reach(const Position& position) {
   if (rules_.repeats) repetitions_.add(position);
-  if (rules_.repeats && repetitions_.times_seen() > 0) return true;
-  const Move next = record.next;
-  return record.ply < rules_.early_plies ||
+}
+
+bool PositionFilter::drops(const Position& position, Move next, std::size_t earlier) const {
+  return earlier < rules_.early_plies || (rules_.repeats && repetitions_.times_seen() > 0) ||
          (rules_.captures && next && (position.is_capture(next) || next.kind() == Move::Promotion)) ||
          (rules_.checks && position.in_check()) || (rules_.hanging && can_win_material(position));
 }

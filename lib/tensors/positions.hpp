@@ -37,12 +37,14 @@ struct DropRules {
   bool repeats = false;   // The position has occurred before in its game.
 };
 
-// Applies the rules to one game. It must see every position, in order.
+// Applies the rules to one game.
 class PositionFilter {
  public:
   PositionFilter(const DropRules& rules, const Position& start) : rules_(rules), repetitions_(start) {}
 
-  bool drops(const Position& position, const TensorRecord& record);
+  void reach(const Position& position);  // Call it after every move.
+  // Of the position last reached, which has so many `earlier` ones in the dataset's view of the game.
+  bool drops(const Position& position, Move next, std::size_t earlier) const;
 
  private:
   DropRules rules_;

@@ -16,23 +16,12 @@
 namespace plypipe::tokens {
 namespace {
 
-std::vector<Move> possible_moves() {
-  std::vector<Move> moves;
-  for (const Square from : Squares(~Bitboard{0})) {
-    for (const Square to : Squares(piece_attacks(Queen, from, 0) | knight_attacks(from)))
-      moves.emplace_back(from, to);
-    const Bitboard promotions = has(kBackRanks, from) ? 0 : king_attacks(from) & kBackRanks;
-    for (const Square to : Squares(promotions))
-      for (const PieceType promoted : {Knight, Bishop, Rook, Queen}) moves.emplace_back(from, to, promoted);
-  }
-  return moves;
-}
-
 constexpr int kRatingBands = 40;
 constexpr int kFirstRating = 3;  // For each colour: unknown, then the bands.
 constexpr int kFirstSpeed = kFirstRating + 2 * (1 + kRatingBands);
 constexpr int kFirstResult = kFirstSpeed + static_cast<int>(kSpeedNames.size());
-constexpr std::size_t kReserved = 144;  // With the UCI moves, a multiple of 64, which suits matrix products.
+constexpr std::size_t kReserved =
+    MoveIds::kFirst;  // With the UCI moves, a multiple of 64, which suits matrix products.
 
 }  // namespace
 
@@ -87,15 +76,7 @@ std::optional<Notation> Vocabulary::notation() const {
   return 2 * coordinates > moves ? Notation::Uci : Notation::San;
 }
 
-TokenId uci_token(Move move) {
-  static const std::vector<TokenId> by_bits = [] {
-    std::vector<TokenId> ids(std::size_t{1} << 16);
-    for (const Move possible : possible_moves())
-      ids[possible.bits()] = *Vocabulary::uci().find(to_uci(possible, false));
-    return ids;
-  }();
-  return by_bits[(move.kind() == Move::Promotion ? move : Move(move.from(), uci_target(move, false))).bits()];
-}
+TokenId uci_token(Move move) { return static_cast<TokenId>(move_ids().of(move, false)); }
 
 const std::vector<std::string>& reserved_tokens() {
   static const std::vector<std::string> reserved = [] {

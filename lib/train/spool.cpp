@@ -1,11 +1,6 @@
 #include "train/spool.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
@@ -19,20 +14,6 @@ constexpr std::size_t kBlockSize = std::size_t{32} << 10;
 
 }  // namespace
 
-Spool::~Spool() {
-  if (fd_ >= 0) close(fd_);
-}
-
-void Spool::create() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  name_ = "the spool file in " + folder + " (set TMPDIR to move it)";
-  std::string path = folder + "/plypipe-spool-XXXXXX";
-  fd_ = mkostemp(path.data(), O_CLOEXEC);
-  if (fd_ < 0) throw_errno(name_, "create");
-  unlink(path.c_str());
-}
-
 void Spool::add(std::string_view record) {
   pending_ += bytes_of(static_cast<RecordSize>(record.size()));
   pending_ += record;
@@ -42,23 +23,13 @@ void Spool::add(std::string_view record) {
 
 void Spool::flush() {
   if (pending_.empty()) return;
-  if (fd_ < 0) create();
-  write_all(fd_, pending_, name_);
-  blocks_.push_back({bytes_, static_cast<std::uint32_t>(pending_.size()), pending_records_});
+  blocks_.push_back({file_.size(), static_cast<std::uint32_t>(pending_.size()), pending_records_});
+  file_.append(pending_);
   hash_ = hash_bytes(pending_, hash_);
-  bytes_ += pending_.size();
+
   records_ += pending_records_;
   pending_.clear();
   pending_records_ = 0;
-}
-
-void Spool::read(const Block& block, char* to) const {
-  for (std::size_t done = 0; done < block.size;) {
-    const ssize_t got = pread(fd_, to + done, block.size - done, static_cast<off_t>(block.offset + done));
-    if (got == 0) throw Error(name_, "has shrunk");
-    if (got < 0 && errno != EINTR) throw_errno(name_, "read");
-    if (got > 0) done += got;
-  }
 }
 
 void Spool::each_record(const std::function<void(std::string_view)>& visit) const {

@@ -9,6 +9,7 @@
 
 #include "base/bytes.hpp"
 #include "base/random.hpp"
+#include "io/file.hpp"
 #include "train/learner.hpp"
 
 namespace plypipe::train {
@@ -24,19 +25,14 @@ class Spool {
     std::uint32_t size, records;
   };
 
-  Spool() = default;
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
-  ~Spool();
-
   void add(std::string_view record);  // Throws Error when the disk is full.
   void flush();                       // Makes all that was added show in the functions below.
 
   std::uint64_t records() const { return records_; }
-  std::uint64_t bytes() const { return bytes_; }
+  std::uint64_t bytes() const { return file_.size(); }
   std::uint64_t hash() const { return hash_; }
   const std::vector<Block>& blocks() const { return blocks_; }
-  void read(const Block& block, char* to) const;
+  void read(const Block& block, char* to) const { file_.read(block.offset, {to, block.size}); }
   void each_record(const std::function<void(std::string_view)>& visit) const;  // In the order of adding.
 
   static std::string_view record_at(const char* size_field) {
@@ -44,14 +40,11 @@ class Spool {
   }
 
  private:
-  void create();
-
-  std::string name_;
-  int fd_ = -1;
+  NamelessFile file_;
   std::string pending_;
   std::uint32_t pending_records_ = 0;
   std::vector<Block> blocks_;
-  std::uint64_t records_ = 0, bytes_ = 0, hash_ = 0;
+  std::uint64_t records_ = 0, hash_ = 0;
 };
 
 // What a trainer learns from and what it holds out, as records whose meaning only the Learner knows.

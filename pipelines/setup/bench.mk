@@ -17,5 +17,5 @@ bench-gpt: $(TOOLS) python-peers ## Time gptfit beside PyTorch, on GAMES=FILE
 bench-movevec: $(TOOLS) python-peers ## Time movevec beside gensim, on GAMES=FILE of 15,000 games or more
 	@PATH=$(abspath $(BUILD))/bin:$$PATH pipelines/bench/movevec-against-gensim $(PYTHON) $(PEER_GAMES)
 
-bench-tensors: $(TOOLS) python-peers | packages-bench ## Check and time pos2tensor against python-chess (DATA=DIR)
-	@$(WITH_PYTHON) pipelines/bench/run $(BUILD) $(REAL_GAMES) tensors
+bench-tensors: $(TOOLS) python-peers | packages-bench ## Time pos2tensor, gamemoves and batches beside python-chess (DATA=DIR)
+	@$(WITH_PYTHON) pipelines/bench/run $(BUILD) $(REAL_GAMES) tensors moves

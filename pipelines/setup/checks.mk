@@ -12,11 +12,11 @@ WITH_PYTHON = PYTHON=$$(realpath --no-symlinks "$$(command -v $(PYTHON))")
 
 CPP_FILES := $(LIB_FILES) $(shell find tools -name '*.[ch]pp')
 SHELL_SCRIPTS = $(shell grep -rlE '^(\#!.*(bash|bats|/sh)|\# shellcheck shell=)' .ci tools pipelines)
-PYTHON_SOURCES = $(shell find pipelines testdata tools -name '*.py')
+PYTHON_SOURCES = $(shell find pipelines testdata tools -path pipelines/python/build -prune -o -name '*.py' -print)
 FUZZERS := $(FUZZ_SOURCES:lib/%_fuzz.cpp=%)
 
 .PHONY: format lint lint-format lint-shell lint-python lint-layers lint-headers lint-tidy sanitize races run-races \
-	fuzz run-fuzzers python-peers test-gpt-peers gpt-reference test-cluster
+	fuzz run-fuzzers python-peers test-python-peers test-gpt-peers gpt-reference test-cluster
 
 format: | packages-lint ## Format the C++ in place
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
@@ -30,10 +30,11 @@ lint-shell: | packages-lint
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_SCRIPTS)
 
 lint-python: $(filter $(BUILD)/%,$(RUFF)) | packages-lint
-	@$(RUFF) check --quiet --no-cache --line-length 110 --select E,F,W,I,B,UP,ANN,SIM $(PYTHON_SOURCES)
+	@$(RUFF) check --quiet --no-cache --line-length 110 --select E,F,W,I,B,UP,ANN,SIM \
+		--config 'src = ["pipelines/python"]' --per-file-ignores '*_test.py:ANN' $(PYTHON_SOURCES)
 	@$(RUFF) format --quiet --no-cache --line-length 110 --diff $(PYTHON_SOURCES)
 	@mypy --strict --ignore-missing-imports --no-site-packages --no-error-summary \
-		--cache-dir $(BUILD)/mypy $(PYTHON_SOURCES)
+		--cache-dir $(BUILD)/mypy $(filter-out %_test.py,$(PYTHON_SOURCES))
 
 lint-layers:
 	@.ci/check-layers
@@ -83,6 +84,9 @@ test-cluster: $(TOOLS) $(FIXTURES) | packages-cluster ## Test sharding with a re
 	@pipelines/setup/daemon-packages
 	@tools/tests/cluster/with-daemons tools/tests/run $(BUILD) $(wildcard tools/tests/cluster/*.bats)
 
+test-python-peers: $(TOOLS) python-peers | packages-test ## Check against python-chess, pandas, DuckDB and PyTorch
+	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/python.bats
+
 test-gpt-peers: $(TOOLS) python-peers | packages-test ## Pass GPT-2 folders to transformers and back
 	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/gpt.bats
 
@@ -96,4 +100,4 @@ $(BUILD)/conda/ruff/bin/ruff:
 	@pipelines/setup/conda $(BUILD)/conda/ruff RUFF ruff
 
 $(BUILD)/conda/peers/bin/python:
-	@pipelines/setup/conda $(BUILD)/conda/peers PYTHON pytorch-cpu transformers chess gensim
+	@pipelines/setup/conda $(BUILD)/conda/peers PYTHON pytorch-cpu transformers chess gensim pandas python-duckdb pip

@@ -5,7 +5,7 @@ DESTDIR ?=
 
 COMPLETION := $(BUILD)/completion.bash
 PIPELINE_FILES = $(shell find pipelines \( -path pipelines/setup -o -path pipelines/bench -o -path pipelines/runs \
-	-o -name __pycache__ -o -name '.*' -o -name '*~' \) -prune -o -type f -print)
+	-o -path pipelines/python/build -o -name '*.egg-info' -o -name __pycache__ -o -name '.*' -o -name '*~' \) -prune -o -type f -print)
 INSTALLED = $(TOOLS) $(PAGES) $(COMPLETION) $(PIPELINE_FILES)
 
 # As one word of the shell. Not every shell expands the tilde in PREFIX=~/.local.

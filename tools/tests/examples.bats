@@ -25,7 +25,7 @@ try_text() {
   export -f try_page
   # shellcheck disable=SC2016
   printf '%s\0' "$ROOT/README.md" "$ROOT"/man/*.md | xargs -0 -n 1 -P 2 bash -c 'try_page "$1"' -
-  [[ -s plypipe.7.md/train.npy && -s README.md/train.bin ]]
+  [[ -s plypipe.7.md/mine.tsv && -s README.md/train.bin ]]
 }
 
 # fenced LANGUAGE PAGE

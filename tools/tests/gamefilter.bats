@@ -51,7 +51,7 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   run -0 gamefilter --strict --player b games.pgn
   same "$output" '{"white":"b","result":"*","moves":"e2e4"}'
   run -0 gamefilter --player c games.pgn
-  same "$output" ''
+  same "$output" 'gamefilter: none of the 2 games passes'
   run -1 gamefilter --player c <<< 'Dear diary'
 }
 

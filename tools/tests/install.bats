@@ -42,6 +42,11 @@ setup_file() {
   same "$(find "$INSTALLED" ! -type l ! -perm 644 ! -perm 755)" ''
 }
 
+@test "Python finds the installed package, and that finds its tools" {
+  count='import plypipe, sys; print(len(list(plypipe.games(sys.argv[1]))))'
+  same "$(env -i PYTHONUSERBASE="$INSTALLED" /usr/bin/python3 -B -c "$count" "$TESTDATA/sample.pgn")" 60
+}
+
 # installed_pipeline NAME ARGUMENT...: in cron's environment, where no other copy of the tools is found.
 installed_pipeline() {
   echo "$1.mk" >> tried
@@ -117,7 +122,7 @@ offers() {
     complete -p "$tool"
     same "$(offers "$tool" --vers)" --version
   done
-  same "$(offers gamecat -)" '--drop --set --to --output --strict --rejects --allow-truncated --threads --quiet --help --version'
+  same "$(offers gamecat -)" '--drop --set --name-openings --openings --to --output --strict --rejects --allow-truncated --threads --quiet --help --version'
   same "$(offers gamefilter --dedupe --spl)" '--split --split-by'
   same "$(offers gamecat --to '')" 'jsonl pgn csv'
   same "$(offers gamecat --to =)" 'jsonl pgn csv'

@@ -99,3 +99,24 @@ pairs() {
   same "$(cut -f 1-7,10,11 <<< "$output" | tr '\t\n' '| ')" \
     'match|games|wins|draws|losses|score|elo|forfeits|median_forfeit_ply lost|1|0|0|1|0||1|3 even|2|1|0|1|0.5|0|1|3 '
 }
+
+# meet WHITE BLACK RESULT TIMES
+meet() { for _ in $(seq "$4"); do printf '{"white":"%s","black":"%s","result":"%s","moves":""}\n' "${@:1:3}"; done; }
+
+@test "--ratings lists all players with a crosstable, and tells pools apart" {
+  { meet a b 1-0 30; meet b a 1-0 10; meet b c 1-0 30; meet c b 1-0 10; meet x y 1-0 2; meet z z 1-0 1; } > games.jsonl
+  run -0 matchstats --ratings --format tsv games.jsonl -o list.tsv
+  says '2 pools'
+  says 'not naming two different players: 1'
+  same "$(cut -f 2,3,6,11 --output-delimiter , list.tsv | tail -n +2 | xargs)" \
+    'a,186.6,40,1 b,0.0,80,1 c,-186.6,40,1 x,139.8,2,2 y,-139.8,2,2'
+  matchstats --ratings games.jsonl | grep -Eq '^2 +b +10/40 +- +30/40 +- +-$'
+  same "$(matchstats --ratings --json games.jsonl | jq 'select(.player == "c") | .opponents.b.losses')" 30
+}
+
+@test "--ratings takes any number of players" {
+  seq 3000 | jq -c '{white: "p\(. % 700)", black: "q\(. % 11)", result: ["1-0", "0-1", "1-0"][. % 3], moves: ""}' |
+    matchstats --ratings > list.txt
+  same "$(grep -c 'nan\|inf' list.txt || true)" 0
+  same "$(wc -l < list.txt)" $((1 + 711 + 2 + 2 * 3000))
+}

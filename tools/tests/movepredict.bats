@@ -104,3 +104,20 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
   run -1 movepredict --engine no-such-engine <<< "$GAME"
   run -1 movepredict --model no-such-model <<< "$GAME"
 }
+
+@test "an engine that is told the ratings chooses as the model does" {
+  gamefilter --limit 2 --elo 1: "$TESTDATA/sample.pgn" | gamecat --drop white,black > games.jsonl
+  movepredict --model human games.jsonl | cut -f 1,2,7 > model.tsv
+  engine=(movepredict --engine 'modeluci --model human' --nodes 1 --option Temperature=0 games.jsonl)
+  "${engine[@]}" --option 'UCI_Elo={elo}' --option 'Speed={speed}' --option 'Year={year}' | cut -f 1,2,7 | cmp - model.tsv
+  run -1 cmp model.tsv <("${engine[@]}" --option UCI_Elo=600 | cut -f 1,2,7)
+  run -2 "${engine[@]}" --option 'UCI_Elo={rating}'
+  says '{elo}'
+}
+
+@test "--send-clocks tells an engine both clocks" {
+  printf '#!/bin/sh\ntee heard | stockfish\n' > engine && chmod +x engine
+  printf '[TimeControl "60+2"]\n\n1. e4 {[%%clk 0:00:50]} e5 {[%%clk 0:00:40]} 2. f4 {[%%clk 0:00:30]} *\n' |
+    movepredict --engine ./engine --jobs 1 --send-clocks --from-ply 3 > /dev/null
+  grep -q '^go .*wtime 50000 btime 40000 winc 2000 binc 2000' heard
+}

@@ -41,7 +41,7 @@ TINY=(--width 32 --layers 1 --threads 1)
   { repeated 2 me Wren 2021.01.01 'g2g4 e7e5 f2f3 d7d6'; repeated 6 me Wren 2020.01.01 'g1h3 e7e5 h3g1 d7d6 f2f3 c7c6'; } > games
   run -0 policyfit --init human --player me --test-share 0.25 --steps 1 games -o me
   says ' 24 moves in '
-  says '2 held-out games, all plies: 0.0% of 6 moves matched before, 0.0% now; gain +0.0 points (95% interval'
+  says '2 held-out games, all plies: 0.0% of 6 moves matched before, 0.0% now; gain +0.0 points'$'\n'
   says 'no gain over the base model'
 }
 

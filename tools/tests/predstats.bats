@@ -102,7 +102,9 @@ moves() {
   grep -qx "$(table all,all,mae,difference,-11.0,-13.5,-8.5,3)" scores.tsv
 
   run -1 predstats ours.tsv --against <(sed 2d theirs.tsv)
-  says "a comparison needs the same rows in the same order"
+  says "has no row to pair with ours.tsv:2"
+  run -1 predstats ours.tsv --against <(sed 2s/0/1/ theirs.tsv)
+  says "actual is not as at ours.tsv:2"
   run -1 predstats ours.tsv --against <(sed 4d theirs.tsv)
   says "has no row to pair with ours.tsv:4"
   run -1 predstats <(sed 4d ours.tsv) --against theirs.tsv
@@ -130,4 +132,47 @@ moves() {
   says "stdin:2: probability is"
   run -1 predstats -o scores.tsv < <(moves | zstd | head -c -5)
   [[ ! -e scores.tsv ]]
+}
+
+@test "a foreign table needs only played and choice, and a missing column is named" {
+  run -0 predstats -o scores.tsv <(table played,choice e4,e4 d4,Nf3)
+  says "lacks the column id"
+  same "$(cut -f 3-5 scores.tsv | tail -n +2 | xargs)" "top1 model 0.5000"
+  run -1 predstats <(table id,played,move a,e4,e4)
+  says "lacks the column choice"
+  table id,ply,played,choice,rank a,1.0,e4,d4,3.0 | predstats > scores.tsv
+  same "$(figure all top3 model)" "1.0000 1"
+}
+
+@test "a filter is never ignored, nor are two models pooled, in silence" {
+  table id,played,choice a,e4,e4 > bare.tsv
+  run -1 predstats --from-ply 11 bare.tsv
+  says "--from-ply needs the column ply"
+  run -1 predstats --min-clock 30 bare.tsv
+  says "--min-clock needs the column clock"
+  run -0 predstats <(moves) <(moves)
+  says "rows that repeat the id and ply of another, and are pooled with it: 4"
+}
+
+@test "named tables are compared pair by pair, with their rows in any order" {
+  table id,ply,played,choice g,1,x,x g,2,x,x h,1,x,x h,2,x,y > a.tsv
+  table id,ply,played,choice h,2,x,x g,2,x,y h,1,x,y g,1,x,x > b.tsv
+  table id,ply,played,choice g,1,x,y h,1,x,y g,2,x,y h,2,x,y > c.tsv
+  predstats a=a.tsv b=b.tsv c=c.tsv > scores.tsv
+  same "$(grep ^all scores.tsv | cut -f 4,5 | xargs)" \
+    "a 0.7500 b 0.5000 c 0.0000 a minus b 0.2500 a minus c 0.7500 b minus c 0.5000"
+  cp a.tsv lr=3.tsv
+  predstats lr=3.tsv | cmp - <(predstats a.tsv)
+}
+
+@test "the order of the rows changes no interval" {
+  gamefilter --limit 6 "$TESTDATA/sample.pgn" | movepredict --engine greedy > moves.tsv
+  predstats moves.tsv | cmp - <({ head -n 1 moves.tsv; tail -n +2 moves.tsv | sort -k 2,2n; } | predstats)
+}
+
+@test "two games that happen to agree give no narrow interval" {
+  { table id,ply,played,choice; seq 101 | awk -v OFS='\t' '{ print ($1 > 50), $1, 1, $1 % 2 }'; } | predstats > scores.tsv
+  awk '$1 == "all" { wide = $7 - $6 > 0.7 } END { exit !wide }' scores.tsv
+  table id,actual,predicted a,0,10 b,5,15 | predstats > scores.tsv
+  same "$(awk -F '\t' '$3 == "mae" && $4 == "model" { print $5 "," $6 "," $7 }' scores.tsv)" 10.0,,
 }

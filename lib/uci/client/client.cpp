@@ -48,7 +48,6 @@ void append_go(std::string& out, const engine::Limits& limits, Color mover) {
   if (limits.depth) add("depth", *limits.depth);
   if (limits.mate) add("mate", *limits.mate);
   if (limits.move_time) add("movetime", limits.move_time->count());
-  out += '\n';
 }
 
 // Whether an answer is meant as a move at all. An illegal move loses; nonsense gets another try.
@@ -181,7 +180,7 @@ class Client : public engine::Engine {
       set_option("UCI_Chess960", chess960_ ? "true" : "false");
     }
     SearchReport report;
-    guarded([&] { report = timed_search(request.game, request.limits); });
+    guarded([&] { report = timed_search(request); });
 
     engine::Answer answer{.move = find_uci_move(position, report.best_move()), .score = report.score()};
     answer.unmasked = {report.best_move(), static_cast<bool>(answer.move)};
@@ -192,10 +191,14 @@ class Client : public engine::Engine {
     return answer;
   }
 
-  SearchReport timed_search(const History& game, const engine::Limits& limits) {
+  SearchReport timed_search(const engine::Request& request) {
+    const History& game = request.game;
+    const engine::Limits& limits = request.limits;
     command_.clear();
     append_position(command_, game);
     append_go(command_, limits, game.now.mover());
+    if (request.restricted) append_uci(command_ += " searchmoves ", request.candidates, game.now.chess960());
+    command_ += '\n';
     if (!unsent_.empty()) synchronise();
     core_sharing_.before_search(process_->id(), !limits.time_left && !limits.move_time && !many_threads_);
     const Deadline asked = Deadline::clock::now();

@@ -81,7 +81,17 @@ std::string comment_on(const Game& game, std::size_t ply) {
   return text.empty() ? text : "{ " + text + '}';
 }
 
-void append_moves(std::string& out, const Game& game) {
+// The words after a move that was judged, which was made in `position`.
+std::vector<std::string> review_words(const Position& position, const Review& review) {
+  constexpr std::array kGlyphs{"", "$6", "$2", "$4"}, kVerdicts{"", "Inaccuracy.", "Mistake.", "Blunder."};
+  const auto judgment = static_cast<std::size_t>(review.judgment);
+  if (!review.better) return {kGlyphs[judgment], fmt::format("{{ {} }}", kVerdicts[judgment])};
+  const std::string better = to_san(position, review.better);
+  return {kGlyphs[judgment], fmt::format("{{ {} {} was best. }}", kVerdicts[judgment], better),
+          fmt::format("({}{} {})", position.move_number(), position.mover() == White ? "." : "...", better)};
+}
+
+void append_moves(std::string& out, const Game& game, std::span<const Review> reviews) {
   constexpr std::size_t kWidth = 79;
   std::size_t line_start = out.size();
   const auto put = [&](std::string_view text) {
@@ -96,19 +106,23 @@ void append_moves(std::string& out, const Game& game) {
     if (position.mover() == White || black_needs_number)
       put(std::to_string(position.move_number()) + (position.mover() == White ? "." : "..."));
     put(to_san(position, game.moves[ply]));
+    std::vector<std::string> notes;
+    if (!reviews.empty() && reviews[ply].judgment != Judgment::None)
+      notes = review_words(position, reviews[ply]);
+    if (std::string comment = comment_on(game, ply); !comment.empty())
+      notes.insert(notes.begin() + (notes.empty() ? 0 : 2), std::move(comment));
+    for (const std::string& note : notes) put(note);
+    black_needs_number = !notes.empty();
     position.play(game.moves[ply]);
-    const std::string comment = comment_on(game, ply);
-    if (!comment.empty()) put(comment);
-    black_needs_number = !comment.empty();
   }
   put(result_text(game.result));
 }
 
 }  // namespace
 
-void append_pgn(std::string& out, const Game& game) {
+void append_pgn(std::string& out, const Game& game, std::span<const Review> reviews) {
   append_tags(out, game);
-  append_moves(out += '\n', game);
+  append_moves(out += '\n', game, reviews);
   out += "\n\n";
 }
 

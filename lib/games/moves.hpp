@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "games/game.hpp"
+
+namespace plypipe::inline games {
+
+// What a record says of one of its moves, which `index` counts from 0.
+
+// The seconds that the mover had left when their last move was made, so unknown for their first.
+std::optional<double> clock_before(const Game& game, std::size_t index);
+std::optional<double> opponent_clock_before(const Game& game, std::size_t index);
+std::optional<double> seconds_spent(const Game& game, std::size_t index, double increment);
+
+// Which moves of a game are used.
+struct MoveSelection {
+  int from_ply = 1;
+  double min_clock = 0;  // Seconds that the mover has left before the move. An unknown clock passes.
+
+  bool keeps(int ply, std::optional<double> clock) const {
+    return ply >= from_ply && clock.value_or(min_clock) >= min_clock;
+  }
+  bool keeps_all() const { return from_ply == 1 && min_clock == 0; }
+};
+
+enum class Judgment : std::uint8_t { None, Inaccuracy, Mistake, Blunder };
+inline constexpr std::array<std::string_view, 4> kJudgmentNames{"", "inaccuracy", "mistake", "blunder"};
+
+struct MoveQuality {
+  int centipawn_loss;  // With evals capped at 1,000, which is also what a mate counts as.
+  Judgment judgment;   // By Lichess's rule.
+};
+
+// Nothing without the evals before and after the move.
+std::optional<MoveQuality> quality_of(const Game& game, std::size_t index);
+
+// What a review says of a move.
+struct Review {
+  Judgment judgment = Judgment::None;
+  Move better{};
+};
+
+}  // namespace plypipe::inline games
