@@ -50,7 +50,7 @@ int run(Command& command) {
                             .schedule = train::Schedule::Linear,
                             .warmup = 0.05}};
   bool classic = false;
-  command.text("output,o", "DIR", fit.folder, "the folder to save the model in");
+  command.output("DIR", fit.folder, "the folder to save the model in");
   command.choice("preset", classic, {{"small", false}, {"classic", true}}, "defaults of size and training");
   add_size(command, fit.size);
   command.number("dropout", "SHARE", fit.dropout, 0, 0.99F, "dropout, at each of GPT-2's three places");
@@ -66,7 +66,7 @@ int run(Command& command) {
   if (command.given("init") && command.given("tokenizer"))
     throw UsageError("--tokenizer cannot go with --init, whose model has its own");
   while (fit.folder.size() > 1 && fit.folder.back() == '/') fit.folder.pop_back();
-  finish_train_options(fit.training, fit.folder);
+  finish_train_options(command, fit.training, fit.folder);
   fit_gpt(fit, command.log());
   return 0;
 }

@@ -87,6 +87,7 @@ match::MatchResults read_match(const InputOptions& input, const Options& options
         options.test->decide(results.counts()) != Sprt::Decision::Undecided)
       break;
   }
+  games.stop_early();
   if (results.game_count() == 0)
     throw Error("no finished game" + (options.player.empty() ? "" : " of " + excerpt(options.player)));
   warn(results, log);
@@ -95,8 +96,6 @@ match::MatchResults read_match(const InputOptions& input, const Options& options
 
 // Each file is a match, named as the file is without its folder and endings.
 std::string match_table(const Options& options, const Log& log) {
-  if (!options.input.rejects_path.empty() && options.input.paths.size() > 1)
-    throw UsageError("--rejects needs a single input with --format tsv");
   std::string table(match::kMatchTableHeader);
   InputOptions input = options.input;
   for (const std::string& path : options.input.paths) {

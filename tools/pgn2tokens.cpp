@@ -33,8 +33,8 @@ int run(Command& command) {
       "conditions", "LIST", [&](auto list) { settings.conditions = parse_conditions(list); },
       "tokens to put before the moves: any of elo, speed, result");
   command.choice("format", settings.format, {{"text", Format::Text}, {"u16", Format::U16}}, "words or ids");
-  command.text("write-tokenizer", "FILE", settings.tokenizer_path,
-               "also write the vocabulary as a Hugging Face tokenizer.json");
+  command.side_output("write-tokenizer", settings.tokenizer,
+                      "also write the vocabulary as a Hugging Face tokenizer.json");
   command.text("tokenizer", "FILE", tokenizer,
                "take the ids of --format u16, and the notation, from this tokenizer.json");
   add_output(command, output);
@@ -43,6 +43,7 @@ int run(Command& command) {
   command.parse();
 
   const bool binary = settings.format == Format::U16;
+  if (binary) command.failure_guard().mark_with_one_byte();
   if (!tokenizer.empty()) {
     if (!binary) throw UsageError("--tokenizer needs --format u16; to make one, use --write-tokenizer");
     settings.vocabulary = tokens::load_tokenizer_json(tokenizer, command.log());

@@ -52,7 +52,8 @@ int run(Command& command) {
   if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
   for (const std::string& name : fit.player)
     if (name.empty()) throw UsageError("--player: the name is empty");
-  finish_train_options(fit.training, fit.model_path);
+  finish_train_options(command, fit.training, fit.model_path);
+  require_writable(fit.model_path, Output::Content::Binary);
   fit.input.threads = fit.training.threads;
   policy::fit_policy(fit, command.log());
   return 0;

@@ -25,6 +25,8 @@ int run(Command& command) {
   command.flag("show-settings", show_settings, "print all that decides the games, and play none");
   command.parse();
 
+  if (can_have_journal(output.path))
+    command.paths().add(PathRoles::Role::SideOutput, "the journal", output.path + ".journal");
   const match::Settings settings = match.settings();
   if (show_settings) {
     std::string lines;

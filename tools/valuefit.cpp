@@ -29,7 +29,8 @@ int run(Command& command) {
 
   if (fit.hidden && *fit.hidden % value::Network::kHiddenStep != 0)
     throw UsageError("--hidden must be a multiple of " + std::to_string(value::Network::kHiddenStep));
-  finish_train_options(fit.training, fit.model_path);
+  finish_train_options(command, fit.training, fit.model_path);
+  require_writable(fit.model_path, Output::Content::Binary);
   fit_value_network(fit, command.log());
   return 0;
 }

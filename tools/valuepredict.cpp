@@ -22,8 +22,6 @@ int run(Command& command) {
   add_game_input(command, input);
   command.parse();
 
-  if (!input.rejects_path.empty() && input.paths.size() > 1)
-    throw UsageError("--rejects needs a single input");
   const value::Network network = value::load_value_network(find_model(model));
   Output out(output);
   predict_values(network, input, clip, out, command.log());

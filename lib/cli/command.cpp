@@ -3,7 +3,9 @@
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -12,6 +14,7 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "io/output.hpp"
+#include "io/path.hpp"
 
 namespace plypipe::cli {
 namespace {
@@ -37,6 +40,19 @@ std::vector<po::option> split_arguments(const std::vector<std::string>& argument
   } catch (const po::error& error) {
     throw UsageError(error.what());
   }
+}
+
+int run_to_the_end(Command& command, int (*run)(Command&)) {
+  int status = 0;
+  try {
+    status = run(command);
+  } catch (const Answered&) {
+    status = 0;
+  } catch (const OutputClosed&) {
+    status = 0;
+  }
+  command.succeed();
+  return status;
 }
 
 }  // namespace
@@ -70,6 +86,28 @@ void Command::text(std::string_view name, std::string_view value_name, std::stri
       target.empty() ? std::string(help) : fmt::format("{} (default: {})", help, target));
 }
 
+void Command::output(std::string_view value_name, std::string& path, std::string_view help) {
+  text("output,o", value_name, path, help);
+  options_.back().role = PathRoles::Role::Output;
+}
+
+void Command::side_output(std::string_view name, std::string& path, std::string_view help) {
+  text(name, "FILE", path, help);
+  options_.back().role = PathRoles::Role::SideOutput;
+}
+
+void Command::side_output(std::string_view name, std::shared_ptr<Output>& file, std::string_view help) {
+  const auto open_later = [this, &file](std::string_view path) {
+    if (path.empty()) return;
+    after_parsing_.emplace_back([this, &file, path = std::string(path)] {
+      side_outputs_.push_back(file = std::make_shared<Output>(path));
+      file->outlast_reader();
+    });
+  };
+  custom(name, "FILE", open_later, help);
+  options_.back().role = PathRoles::Role::SideOutput;
+}
+
 void Command::custom(std::string_view name, std::string_view value_name, Reader read, std::string_view help) {
   options_.push_back({std::string(name), std::string(value_name), std::string(help), std::move(read)});
 }
@@ -91,6 +129,7 @@ void Command::choose(std::string_view name, const std::vector<std::string_view>&
   const auto read = [words, pick](std::string_view value) { pick(one_of(words, value)); };
   const std::string usual = default_word.empty() ? "" : fmt::format(" (default: {})", default_word);
   custom(name, "WORD", read, fmt::format("{}: {}{}", help, listed, usual));
+  options_.back().words = words;
 }
 
 void Command::parse() {
@@ -117,25 +156,65 @@ void Command::parse() {
                        tool_.summary, listing.str(), tool_.example));
   }
 
+  std::string output;
+  for (const po::option& argument : found)
+    if (argument.string_key == "output") output = argument.value.front();
+  follow_output_name(output);
   for (const po::option& argument : found) {
-    const std::string& key = argument.string_key;
     const std::string value = argument.value.empty() ? "" : argument.value.front();
-    if (key.empty()) {
-      if (files_ == nullptr) throw UsageError("unexpected argument " + excerpt(value));
+    if (!argument.string_key.empty()) {
+      read_option(argument.string_key, value);
+    } else if (files_ != nullptr) {
       files_->push_back(value);
-      continue;
-    }
-    const Option& option = *std::find_if(options_.begin(), options_.end(),
-                                         [&](const Option& o) { return long_part(o.name) == key; });
-    try {
-      if (!option.repeats && std::count(given_.begin(), given_.end(), key) > 1)
-        throw UsageError("given more than once");
-      option.read(value);
-    } catch (const UsageError& error) {
-      throw UsageError("--" + key, error.what());
+    } else {
+      throw UsageError("unexpected argument " + excerpt(value));
     }
   }
-  if (files_ != nullptr && files_->empty()) files_->emplace_back("-");
+  if (files_ != nullptr) {
+    if (files_->empty()) files_->emplace_back("-");
+    for (const std::string& path : *files_) paths_.add(PathRoles::Role::Input, "an input", path);
+  }
+  const bool writes_stdout = output.empty() || output == "-" || descriptor_named(output) == STDOUT_FILENO;
+  if (find_option("output") != nullptr) paths_.add(PathRoles::Role::Output, "the output", output);
+  if (find_option("output") == nullptr || !writes_stdout) guard_.dismiss();
+  for (const auto& step : after_parsing_) step();
+}
+
+const Command::Option* Command::find_option(std::string_view long_name) const {
+  const auto found =
+      std::ranges::find_if(options_, [&](const Option& o) { return long_part(o.name) == long_name; });
+  return found == options_.end() ? nullptr : &*found;
+}
+
+// Unless an option chooses the format, x.pgn gets PGN, and so on.
+void Command::follow_output_name(const std::string& path) const {
+  const std::string format = endings_of(path).format;
+  for (const std::string_view name : {"to", "format"}) {
+    if (given(name)) return;
+    const Option* choice = find_option(name);
+    if (choice != nullptr && find_name(choice->words, format)) return choice->read(format);
+  }
+  if (format == "pgn" || format == "csv" || format == "jsonl" || format == "npy")
+    throw UsageError(path,
+                     fmt::format("{} does not write .{} files; choose another name", tool_.name, format));
+}
+
+void Command::read_option(const std::string& long_name, const std::string& value) {
+  const Option& option = *find_option(long_name);
+  try {
+    if (!option.repeats && std::ranges::count(given_, long_name) > 1)
+      throw UsageError("given more than once");
+    option.read(value);
+  } catch (const UsageError& error) {
+    throw UsageError("--" + long_name, error.what());
+  }
+  const bool names_file = (option.value_name == "FILE" || option.value_name == "MODEL") && !value.empty();
+  if (names_file && option.role != PathRoles::Role::Output) paths_.add(option.role, "--" + long_name, value);
+}
+
+void Command::succeed() {
+  for (const auto& file : side_outputs_) file->finish();
+  guard_.dismiss();
 }
 
 bool Command::given(std::string_view long_name) const {
@@ -154,20 +233,21 @@ int run_tool(ToolInfo tool, int argc, char** argv, int (*run)(Command&)) {
   // With these ignored, the write fails instead, and we can say why or end quietly.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  Command command(tool, {argv + std::min(argc, 1), argv + argc});
+  // A file that we open must not get the number of a closed stream, and with it our messages or data.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  const Log log(std::string(tool.name), false);
+  std::optional<Command> command;  // It outlasts the message, so that the cause comes before the mark.
   try {
-    return run(command);
-  } catch (const Answered&) {
-    return 0;
-  } catch (const OutputClosed&) {
-    return 0;
+    return run_to_the_end(
+        command.emplace(tool, std::vector<std::string>(argv + std::min(argc, 1), argv + argc)), run);
   } catch (const UsageError& error) {
-    command.log().error(fmt::format("{} (see {} --help)", error.what(), tool.name));
+    log.error(fmt::format("{} (see {} --help)", error.what(), tool.name));
     return 2;
   } catch (const std::bad_alloc&) {
-    command.log().error("out of memory");
+    log.error("out of memory");
   } catch (const std::exception& error) {
-    command.log().error(error.what());
+    log.error(error.what());
   }
   return 1;
 }

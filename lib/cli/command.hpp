@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,9 @@
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/text.hpp"
+#include "cli/paths.hpp"
+#include "io/failure_mark.hpp"
+#include "io/output.hpp"
 
 namespace plypipe::cli {
 
@@ -31,10 +35,17 @@ class Command {
  public:
   using Reader = std::function<void(std::string_view)>;
 
-  Command(ToolInfo tool, std::vector<std::string> arguments);
+  Command(ToolInfo tool, std::vector<std::string> arguments);  // Guards stdout until `succeed`.
 
   void flag(std::string_view name, bool& target, std::string_view help);
   void text(std::string_view name, std::string_view value_name, std::string& target, std::string_view help);
+
+  // The operands, and the values of options that take a FILE or a MODEL, are inputs, except for these.
+  // `parse` refuses an output that would destroy another file of the command line.
+  void output(std::string_view value_name, std::string& path, std::string_view help);  // -o, --output
+  void side_output(std::string_view name, std::string& path, std::string_view help);
+  // One that `parse` opens, and that takes its place only if the tool succeeds.
+  void side_output(std::string_view name, std::shared_ptr<Output>& file, std::string_view help);
 
   // `read` gets the value, and throws UsageError with the cause; the option's name is added to it.
   void custom(std::string_view name, std::string_view value_name, Reader read, std::string_view help);
@@ -91,6 +102,10 @@ class Command {
   // Throws UsageError. Answers --help and --version itself, and then does not return.
   void parse();
 
+  void succeed();  // Completes the side outputs, and leaves no mark of failure.
+
+  PathRoles& paths() { return paths_; }  // For the files that a tool names by itself.
+  FailureGuard& failure_guard() { return guard_; }
   bool given(std::string_view long_name) const;
   // These two throw UsageError.
   void require(const std::string& option, const std::string& needed) const;  // If `option` is given.
@@ -102,6 +117,8 @@ class Command {
     std::string name, value_name, help;  // A flag has no value name.
     Reader read;
     bool repeats = false;
+    PathRoles::Role role = PathRoles::Role::Input;
+    std::vector<std::string_view> words;  // Of a choice.
   };
 
   static std::string with_default(std::string_view help, double value);
@@ -109,12 +126,20 @@ class Command {
               std::string_view default_word, const std::function<void(std::size_t)>& pick,
               std::string_view help);
 
+  const Option* find_option(std::string_view long_name) const;
+  void follow_output_name(const std::string& path) const;
+  void read_option(const std::string& long_name, const std::string& value);
+
   ToolInfo tool_;
   std::vector<std::string> arguments_;
   std::vector<Option> options_;
   std::vector<std::string> given_;
   std::vector<std::string>* files_ = nullptr;
   Log log_;
+  PathRoles paths_;
+  std::vector<std::function<void()>> after_parsing_;
+  std::vector<std::shared_ptr<Output>> side_outputs_;
+  FailureGuard guard_;
 };
 
 // The body of every `main`: calls `run`, which returns the exit status, and turns what it throws into a

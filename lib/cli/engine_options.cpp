@@ -152,8 +152,10 @@ match::Settings MatchOptions::settings() const {
   settings.engines[0] = open_engine(command_, engine.engine);
   settings.engines[1] =
       other.engine == engine.engine ? settings.engines[0] : players::open_engine(other.engine);
-  for (const int side : {0, 1})
+  for (const int side : {0, 1}) {
     settings.fingerprints[side] = players::fingerprint(settings.players[side].engine);
+    settings.named_files[side] = players::fingerprint_of_named_files(settings.players[side].engine);
+  }
   return settings;
 }
 

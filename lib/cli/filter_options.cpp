@@ -161,7 +161,7 @@ void add_filter_options(Command& command, Filter& filter) {
                  "stop after writing N games");
 }
 
-void check_filter_options(const Command& command, const Filter& filter, const std::string& output) {
+void check_filter_options(Command& command, const Filter& filter, const std::string& output) {
   for (const std::string name : {"split-by", "test-share", "valid-share", "test-from"})
     command.require(name, "split");
   for (const std::string name : {"split-by", "test-share", "valid-share"})
@@ -184,6 +184,8 @@ void check_filter_options(const Command& command, const Filter& filter, const st
   if (partition.sides.size() > 1 && (filter.invert || output.find("{}") == std::string::npos))
     throw UsageError(
         "several sides need -o with {} for the side's name, as in -o games-{}.jsonl, and no --invert");
+  for (std::size_t i = 0; partition.sides.size() > 1 && i < partition.sides.size(); ++i)
+    command.paths().add(PathRoles::Role::Output, "an output", path_of_side(output, partition.sides[i]));
 }
 
 }  // namespace plypipe::cli

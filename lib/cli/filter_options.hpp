@@ -8,6 +8,6 @@ namespace plypipe::cli {
 void add_filter_options(Command& command, Filter& filter);
 
 // After parsing: throws UsageError for options that would have no effect, or contradict each other.
-void check_filter_options(const Command& command, const Filter& filter, const std::string& output);
+void check_filter_options(Command& command, const Filter& filter, const std::string& output);
 
 }  // namespace plypipe::cli

@@ -8,7 +8,10 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "games/openings.hpp"
+#include "io/file.hpp"
 #include "io/output.hpp"
+#include "io/path.hpp"
+#include "train/checkpoint.hpp"
 
 namespace plypipe::cli {
 namespace {
@@ -54,8 +57,9 @@ void add_optimiser(Command& command, train::Options& options) {
 }  // namespace
 
 void add_output(Command& command, std::string& path) {
-  command.text("output,o", "FILE", path,
-               "write to FILE, which appears only when whole; a name ending in .zst is compressed");
+  command.output(
+      "FILE", path,
+      "write to FILE, which appears only when whole; its name may choose the format and compression");
 }
 
 void add_threads(Command& command, unsigned& threads) {
@@ -115,8 +119,8 @@ void add_game_format(Command& command, GameFormat& format) {
 void add_game_input(Command& command, InputOptions& input) {
   command.files(input.paths);
   command.flag("strict", input.strict, "stop at the first bad game, with exit status 1");
-  command.text("rejects", "FILE", input.rejects_path, "keep the text of skipped games in FILE");
-  command.flag("allow-truncated", input.allow_truncated, "accept a compressed stream that is cut off");
+  command.side_output("rejects", input.rejects, "keep the text of skipped games in FILE");
+  command.flag("allow-truncated", input.allow_truncated, "accept input that is cut off");
 }
 
 Range parse_range(std::string_view text, Range limits) {
@@ -141,9 +145,9 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
   add_optimiser(command, options);
   command.number("test-share", "SHARE", options.test_share, 0, 1, "share of the games to hold out");
   command.text("init", "MODEL", options.init_path, "start from this model");
-  command.text("log", "FILE", options.log_path, "keep a TSV log of the losses in FILE");
-  command.text("checkpoint", "FILE", options.checkpoint_path,
-               "where to keep the state of the run (default: the output's name plus .checkpoint)");
+  command.side_output("log", options.log_path, "keep a TSV log of the losses in FILE");
+  command.side_output("checkpoint", options.checkpoint_path,
+                      "where to keep the state of the run (default: the output's name plus .checkpoint)");
   command.number("checkpoint-every", "SECONDS", options.checkpoint_seconds, 0, 1e9,
                  "time between checkpoints");
   add_resume(command, options.resume);
@@ -153,17 +157,21 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
   add_seed(command, options.seed);
 }
 
-void finish_train_options(train::Options& options, const std::string& model_path) {
+void finish_train_options(Command& command, train::Options& options, const std::string& model_path) {
   if (options.test_share == 1) throw UsageError("--test-share: 1 leaves nothing to train on");
-  const std::string model = model_path.empty() ? "-" : model_path;
-  if (model == "-") require_writable(model, Output::Content::Binary);  // Refuses a terminal.
-  if (options.checkpoint_path == "-") throw UsageError("--checkpoint takes a file, not stdout");
-  if (model != "/dev/null" && (options.checkpoint_path == model || options.log_path == model))
-    throw UsageError("--checkpoint and --log must differ from the output");
-  if (options.checkpoint_path.empty() && model != "-" && !model.starts_with("/dev/"))
-    options.checkpoint_path = model + ".checkpoint";
-  if (options.resume != Resume::No && options.checkpoint_path.empty())
+  const auto is_stdout = [](const std::string& path) { return path == "-" || descriptor_named(path) == 1; };
+  if (is_stdout(options.log_path) && (model_path.empty() || is_stdout(model_path)))
+    throw UsageError("--log and the output must differ");
+  std::string& checkpoint = options.checkpoint_path;
+  if (checkpoint == "-" || descriptor_named(checkpoint))
+    throw UsageError("--checkpoint takes a file, not a stream");
+  if (checkpoint.empty() && (can_have_journal(model_path) || is_folder(model_path))) {
+    checkpoint = model_path + ".checkpoint";
+    command.paths().add(PathRoles::Role::SideOutput, "the checkpoint", checkpoint);
+  }
+  if (options.resume != Resume::No && checkpoint.empty())
     throw UsageError("--resume needs -o or --checkpoint");
+  if (!checkpoint.empty()) train::require_checkpoint_or_nothing(checkpoint);
 }
 
 }  // namespace plypipe::cli

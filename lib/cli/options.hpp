@@ -43,6 +43,6 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
 
 // Call after parsing, with the value of -o: the checkpoint goes beside it unless --checkpoint says where.
 // Throws UsageError for what would otherwise fail only after the training.
-void finish_train_options(train::Options& options, const std::string& model_path);
+void finish_train_options(Command& command, train::Options& options, const std::string& model_path);
 
 }  // namespace plypipe::cli

@@ -185,6 +185,7 @@ void GameBuilder::add_move(std::string_view word) {
 }
 
 void GameBuilder::fail_at_move(Fault fault, std::string_view problem, std::string_view word) {
+  bad_word_ = word;
   fail(fault, fmt::format("{} {} at {}'s move {}", problem, excerpt(word),
                           position_.mover() == White ? "White" : "Black", position_.move_number()));
 }

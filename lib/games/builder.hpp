@@ -128,6 +128,9 @@ class GameBuilder {
   const std::optional<Flaw>& flaw() const { return flaw_; }
 
   Game& game() { return game_; }
+  const Position& position() const { return position_; }
+  const std::string& bad_word() const { return bad_word_; }  // The move that was the flaw.
+
   GameDetail detail() const { return detail_; }
   const MoveCache& move_cache() const { return move_cache_; }
 
@@ -139,7 +142,7 @@ class GameBuilder {
   GameDetail detail_;
   Game game_;
   Position position_;
-  std::string fen_, variant_, linked_id_, utc_date_;
+  std::string fen_, variant_, linked_id_, utc_date_, bad_word_;
   std::optional<Flaw> flaw_;
   MoveCache move_cache_;
 };

@@ -121,6 +121,7 @@ bool ChunkStream::next(Chunk& chunk) {
   carried_ = chunk.text().substr(cut);
   chunk.size = cut;
   pad(chunk);
+  chunk.ends_file = !input_ && carried_.empty();
   chunk.failure = carried_.empty() ? std::exchange(failure_, nullptr) : nullptr;
 
   const auto share_of_file = input_ ? input_->share_read() : 1.0;
@@ -135,6 +136,7 @@ void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
   const Chunk& chunk = parsed.chunk;
   parsed.lines = parsed.records = parsed.accepted = 0;
   parsed.rejects.clear();
+  parsed.evidence = {};
   parsed_ = &parsed;
   accept_ = &accept;
   counted_ = chunk.text().data();
@@ -144,7 +146,8 @@ void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
     builder_.fail_for_size();
     end_record(chunk.text());
   } else if (chunk.holds == Chunk::Holds::Records && chunk.size > 0) {
-    chunk.file->format->parse(chunk.text(), chunk.failure ? TextEnd::CutOff : TextEnd::Whole, *this);
+    parsed.evidence =
+        chunk.file->format->parse(chunk.text(), chunk.failure ? TextEnd::CutOff : TextEnd::Whole, *this);
   }
   count_lines_up_to(chunk.text().data() + chunk.size);
 }
@@ -160,6 +163,11 @@ bool ChunkParser::admit(bool judge_later) {
 void ChunkParser::end_record(std::string_view text) {
   const bool dropped = std::exchange(dropped_, false), unjudged = std::exchange(judge_later_, false);
   if (text.size() > kLargestGame) builder_.fail_for_size();
+  if (parsed_->chunk.ends_file) {
+    count_lines_up_to(text.data());
+    parsed_->last_if_cut = {
+        {Fault::CutOff, "the game is cut off"}, text, parsed_->lines, parsed_->records, parsed_->accepted};
+  }
   if (builder_.flaw() && !dropped) {
     count_lines_up_to(text.data());
     parsed_->rejects.push_back({*builder_.flaw(), text, parsed_->lines, parsed_->records, parsed_->accepted});

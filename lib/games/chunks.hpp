@@ -28,6 +28,7 @@ struct Chunk {
   std::string buffer;
   std::size_t size = 0;
   Holds holds = Holds::Records;
+  bool ends_file = false;
   std::exception_ptr failure;  // Why the file ends after this text.
   std::optional<double> share_read;
 };
@@ -76,6 +77,8 @@ struct ParsedChunk {
   std::uint64_t records = 0;
   std::size_t accepted = 0;
   std::vector<Reject> rejects;
+  CutEvidence evidence;
+  Reject last_if_cut;  // The last record, as it is reported if it proves to be cut off.
 };
 
 // Parses chunks. Each thread needs its own.

@@ -110,9 +110,7 @@ class FilterPass {
     const auto& sides = partition_.sides;
     if (sides.size() < 2) writers_.emplace_back(filter_, format_, path);
     for (std::size_t i = 0; sides.size() > 1 && i < sides.size(); ++i)
-      writers_.emplace_back(
-          filter_, format_,
-          std::string(path).replace(path.find("{}"), 2, name_in(Partition::kSideNames, sides[i])));
+      writers_.emplace_back(filter_, format_, path_of_side(path, sides[i]));
 
     GameQuery query;
     if (!filter_.invert) query.admit = [this](const Game& game) { return admit(game); };
@@ -212,6 +210,10 @@ class FilterPass {
 void filter_games(const InputOptions& input, const Filter& filter, GameFormat format, const std::string& path,
                   const Log& log) {
   FilterPass(filter, format, input.threads, log).run(input, path, log);
+}
+
+std::string path_of_side(std::string path, Partition::Side side) {
+  return path.replace(path.find("{}"), 2, name_in(Partition::kSideNames, side));
 }
 
 }  // namespace plypipe::inline games

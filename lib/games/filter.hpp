@@ -31,4 +31,6 @@ struct Filter {
 void filter_games(const InputOptions& input, const Filter& filter, GameFormat format, const std::string& path,
                   const Log& log);
 
+std::string path_of_side(std::string path, Partition::Side side);  // Puts its name in place of "{}".
+
 }  // namespace plypipe::inline games

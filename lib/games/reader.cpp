@@ -22,14 +22,20 @@ class ChunkLog {
   ChunkLog(const InputOptions& input, const Log& log) : rejects_(input, "game", log) {}
 
   // For each chunk: begin, each of its rejects, end. They throw Error to stop the pass.
-  void begin(const Chunk& chunk) {
+  void begin(ParsedChunk& parsed) {
+    const Chunk& chunk = parsed.chunk;
     if (chunk.holds == Chunk::Holds::MoreOfLargeRecord) rejects_.keep(chunk.text());
-    if (chunk.file == file_) return;
-    file_ = chunk.file;
-    files_ += file_->format ? 1 : 0;
-    lines_in_file_ = file_->format ? file_->format->header_lines() : 0;
-    records_in_file_ = 0;
-    header_kept_ = false;
+    if (chunk.file != file_) {
+      file_ = chunk.file;
+      files_ += file_->format ? 1 : 0;
+      lines_in_file_ = file_->format ? file_->format->header_lines() : 0;
+      records_in_file_ = 0;
+      header_kept_ = false;
+      evidence_ = {};
+    }
+    evidence_.unended += parsed.evidence.unended;
+    evidence_.open_arrays += parsed.evidence.open_arrays;
+    if (chunk.ends_file && !chunk.failure) look_for_cut(parsed);
   }
 
   void reject(const ParsedChunk& parsed, const Reject& reject) {
@@ -52,6 +58,7 @@ class ChunkLog {
   }
 
   void close() { rejects_.close(); }
+  void stop_early() { rejects_.finish({}, std::nullopt); }
   void finish() {
     rejects_.finish(files_ == 1 ? file_->name : "the input",
                     files_ > 0 ? std::optional(records_) : std::nullopt);
@@ -59,6 +66,23 @@ class ChunkLog {
   std::uint64_t records() const { return records_; }
 
  private:
+  void look_for_cut(ParsedChunk& parsed) const {
+    using enum CutEvidence::Last;
+    const auto cut = [&](std::string_view where) {
+      parsed.chunk.failure =
+          std::make_exception_ptr(TruncatedError(file_->name, fmt::format("is cut off {}", where)));
+    };
+    if (evidence_.open_arrays > 0) cut("before the end of its JSON array");
+    const CutEvidence::Last last = parsed.evidence.last;
+    const bool stands_out =
+        evidence_.unended == 1 && (last == MidLine || records_in_file_ + parsed.records > 1);
+    if (last == Ended || (last != Unfinished && !stands_out)) return;
+    cut("in its last game");
+    if (parsed.accepted == parsed.last_if_cut.accepted_before) return;  // It was skipped anyway.
+    --parsed.accepted;
+    parsed.rejects.push_back(parsed.last_if_cut);
+  }
+
   void keep_text(const Chunk& chunk, std::string_view text) {
     if (!std::exchange(header_kept_, true)) rejects_.keep(file_->format->header());
     if (chunk.holds != Chunk::Holds::Records) return rejects_.keep(text);
@@ -71,18 +95,19 @@ class ChunkLog {
   std::shared_ptr<const Chunk::File> file_;
   std::uint64_t lines_in_file_ = 0, records_in_file_ = 0, files_ = 0, records_ = 0;
   bool header_kept_ = false;
+  CutEvidence evidence_;  // Of the file so far.
 };
 
 // Emits the games and reports the rejects, interleaved as in the input. False if `emit` says stop.
 template <class Emit>
-bool deliver(const ParsedChunk& parsed, ChunkLog& chunk_log, const Emit& emit) {
+bool deliver(ParsedChunk& parsed, ChunkLog& chunk_log, const Emit& emit) {
   std::size_t next = 0;
   const auto emit_up_to = [&](std::size_t count) {
     while (next < count)
       if (!emit(next++)) return false;
     return true;
   };
-  chunk_log.begin(parsed.chunk);
+  chunk_log.begin(parsed);
   for (const Reject& reject : parsed.rejects) {
     if (!emit_up_to(reject.accepted_before)) return false;
     chunk_log.reject(parsed, reject);
@@ -128,7 +153,7 @@ void UntypedGameMap::run(const InputOptions& input, const GameQuery& query, cons
     if (flush_) flush_();
     throw;
   }
-  stopped ? chunk_log.close() : chunk_log.finish();
+  stopped ? chunk_log.stop_early() : chunk_log.finish();
 }
 
 void UntypedGameMap::run(GameSource& source, const Log& log) const {
@@ -169,14 +194,14 @@ struct GameReader::State {
            rejects_done < parsed.rejects.size() && parsed.rejects[rejects_done].accepted_before == games_done;
            ++rejects_done)
         chunk_log.reject(parsed, parsed.rejects[rejects_done]);
-      if (games_done < games.size()) return std::move(games[games_done++]);
+      if (games_done < parsed.accepted) return std::move(games[games_done++]);
       chunk_log.end(parsed);
       ended = !chunks.next(parsed.chunk);
       if (ended) break;
       games.clear();
       games_done = rejects_done = 0;
       parser.parse(parsed, [this](const Game& game) { games.push_back(game); });
-      chunk_log.begin(parsed.chunk);
+      chunk_log.begin(parsed);
     }
     chunk_log.finish();
     return std::nullopt;
@@ -205,6 +230,8 @@ GameReader::~GameReader() {
     state_->log.error(error.what());
   }
 }
+
+void GameReader::stop_early() { state_->chunk_log.stop_early(); }
 
 std::optional<Game> GameReader::next() { return state_->next(); }
 

@@ -92,6 +92,8 @@ int date_part(std::string_view text, int most) {
 
 std::string date_text(int year, int month, int day) {
   if (year <= 0 || month < 0 || day < 0) return {};
+  const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
+  if (month > 0 && day > 0 && !date.ok()) return {};
   std::string text = "????.??.??";
   const auto put = [&text](int value, int last, int digits) {
     for (int i = 0, rest = value; value > 0 && i < digits; ++i, rest /= 10)

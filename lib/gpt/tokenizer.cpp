@@ -9,6 +9,17 @@
 
 namespace plypipe::gpt {
 
+namespace {
+
+// What a tokenizer of letters, squares or punctuation has, and one of whole moves has not. Empty if none.
+std::string_view piece_of_a_move(const tokens::Vocabulary& vocabulary) {
+  for (const std::string_view piece : {"O", "N", "x", "+", "=", "e", "e1", "g1", "e8", "g8", "Ne", "xe"})
+    if (vocabulary.find(piece)) return piece;
+  return {};
+}
+
+}  // namespace
+
 MoveTokenizer::MoveTokenizer(tokens::Vocabulary words, std::string_view place)
     : vocabulary(std::move(words)),
       notation(vocabulary.notation().value_or(tokens::Notation::Uci)),
@@ -25,6 +36,10 @@ MoveTokenizer::MoveTokenizer(tokens::Vocabulary words, std::string_view place)
   }
   // A tokenizer of text has some words that look like moves, such as "e4".
   if (moves.size() <= other_words) throw Error(place, "is not a vocabulary with one token a chess move");
+  const bool has_every_move = notation == tokens::Notation::Uci && moves.size() >= possible_moves().size();
+  if (const std::string_view piece = piece_of_a_move(vocabulary); !piece.empty() && !has_every_move)
+    throw Error(
+        place, "is not a vocabulary with one token a chess move: " + excerpt(piece) + " is only part of one");
 }
 
 std::optional<tokens::TokenId> MoveTokenizer::find_move(std::string_view text) const {

@@ -1,6 +1,9 @@
 #include "io/csv.hpp"
 
 #include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -21,9 +24,10 @@ std::string undoubled(std::string_view text) {
   return cell += text;
 }
 
-bool looks_like_formula(std::string_view text) {
+bool needs_guard(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
-  return text.size() > 1 && std::string_view("=+-@").find(text.front()) != kNone;
+  return (text.size() > 1 && std::string_view("=+-@").find(text.front()) != kNone) ||
+         (!text.empty() && means_missing(text));
 }
 
 }  // namespace
@@ -62,7 +66,7 @@ void append_csv_text(std::string& out, std::string_view text) {
   const bool quoted = std::any_of(text.begin(), text.end(),
                                   [](char c) { return c == ',' || c == '"' || c == '\n' || c == '\r'; });
   if (quoted) out += '"';
-  if (looks_like_formula(text)) out += '\'';
+  if (needs_guard(text)) out += '\'';
   for (std::size_t quote = 0; (quote = text.find('"')) != kNone; text.remove_prefix(quote + 1))
     (out += text.substr(0, quote + 1)) += '"';
   out += text;
@@ -70,7 +74,13 @@ void append_csv_text(std::string& out, std::string_view text) {
 }
 
 std::string_view without_formula_guard(std::string_view cell) {
-  return cell.starts_with('\'') && looks_like_formula(cell) ? cell.substr(1) : cell;
+  return cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell;
+}
+
+bool means_missing(std::string_view cell) {
+  static constexpr std::array<std::string_view, 12> kSpellings{"",     "NA",   "NaN",  "nan",  "N/A", "#N/A",
+                                                               "<NA>", "NULL", "null", "None", "NaT", "\\N"};
+  return cell.size() <= 4 && find_name(kSpellings, cell);
 }
 
 }  // namespace plypipe::inline io

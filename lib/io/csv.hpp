@@ -16,9 +16,12 @@ struct CsvRow {
 // does not enclose a whole cell is ordinary text. Without `cells` it only measures the row.
 CsvRow split_csv_row(std::string_view text, char separator, std::vector<std::string>* cells);
 
-// Appends a cell, quoted if need be. Text that a spreadsheet would run as a formula gets an apostrophe
-// before it, which without_formula_guard takes off again.
+// Appends a cell, quoted if need be. Text that would be taken for a formula or a missing value gets an
+// apostrophe before it, which without_formula_guard takes off again.
 void append_csv_text(std::string& out, std::string_view text);
 std::string_view without_formula_guard(std::string_view cell);
+
+// Whether a cell holds what data frames, databases and spreadsheets write for a missing value.
+bool means_missing(std::string_view cell);
 
 }  // namespace plypipe::inline io

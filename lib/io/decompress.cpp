@@ -23,9 +23,9 @@ struct Step {
 };
 
 // Runs a codec over any number of frames, one after the other.
-class Decompressor : public Source {
+class Decompressor : public Decoder {
  public:
-  Decompressor(Input input, const char* format) : input_(std::move(input)), format_(format) {}
+  Decompressor(Input input, const char* format) : Decoder(std::move(input)), format_(format) {}
   Decompressor(const Decompressor&) = delete;
   Decompressor& operator=(const Decompressor&) = delete;
 
@@ -51,13 +51,10 @@ class Decompressor : public Source {
   }
 
   bool stalled() override { return !may_hold_output_ && input_.stalled(); }
-  std::optional<double> share_read() const override { return input_.share_read(); }
-  const std::string& name() const override { return input_.name(); }
 
  private:
   virtual Step decode(std::string_view in, std::span<char> out) = 0;
 
-  Input input_;
   const char* format_;
   bool in_frame_ = false;
   bool may_hold_output_ = false;

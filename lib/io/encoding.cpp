@@ -24,9 +24,9 @@ bool is_ascii(std::string_view text) {
   return (bits & 0x80) == 0;
 }
 
-class Utf16Source : public Source {
+class Utf16Source : public Decoder {
  public:
-  Utf16Source(Input input, bool big_endian) : input_(std::move(input)), big_endian_(big_endian) {}
+  Utf16Source(Input input, bool big_endian) : Decoder(std::move(input)), big_endian_(big_endian) {}
 
   std::size_t read(std::span<char> buffer) override {
     if (used_ == text_.size()) convert_more();
@@ -35,8 +35,6 @@ class Utf16Source : public Source {
     return size;
   }
   bool stalled() override { return used_ == text_.size() && input_.stalled(); }
-  std::optional<double> share_read() const override { return input_.share_read(); }
-  const std::string& name() const override { return input_.name(); }
 
  private:
   char32_t unit(std::string_view bytes, std::size_t at) const {
@@ -66,7 +64,6 @@ class Utf16Source : public Source {
     if (at == 0) input_.throw_if_failed();
   }
 
-  Input input_;
   bool big_endian_;
   std::string text_;
   std::size_t used_ = 0;

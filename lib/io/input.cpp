@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "io/decompress.hpp"
 #include "io/encoding.hpp"
+#include "io/failure_mark.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -97,7 +98,7 @@ std::string_view advice(StreamKind found, StreamKind wanted) {
 }  // namespace
 
 Input open_input(const std::string& path, const Log& log) {
-  return decompressed(Input(std::make_unique<FileSource>(path, log)));
+  return watched_for_failure(decompressed(Input(std::make_unique<FileSource>(path, log))));
 }
 
 Input open_text(const std::string& path, const Log& log) { return as_text(open_input(path, log)); }

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/log.hpp"
+#include "io/output.hpp"
 #include "io/source.hpp"
 
 namespace plypipe::inline io {
@@ -21,7 +23,7 @@ struct InputOptions {
   unsigned threads = 1;
   bool strict = false;
   bool allow_truncated = false;
-  std::string rejects_path;
+  std::shared_ptr<Output> rejects;  // For the text of bad records. Whoever opened it finishes it.
 };
 
 // The first bytes of the tensor stream and of the sample stream.

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <optional>
 
 #include "base/error.hpp"
@@ -15,6 +16,7 @@
 #include "base/text.hpp"
 #include "io/file.hpp"
 #include "io/output.hpp"
+#include "io/path.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -31,31 +33,50 @@ std::string settings_line(const std::vector<std::string>& settings) {
   return line += '\n';
 }
 
-void require_same_settings(const std::string& path, std::string_view stored, std::string_view wanted) {
-  if (stored == wanted) return;
-  const auto was = split(trim(stored), '\t'), now = split(trim(wanted), '\t');
-  const auto [a, b] = std::mismatch(was.begin(), was.end(), now.begin(), now.end());
-  throw UsageError(path, fmt::format("was begun with other settings ({}, now {}); delete it to start afresh",
-                                     a == was.end() ? "fewer" : *a, b == now.end() ? "fewer" : *b));
+// Empty if there is none. A journal may lack settings that were not recorded when it was begun.
+std::string changed_setting(std::string_view stored, std::string_view wanted) {
+  const auto now = split(trim(wanted), '\t');
+  for (const std::string_view was : split(trim(stored), '\t')) {
+    if (std::ranges::find(now, was) != now.end()) continue;
+    const std::string_view name = was.substr(0, was.find('=') + 1);
+    const auto same_name =
+        std::ranges::find_if(now, [name](auto setting) { return setting.starts_with(name); });
+    return fmt::format("{}, now {}", was, same_name == now.end() ? "none" : *same_name);
+  }
+  return {};
+}
+
+// A journal is emptied and in the end removed, which no other file may suffer.
+void require_journal_or_nothing(const std::string& path) {
+  std::string start(kChecksumSize + kKind.size(), '\0');
+  start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
+  const bool has_checksum = start.find_first_not_of("0123456789abcdef") >= kChecksumSize - 1;
+  if (!has_checksum || !kKind.starts_with(start.erase(0, kChecksumSize)))
+    throw Error(path, "is in the way of this run's journal, and is not one; move it");
 }
 
 }  // namespace
 
 bool can_have_journal(const std::string& target) {
-  if (target.empty() || target == "-" || target == "/dev/stdout") return false;
+  if (target.empty() || target == "-" || descriptor_named(target)) return false;
   return !exists(target) || is_file(target);
 }
 
 Journal::Journal(std::string target, const std::vector<std::string>& settings, Resume resume)
     : target_(std::move(target)), path_(target_ + ".journal") {
+  require_journal_or_nothing(path_);
+  require_writable(target_);
   open_and_lock();
   const std::string wanted = settings_line(settings);
   std::uint64_t lines = 0;
   bool same = true;
   const auto count = [&](std::string_view line) {
     if (lines++ > 0) return;
-    same = line == wanted;
-    if (resume == Resume::Yes) require_same_settings(path_, line, wanted);
+    const std::string change = changed_setting(line, wanted);
+    same = change.empty();
+    if (!same && resume == Resume::Yes)
+      throw UsageError(path_,
+                       fmt::format("was begun with other settings ({}); delete it to start afresh", change));
   };
   std::uint64_t whole = resume != Resume::No ? read_lines(count) : 0;
   if (!same) whole = lines = 0;
@@ -112,21 +133,7 @@ std::uint64_t Journal::read_lines(const std::function<void(std::string_view)>& v
   return whole;
 }
 
-// What Output leaves when SIGKILL strikes during `publish`. The lock shows that no writer is alive.
-void Journal::remove_unfinished_targets() const {
-  const std::string folder = target_.substr(0, target_.rfind('/') + 1);
-  const std::string prefix = target_.substr(folder.size()) + '.';
-  for (const std::string& name : names_in(folder + '.')) {
-    if (!name.starts_with(prefix)) continue;
-    const std::string_view rest = std::string_view(name).substr(prefix.size());
-    const std::size_t number_size = rest.find_first_not_of("0123456789-");
-    if (number_size >= 3 && number_size < rest.size() && rest.substr(number_size) == ".tmp")
-      unlink((folder + name).c_str());
-  }
-}
-
 void Journal::publish(std::string_view header) {
-  remove_unfinished_targets();
   Output out(target_);
   std::uint64_t lines = 0;
   read_lines([&](std::string_view line) { out.write(lines++ == 0 ? header : line); });

@@ -42,7 +42,6 @@ class Journal {
   void write_line(std::string text);
   // Visits the lines before the first damaged one, and returns the bytes that they take.
   std::uint64_t read_lines(const std::function<void(std::string_view)>& visit);
-  void remove_unfinished_targets() const;
 
   std::string target_, path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};

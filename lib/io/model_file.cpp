@@ -53,12 +53,20 @@ int require_kind(const Safetensors& file, const ModelKind& kind) {
   return version;
 }
 
+std::string shipped_model(const std::string& name) {
+  const fs::path folder = shipped_folder();
+  if (folder.empty() || name.empty() || name.find_first_of("/.") != std::string::npos) return {};
+  for (const fs::path& path : {folder / (name + ".safetensors"), folder / name})
+    if (io::exists(path)) return path;
+  return {};
+}
+
 std::string find_model(const std::string& path_or_name) {
   const bool is_name = path_or_name.find_first_of("/.") == std::string::npos;
   if (!is_name || is_file(path_or_name)) return path_or_name;
-  const fs::path folder = shipped_folder(), shipped = folder / (path_or_name + ".safetensors");
   // Before a folder at hand, which may well be a run of the pipeline of that name.
-  if (!folder.empty() && io::exists(shipped)) return shipped;
+  if (std::string shipped = shipped_model(path_or_name); !shipped.empty()) return shipped;
+  const fs::path folder = shipped_folder();
   if (io::exists(path_or_name)) return path_or_name;
   throw Error(path_or_name, folder.empty()
                                 ? "no such file, and no folder of shipped models is near this program"

@@ -38,4 +38,6 @@ int require_kind(const Safetensors& file, const ModelKind& kind);
 // PREFIX/share/plypipe/pipelines/models/ for a program in PREFIX/bin. Throws Error if there is none.
 std::string find_model(const std::string& path_or_name);
 
+std::string shipped_model(const std::string& name);  // Its path; empty if none has that name.
+
 }  // namespace plypipe::inline io

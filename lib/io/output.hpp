@@ -4,13 +4,19 @@
 #include <string>
 #include <string_view>
 
+#include "io/compress.hpp"
+
 namespace plypipe::inline io {
 
 // Where a tool's data goes. A regular file is written beside its target and renamed by `finish`, so
-// it is whole or absent, after a failure or a signal too. A name that ends in .zst is compressed.
+// it is whole or absent, after a failure or a signal too. A name such as x.zst or x.gz is compressed.
 class Output {
  public:
-  enum class Content { Text, Binary };
+  enum class Content {
+    Text,
+    Binary,
+    Live,  // Text that is under its own name from the start, for `tail -f`, unless it is compressed.
+  };
 
   // An empty path or "-" is stdout. Throws UsageError rather than send binary data to a terminal.
   explicit Output(const std::string& path, Content content = Content::Text);
@@ -23,21 +29,23 @@ class Output {
   void flush();  // Hands buffered data on now, for the sake of a reader that waits.
   void finish();
 
+  // Has data dropped in place of OutputClosed, for a tool that has other files to complete.
+  void outlast_reader() { outlasts_reader_ = true; }
+
   // Whether this is an uncompressed regular file, whose first bytes can be written again at the end.
   bool can_rewrite_start() const;
   void rewrite_start(std::string_view bytes);
 
  private:
-  class Compressor;
-
-  void open_file();
-  void drain(bool last);
-  void send(std::string_view bytes);
+  void open_file(bool in_place);
+  void open_temporary();
+  void send(std::string_view bytes) const;
 
   std::string name_;
   std::string target_;
   std::string temporary_;  // Empty for stdout, devices and pipes, and once finished.
   int fd_ = -1;
+  bool owns_fd_ = false, outlasts_reader_ = false;
   std::string buffer_;
   std::unique_ptr<Compressor> compressor_;
 };
@@ -47,8 +55,6 @@ void write_file(const std::string& path, std::string_view bytes,
                 Output::Content content = Output::Content::Text);
 
 // Throws what opening an Output would, so that a bad path shows before the work and not after it.
-inline void require_writable(const std::string& path, Output::Content content = Output::Content::Text) {
-  const Output never_finished(path, content);
-}
+void require_writable(const std::string& path, Output::Content content = Output::Content::Text);
 
 }  // namespace plypipe::inline io

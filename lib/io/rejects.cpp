@@ -14,9 +14,11 @@ constexpr std::uint64_t kMostWarnings = 20;
 }  // namespace
 
 RejectLog::RejectLog(const InputOptions& input, std::string_view noun, const Log& log)
-    : log_(log), noun_(noun), strict_(input.strict), allow_truncated_(input.allow_truncated) {
-  if (!input.rejects_path.empty()) file_.emplace(input.rejects_path);
-}
+    : log_(log),
+      noun_(noun),
+      strict_(input.strict),
+      allow_truncated_(input.allow_truncated),
+      file_(input.rejects) {}
 
 void RejectLog::keep(std::string_view text) {
   if (file_) file_->write(text);
@@ -59,7 +61,7 @@ void RejectLog::close() {
     log_.note(fmt::format("skipped {} {}s in all{}{}", rejected_, noun_, counts.empty() ? "" : ": ",
                           join(counts, ", ")));
   }
-  if (file_) file_->finish();
+  if (file_) file_->flush();
 }
 
 void RejectLog::finish(std::string_view input_name, std::optional<std::uint64_t> records) {

@@ -30,7 +30,7 @@ class RejectLog {
 
   std::optional<std::string_view> next_line(LineReader& lines);  // For which a cut is the end.
 
-  void close();  // Prints the counts and completes the rejects file, however the pass ended.
+  void close();  // Prints the counts, however the pass ended.
   // Closes, then throws Error if a stream was cut off, or if every one of so many records was bad.
   void finish(std::string_view input_name, std::optional<std::uint64_t> records);
 
@@ -38,7 +38,7 @@ class RejectLog {
   const Log& log_;
   std::string noun_;
   bool strict_, allow_truncated_, closed_ = false;
-  std::optional<Output> file_;
+  std::shared_ptr<Output> file_;
   std::uint64_t rejected_ = 0;
   std::vector<std::pair<std::string_view, std::uint64_t>> by_kind_;
   std::exception_ptr truncation_;

@@ -72,6 +72,7 @@ std::optional<std::string_view> LineReader::next() {
     }
     if (text.size() == searched) {
       input_.skip(searched);
+      ended_ = false;
       input_.throw_if_failed();  // Half a line from a cut-off stream must not pass for a whole one.
       return text;
     }

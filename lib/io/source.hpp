@@ -12,7 +12,7 @@
 
 namespace plypipe::inline io {
 
-// A compressed stream ended inside a frame. Thrown only after all the bytes before the cut were read.
+// A stream shows that it was cut off. Thrown only after all the bytes before the cut were read.
 class TruncatedError : public Error {
  public:
   using Error::Error;
@@ -63,6 +63,18 @@ class Input : public Source {
   std::exception_ptr failure_;  // Met while peeking, and due when the reader gets that far.
 };
 
+// A source that is made from another.
+class Decoder : public Source {
+ public:
+  explicit Decoder(Input input) : input_(std::move(input)) {}
+
+  std::optional<double> share_read() const override { return input_.share_read(); }
+  const std::string& name() const override { return input_.name(); }
+
+ protected:
+  Input input_;
+};
+
 // Reads lines that end in LF, CRLF or CR.
 class LineReader {
  public:
@@ -75,12 +87,13 @@ class LineReader {
 
   std::string where() const;  // "FILE:LINE" of the line last returned.
   std::uint64_t line_number() const { return number_; }
+  bool line_ended() const { return ended_; }  // False if the input stopped before its line end.
   const Input& input() const { return input_; }
 
  private:
   Input input_;
   std::uint64_t number_ = 0;
-  bool after_cr_ = false;
+  bool after_cr_ = false, ended_ = true;
 };
 
 }  // namespace plypipe::inline io

@@ -146,6 +146,10 @@ std::vector<std::string> describe(const Settings& settings, const Openings& open
   };
   describe_player(settings.players[0], settings.fingerprints[0], "engine", out);
   describe_player(settings.players[1], settings.fingerprints[1], "opponent", out);
+  for (const int side : {0, 1})
+    if (!settings.named_files[side].empty())
+      out.push_back(
+          fmt::format("{} models={}", side == 0 ? "engine" : "opponent", settings.named_files[side]));
   return out;
 }
 

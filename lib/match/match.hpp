@@ -18,6 +18,7 @@ struct Settings {
   std::array<PlayerSettings, 2> players;  // The engine and its opponent.
   std::array<engine::Factory, 2> engines;
   std::array<std::string, 2> fingerprints;  // Of the files that each engine is made of.
+  std::array<std::string, 2> named_files;   // The fingerprints of the models that they are given.
   bool two_sided = false;  // The players take turns at White, and the records say who is who.
   bool paired = false;     // Each opening is played twice.
   std::optional<Range> elo_range;

@@ -61,7 +61,11 @@ std::optional<Verdict> Referee::verdict() const {
 
 bool is_fit_for_engines(const Position& position) {
   const auto fits = [&](Color color) {
-    return std::popcount(position.pieces(color)) <= 16 && std::popcount(position.pieces(color, Pawn)) <= 8;
+    const auto beyond = [](Bitboard pieces, int usual) { return std::max(std::popcount(pieces) - usual, 0); };
+    const int promoted = beyond(position.pieces(color, Knight), 2) +
+                         beyond(position.pieces(color, Bishop), 2) + beyond(position.pieces(color, Rook), 2) +
+                         beyond(position.pieces(color, Queen), 1);
+    return promoted + std::popcount(position.pieces(color, Pawn)) <= 8;
   };
   return fits(White) && fits(Black);
 }

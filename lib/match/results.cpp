@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "games/game.hpp"
+#include "io/display.hpp"
 #include "io/json.hpp"
 #include "io/tsv.hpp"
 
@@ -22,9 +23,9 @@ std::uint64_t meeting_key(const Game& game, Color color) {
 }
 
 // Most runners give both games one round: "7" twice, or "7.1" and "7.2".
-std::uint64_t round_key(const Game& game, std::uint64_t meeting) {
+std::uint64_t round_key(const Game& game, std::uint64_t opening) {
   const std::string_view round = game.tag("Round");
-  return hash_bytes(round.substr(0, round.find('.')), meeting);
+  return hash_bytes(round.substr(0, round.find('.')), opening);
 }
 
 // No tag says where another runner's book ends, but any book has a first move for each side.
@@ -55,7 +56,7 @@ std::string_view scale_text(Sprt::Scale scale) {
   return scale == Sprt::Scale::Logistic ? "logistic" : "normalized";
 }
 
-std::string_view or_unknown(std::string_view name) { return name.empty() ? "?" : name; }
+std::string or_unknown(std::string_view name) { return name.empty() ? "?" : printable(name); }
 
 std::string text_row(std::string_view label, const GameCounts& counts) {
   return fmt::format("{:<24}{:>8}{:>8}{:>8}\n", label, counts[2], counts[1], counts[0]);
@@ -80,6 +81,8 @@ void Tally::add(const Game& game) {
   const std::optional<Color> color = color_of_player(game);
   if (!color || game.result == Result::Unknown) {
     ++(color ? results_.unfinished : results_.of_others);
+    // It still takes its partner, which would otherwise pair with a game of the next opening.
+    if (color) find_partner(game, *color, std::nullopt);
     return;
   }
   const std::string& opponent = game.player(~*color);
@@ -94,37 +97,37 @@ void Tally::add(const Game& game) {
   if (!game.moves.empty() && !seen_.insert(hash_bytes(opponent, hash_of_play(game) + *color)))
     ++results_.repeats;
 
-  const std::uint64_t meeting = meeting_key(game, *color);
-  find_partner({round_key(game, meeting), opening_key(game, meeting), *color, half_points});
+  find_partner(game, *color, half_points);
 }
 
-void Tally::find_partner(const Single& game) {
-  const auto take = [&](std::uint64_t round) {
-    const auto [first, last] = waiting_.equal_range(round);
-    // Those that wait in one round all have one colour, or they would have paired.
-    if (first == last || first->second.color == game.color) return false;
-    ++results_.pairs[first->second.half_points + game.half_points];
-    waiting_.erase(first);
+void Tally::find_partner(const Game& game, Color color, std::optional<int> half_points) {
+  const std::uint64_t opening = opening_key(game, meeting_key(game, color)), round = round_key(game, opening);
+  const auto take = [&](std::uint64_t key) {
+    const auto found = waiting_.find(key + ~color);
+    if (found == waiting_.end()) return false;
+    if (half_points && found->second) ++results_.pairs[*found->second + *half_points];
+    waiting_.erase(found);
     return true;
   };
-  const bool follows_partner = !rounds_pair_ && previous_ && previous_->opening == game.opening;
-  const bool by_round = take(game.round);
+  const bool follows_partner = !rounds_pair_ && previous_ && previous_->opening == opening;
+  const bool by_round = take(round);
   rounds_pair_ |= by_round;
   if (by_round || (follows_partner && take(previous_->round))) {
     previous_.reset();
     return;
   }
-  waiting_.emplace(game.round, game);
-  previous_ = game;
+  waiting_.emplace(round + color, half_points);
+  previous_ = {round, opening};
 }
 
 std::string match_report_text(const MatchResults& results, const std::optional<Sprt>& test) {
-  std::string out = fmt::format("{} against {}: {} games, score {:.1f}%\n\n", or_unknown(results.player),
-                                or_unknown(results.opponent), results.game_count(), 100 * score_of(results));
+  std::string out = fmt::format("{} against {}: {} game{}, score {:.1f}%\n\n", or_unknown(results.player),
+                                or_unknown(results.opponent), results.game_count(),
+                                results.game_count() == 1 ? "" : "s", 100 * score_of(results));
   out += fmt::format("{:<24}{:>8}{:>8}{:>8}\n", "", "wins", "draws", "losses");
   out += text_row("all", results.games);
   out += text_row("as White", results.by_color[White]) + text_row("as Black", results.by_color[Black]);
-  for (const auto& [ending, counts] : results.by_ending) out += text_row("by " + ending, counts);
+  for (const auto& [ending, counts] : results.by_ending) out += text_row("by " + printable(ending), counts);
   out += '\n';
 
   const PairCounts& pairs = results.pairs;

@@ -48,18 +48,18 @@ class Tally {
 
  private:
   struct Single {
-    std::uint64_t round = 0, opening = 0;  // What its partner must share: the first, or else the second.
-    Color color = White;
-    int half_points = 0;
+    std::uint64_t round, opening;
   };
 
   std::optional<Color> color_of_player(const Game& game);
-  void find_partner(const Single& game);
+  void find_partner(const Game& game, Color color, std::optional<int> half_points);
 
   MatchResults results_;
-  std::unordered_multimap<std::uint64_t, Single> waiting_;  // By round.
-  std::optional<Single> previous_;                          // The last game, if it is still single.
-  bool rounds_pair_ = false;  // Until they are seen to, two games in a row may be a pair.
+  // Half points, by the sum of the colour and the key of the round and opening.
+  std::unordered_multimap<std::uint64_t, std::optional<int>> waiting_;
+
+  std::optional<Single> previous_;  // The last game, if it is still single.
+  bool rounds_pair_ = false;        // Until they are seen to, two games in a row may be a pair.
   KeySet seen_;
 };
 

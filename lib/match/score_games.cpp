@@ -15,6 +15,8 @@ struct ScoredGame {
   std::string place;
   std::string trouble;  // Why the game has not been scored.
   bool engine_failed = false;
+  std::size_t searched = 0, unscored = 0;  // Positions, and those of them for which the engine gave no score.
+
   std::vector<Review> reviews;
 };
 
@@ -49,13 +51,19 @@ void score(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& sett
   FailurePlace place(settings.retries);
   with_retries(settings.retries, scored.place, log, [&] {
     engine.new_game();
+    scored.searched = scored.unscored = 0;
     std::vector<std::optional<Eval>> evals;
     try {
       History so_far{game.start};
       for (const Move move : game.moves) {
         so_far.play(move);
         const bool keep = settings.keep_evals && !game.evals.empty() && game.evals[evals.size()];
+        scored.searched += !keep && has_legal_move(so_far.now) ? 1 : 0;
         evals.push_back(keep ? game.evals[evals.size()] : eval_at(so_far, engine, settings.limits));
+      }
+      for (std::size_t ply = 0; ply < evals.size(); ++ply) {
+        scored.unscored += evals[ply] ? 0 : 1;
+        if (!evals[ply] && !game.evals.empty()) evals[ply] = game.evals[ply];
       }
       game.evals = evals;
       if (settings.annotate) scored.reviews = review(game, engine, settings.limits);
@@ -79,7 +87,11 @@ void score_games(const InputOptions& input, const ScoreSettings& settings, Outpu
     scored = {game, fmt::format("game {}", job.number)};
     score(scored, engines[job.thread], settings, log);
   };
+  std::uint64_t unscored = 0, searched = 0;
   const auto emit = [&](const ScoredGame& scored) {
+    if (input.strict && scored.unscored > 0) throw Error(scored.place, "the engine gave no score");
+    unscored += scored.unscored;
+    searched += scored.searched;
     if (!scored.trouble.empty()) {
       if (input.strict) throw Error(scored.place, scored.trouble);
       log.note(fmt::format("{}: {}; not scored", scored.place, scored.trouble));
@@ -94,6 +106,10 @@ void score_games(const InputOptions& input, const ScoreSettings& settings, Outpu
   out.write(format_header(settings.format));
   map_games<ScoredGame>(games, settings.jobs, {work, emit, [&out] { out.flush(); }}, log);
   streak.finish();
+  if (unscored > 0 && unscored == searched) throw Error("the engine gave no score for any position");
+  if (unscored > 0)
+    log.note(fmt::format("the engine gave no score for {} of {} positions, whose evals stay as they were",
+                         unscored, searched));
 }
 
 }  // namespace plypipe::match

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "gpt/folder.hpp"
 #include "io/file.hpp"
@@ -59,6 +60,22 @@ std::string fingerprint(const engine::Spec& spec) {
   if (spec.model.empty() && engine::built_in_engine(spec.command)) return "none";
   return fmt::format("{:016x}", spec.model.empty() ? uci::hash_engine_files(spec.command)
                                                    : hash_model(find_model(spec.model)));
+}
+
+std::string fingerprint_of_named_files(const engine::Spec& spec) {
+  if (!spec.model.empty() || engine::built_in_engine(spec.command)) return {};
+  std::vector<std::string> words = uci::locate_engine(spec.command);
+  if (words.front().ends_with("/modeluci") && words.size() == 1) words.emplace_back("value");
+  for (const engine::OptionSetting& option : spec.options)
+    if (!contains_ignoring_case(option.name, "log")) words.push_back('=' + option.value);
+  std::uint64_t hash = 0;
+  for (const std::string& word : std::span(words).subspan(1)) {
+    if (is_file(word)) continue;  // Those count as part of the program.
+    std::string path = word.substr(word.find('=') + 1);
+    if (const std::string shipped = shipped_model(path); !is_file(path) && !shipped.empty()) path = shipped;
+    if (is_file(path) || exists(path + "/config.json")) hash = scramble(hash) + hash_model(path);
+  }
+  return hash == 0 ? "" : fmt::format("{:016x}", hash);
 }
 
 }  // namespace plypipe::players

@@ -19,4 +19,8 @@ engine::Factory open_value(const Safetensors& file);   // Plays by alpha-beta se
 engine::Factory open_policy(const Safetensors& file);  // Plays the moves that it expects of a person.
 engine::Factory open_gpt(const std::string& folder);   // Plays the moves that it predicts, without a search.
 
+// The same for the models that an engine's arguments and options name, as folders, shipped names or after
+// an equals sign. Empty if there are none.
+std::string fingerprint_of_named_files(const engine::Spec& spec);
+
 }  // namespace plypipe::players

@@ -145,7 +145,7 @@ std::optional<std::string_view> match_title(std::string_view line) {
   const std::size_t colon = line.rfind(": ");
   if (colon == std::string_view::npos || line.find(" against ") > colon || !line.ends_with('%'))
     return std::nullopt;
-  if (line.find(" games, score ", colon) == std::string_view::npos) return std::nullopt;
+  if (line.find(" game", colon) > line.rfind(", score ")) return std::nullopt;
   return line.substr(0, colon);
 }
 

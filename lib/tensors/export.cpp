@@ -12,7 +12,7 @@ namespace plypipe::tensors {
 namespace {
 
 // What becomes of a position.
-enum Fate { Kept, Dropped, Unlabelled, NoResult, NoNextMove, TooManyPieces, FateCount };
+enum Fate { Kept, Dropped, Unlabelled, NoResult, NoNextMove, TooManyPieces, Chess960Castling, FateCount };
 
 // What one game becomes.
 struct Encoded {
@@ -75,6 +75,7 @@ class Exporter {
   }
 
   bool emit(Encoded& encoded) {
+    ++games_;
     for (std::size_t fate = 0; fate < FateCount; ++fate) counts_[fate] += encoded.counts[fate];
     if (!settings_.dedupe) write(encoded.bytes);
     for (std::size_t start = 0; const auto& [key, end] : encoded.ends) {
@@ -92,8 +93,12 @@ class Exporter {
 
   void flush() { out_.flush(); }
 
-  void finish(const Log& log) {
+  void finish(bool strict, const Log& log) {
     const std::uint64_t written = counts_[Kept] - duplicates_;
+    const std::string causes = reasons_left_out();
+    if (strict && written == 0 && games_ > 0)
+      throw Error("no position to write",
+                  causes.empty() ? "no game has a move that fits the options" : "left out" + causes);
     if (samples_) {
       while (shuffler_->take(waiting_)) write_blocks(kBlockRows);
       write_blocks(1);
@@ -102,7 +107,16 @@ class Exporter {
     if (settings_.format == TensorFormat::Compact) out_.write(tensor_trailer(written));
     if (settings_.format == TensorFormat::Npy) out_.rewrite_start(npy_start(written));
     out_.finish();
+    if (!causes.empty())
+      log.note(fmt::format("wrote {} position{}; left out{}", written, written == 1 ? "" : "s", causes));
+    else if (written == 0 && games_ > 0)
+      log.note("wrote no position, as no game has a move that fits the options");
+  }
 
+ private:
+  static constexpr std::size_t kBlockRows = 1024;
+
+  std::string reasons_left_out() const {
     std::string causes;
     const auto mention = [&](std::uint64_t count, std::string_view cause) {
       if (count != 0) causes += fmt::format("{} {} {}", causes.empty() ? "" : ",", count, cause);
@@ -112,13 +126,10 @@ class Exporter {
     mention(counts_[NoResult], lack_of(Label::Result));
     mention(counts_[NoNextMove], "without a next move");
     mention(counts_[TooManyPieces], fmt::format("with over {} pieces", kMostTrainerPieces));
+    mention(counts_[Chess960Castling], "with Chess960 castling rights");
     mention(duplicates_, "seen before");
-    if (!causes.empty())
-      log.note(fmt::format("wrote {} position{}; left out{}", written, written == 1 ? "" : "s", causes));
+    return causes;
   }
-
- private:
-  static constexpr std::size_t kBlockRows = 1024;
 
   std::string npy_start(std::uint64_t rows) const {
     return npy_header(samples_ ? samples_->npy_fields() : labelled_npy_fields(settings_.layout), rows);
@@ -143,12 +154,19 @@ class Exporter {
   // Gives the record its label, or says what it lacks for this format.
   Fate label(TensorRecord& record) const {
     if (settings_.eval_scale != 1) record.score = record.score.scaled(settings_.eval_scale);
-    const std::optional<float> value = label_of(record, label_);
+    // The stream keeps the positions of unfinished games, for readers that choose another label.
+    const bool kept_anyway = label_ == Label::Progress && settings_.format == TensorFormat::Compact;
+    const std::optional<float> value =
+        kept_anyway ? label_of(record, label_).value_or(0) : label_of(record, label_);
     if (!value) return Unlabelled;
     record.label = *value;
     if (!is_trainer_text(settings_.format)) return Kept;
     if (record.result() == Result::Unknown) return NoResult;
     if (settings_.format == TensorFormat::Plain && !record.next) return NoNextMove;
+    // Stockfish's converter reads every FEN as standard chess.
+    if (settings_.format == TensorFormat::Plain && (record.flags & TensorRecord::Chess960) != 0 &&
+        (record.castling_files[White] | record.castling_files[Black]) != 0)
+      return Chess960Castling;
     return std::popcount(record.occupied()) > kMostTrainerPieces ? TooManyPieces : Kept;
   }
 
@@ -170,7 +188,7 @@ class Exporter {
   std::optional<ShuffleBuffer> shuffler_;
   std::string waiting_;  // Samples for the next block.
   KeySet seen_;
-  std::uint64_t duplicates_ = 0;
+  std::uint64_t games_ = 0, duplicates_ = 0;
 };
 
 }  // namespace
@@ -183,7 +201,7 @@ void export_positions(const InputOptions& input, const Export& settings, const L
        .emit = [&](Encoded& encoded) { return exporter.emit(encoded); },
        .flush = [&] { exporter.flush(); }},
       log);
-  exporter.finish(log);
+  exporter.finish(input.strict, log);
 }
 
 }  // namespace plypipe::tensors

@@ -86,7 +86,9 @@ class FenPositions : public PositionReader {
       batch.push_back({to_fen(position), position, std::nullopt});
     } catch (const Error& error) {
       rejects_.keep(std::string(*line) + '\n');
-      rejects_.reject(lines_.where(), error.what());
+      const bool cut = !lines_.line_ended() && records_ > 1;
+      rejects_.reject(lines_.where(), error.what(), {}, cut);
+      if (cut) rejects_.cut_off({lines_.input().name(), "is cut off in its last line"});
     }
     return true;
   }

@@ -81,7 +81,9 @@ std::optional<Label> label_named(std::string_view name) {
 std::optional<float> label_of(const TensorRecord& record, Label label) {
   const std::int64_t sign = sign_for_white(record.result());
   switch (label) {
-    case Label::Progress: return static_cast<double>(sign * record.ply) / record.plies;
+    case Label::Progress:
+      if (record.result() != Result::Unknown) return static_cast<double>(sign * record.ply) / record.plies;
+      break;
     case Label::Result:
       if (record.result() != Result::Unknown) return sign;
       break;

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "chess/move_text.hpp"
 #include "io/encoding.hpp"
+#include "io/failure_mark.hpp"
 #include "io/input.hpp"
 #include "io/rejects.hpp"
 #include "io/source.hpp"
@@ -15,6 +16,13 @@ namespace {
 
 constexpr std::size_t kLongestGame = std::size_t{1} << 20;  // In tokens.
 
+// Half of "e2e4" is a move too, but not among coordinates.
+bool is_half_a_token(const Words& words) {
+  const auto last = parse_move(words.back()),
+             before = parse_move(words.size() > 1 ? words[words.size() - 2] : "");
+  return !last || (before && before->piece == NoPiece && last->piece != NoPiece);
+}
+
 void read_lines(Input input, const VisitGame& visit) {
   LineReader lines(std::move(input));
   Words words;
@@ -22,6 +30,8 @@ void read_lines(Input input, const VisitGame& visit) {
     words.clear();
     for (auto word = take_word(*line); !word.empty(); word = take_word(*line))
       if (word != "<bos>" && word != "<eos>") words.push_back(word);
+    if (!lines.line_ended() && lines.line_number() > 1 && !words.empty() && is_half_a_token(words))
+      throw TruncatedError(lines.where(), "is cut off in the middle of a token");
     try {
       visit(words);
     } catch (const Error& error) {
@@ -70,7 +80,10 @@ class IdReader {
     if (index_of(id) >= ids_.size())
       throw Error(fmt::format("the id {} is not in the vocabulary; name the right one with --tokenizer",
                               index_of(id)));
-    if (id == ids_.special().begin || id == ids_.special().end) {
+    const auto [begin, end, unknown] = ids_.special();
+    if (id == begin && id != end && end && !words_.empty())
+      throw Error("is cut off, and another game begins");
+    if (id == begin || id == end) {
       end_game();
     } else if (words_.size() == kLongestGame) {
       throw Error(fmt::format("is longer than the limit of {} tokens", kLongestGame));
@@ -98,6 +111,8 @@ class IdReader {
 void read_token_games(Input input, const Vocabulary& ids, const VisitGame& visit) {
   const auto begin = ids.special().begin;
   const bool begins_as_ids = begin && input.peek(sizeof(TokenId)) == bytes_of(*begin);
+  if (input.peek(sizeof(TokenId)) == kFailureMark.substr(0, 1))
+    throw TruncatedError(input.name(), "is cut off before its first game");
   const StreamKind kind = sniff_kind(input);
   if (begins_as_ids || (kind == StreamKind::Binary && !begin)) return IdReader(ids, visit).read(input);
 

@@ -76,23 +76,22 @@ void tokenize_games(const InputOptions& input, const Settings& settings, Output&
   });
 
   std::unordered_set<std::string> words;
-  const bool learns_words =
-      !settings.tokenizer_path.empty() && settings.notation == Notation::San && !settings.vocabulary;
+  const bool learns_words = settings.tokenizer && settings.notation == Notation::San && !settings.vocabulary;
   if (learns_words)
     map.emit = [&words, write = map.emit](std::string& line) {
       for (const std::string_view word : split_words(line)) words.emplace(word);
       return write(line);
     };
 
-  std::optional<Output> tokenizer;  // Opened first, so that a bad path does not cost a whole pass.
-  if (!settings.tokenizer_path.empty()) tokenizer.emplace(settings.tokenizer_path);
+  if (settings.tokenizer) out.outlast_reader();
   map_games(input, {detail}, map, log);
-  out.finish();
-  if (tokenizer) {
-    tokenizer->write(to_tokenizer_json(learns_words ? Vocabulary::of_words({words.begin(), words.end()})
+  if (settings.tokenizer) {
+    settings.tokenizer->write(to_tokenizer_json(learns_words
+                                                    ? Vocabulary::of_words({words.begin(), words.end()})
                                                     : settings.vocabulary.value_or(Vocabulary::uci())));
-    tokenizer->finish();
+    settings.tokenizer->flush();
   }
+  out.finish();
   if (set_up > 0)
     log.note(fmt::format("left out {} games from a set-up position or of Chess960", set_up.load()));
   if (unknown_words > 0)

@@ -15,7 +15,7 @@ struct Settings {
   Conditions conditions;
   Format format = Format::Text;
   std::optional<Vocabulary> vocabulary;  // Gives the ids of Format::U16; UCI has its own.
-  std::string tokenizer_path;            // Where to write a tokenizer.json, if anywhere.
+  std::shared_ptr<Output> tokenizer;     // Where to write a tokenizer.json, if anywhere.
 };
 
 // Appends a game from the standard start as one line of words.

@@ -170,6 +170,17 @@ Vocabulary parse_tokenizer_json(std::string_view json, std::string_view name) {
       add(token, id);
     if (root["added_tokens"].is_array())
       for (const simdjson::dom::element entry : root["added_tokens"]) add(entry["content"], entry["id"]);
+    const std::string splitter =
+        root["pre_tokenizer"].is_object() ? simdjson::minify(root["pre_tokenizer"].value()) : "";
+    const std::string added =
+        root["added_tokens"].is_array() ? simdjson::minify(root["added_tokens"].value()) : "";
+    for (const std::string_view type : {R"("Whitespace")", R"("Punctuation")", R"("BertPreTokenizer")"})
+      if (splitter.find(type) != std::string::npos && std::ranges::count(tokens, "O-O") > 0 &&
+          added.find("O-O") == std::string::npos)
+        throw Error(
+            name,
+            fmt::format("its pre_tokenizer {} breaks moves such as O-O apart; it must be \"WhitespaceSplit\"",
+                        type));
   } catch (const simdjson::simdjson_error& error) {
     throw Error(name, fmt::format("not a tokenizer with a word vocabulary ({})", error.what()));
   }

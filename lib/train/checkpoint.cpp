@@ -3,17 +3,20 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <limits>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/file.hpp"
+#include "io/input.hpp"
 #include "io/model_file.hpp"
 
 namespace plypipe::train {
 namespace {
 
 constexpr std::string_view kRunPrefix = "run.";
+constexpr std::array<std::string_view, 2> kNotInRelease1{"shortlist", "value_hash"};
 
 std::string value_in(const Metadata& all, const std::string& key) {
   const auto found = all.find(key);
@@ -26,6 +29,16 @@ void load_moment(const Safetensors& file, std::string_view name, nn::Floats& mom
 }
 
 }  // namespace
+
+void require_checkpoint_or_nothing(const std::string& path) {
+  if (!is_file(path) || std::filesystem::is_empty(path)) return;
+  // The header alone decides, so that a checkpoint that is cut off can still be replaced.
+  Input file = open_input(path, Log::silent());
+  const std::string kind = fmt::format(R"("kind":"{}")", kCheckpointKind.name);
+  if (sniff_kind(file) != StreamKind::Model || file.peek(1 << 16).find(kind) == std::string_view::npos)
+    throw UsageError(path,
+                     "is not a checkpoint, and the run would remove it; to start from a model, use --init");
+}
 
 // A device such as /dev/null does not count, and above all must not be removed.
 bool Checkpoint::exists() const { return is_file(path_); }
@@ -76,7 +89,8 @@ std::string Checkpoint::differences_from(const Safetensors& file) const {
   std::vector<std::string> differences;
   for (const auto& entry : both) {
     const std::string then = value_in(stored, entry.first), now = value_in(identity_, entry.first);
-    if (then != now) differences.push_back(fmt::format("{} was {} and is {}", entry.first, then, now));
+    if (then != now && (stored.contains(entry.first) || !find_name(kNotInRelease1, entry.first)))
+      differences.push_back(fmt::format("{} was {} and is {}", entry.first, then, now));
   }
   return join(differences, "; ");
 }

@@ -34,4 +34,7 @@ class Checkpoint {
   Metadata identity_;
 };
 
+// Throws UsageError if another kind of file is at the path, which a run would replace and then remove.
+void require_checkpoint_or_nothing(const std::string& path);
+
 }  // namespace plypipe::train

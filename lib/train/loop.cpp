@@ -75,7 +75,9 @@ class Run {
     }
     if (options_.log_path.empty()) return;
     if (history_.log.empty()) history_.log = train_log_header(learner_);
-    log_file_.emplace(options_.log_path).append(history_.log);
+    log_file_.emplace(options_.log_path, Output::Content::Live).outlast_reader();
+    log_file_->write(history_.log);
+    log_file_->flush();
   }
 
   void train_to_the_end() {
@@ -107,6 +109,7 @@ class Run {
     const LossSums last = optimiser_.score(train_order_.read((steps() - 1) * batch_, batch_));
     if (!std::isfinite(last.loss))
       throw Error("the loss became NaN or infinite at the last step; try a lower --learning-rate");
+    if (log_file_) log_file_->finish();
     result.steps = steps();
     result.samples = history_.samples;
     result.seconds = history_.seconds;
@@ -154,7 +157,8 @@ class Run {
     const std::string row =
         train_log_row(learner_, {steps(), epoch, history_.samples, history_.seconds, rate_, train, test});
     history_.log += row;
-    log_file_->append(row);
+    log_file_->write(row);
+    log_file_->flush();
   }
 
   void save_checkpoint(bool stopping) {
@@ -173,7 +177,7 @@ class Run {
   Shuffler train_order_, test_order_;
   Optimiser optimiser_;
   TrainHistory history_;
-  std::optional<TrainLogFile> log_file_;
+  std::optional<Output> log_file_;
   double rate_ = 0;
   std::string losses_;  // For the progress line.
 };
@@ -221,18 +225,6 @@ std::string train_log_row(const Learner& learner, const TrainLogRow& row) {
   for (std::size_t i = 0; i < learner.metric_names().size(); ++i)
     line += mean_cell(row.test.metrics[i], row.test.samples);
   return line + '\n';
-}
-
-TrainLogFile::TrainLogFile(const std::string& path)
-    : path_(path),
-      file_(path == "-" ? stdout : std::fopen(path.c_str(), "we"), path == "-" ? std::fflush : std::fclose) {
-  if (!file_) throw_errno(path_, "create");
-}
-
-void TrainLogFile::append(std::string_view rows) {
-  std::fwrite(rows.data(), 1, rows.size(), file_.get());
-  // A reader that has gone is no reason to give up the training.
-  if (std::fflush(file_.get()) != 0 && errno != EPIPE) throw_errno(path_, "write");
 }
 
 std::string train_summary(const Learner& learner, const Outcome& result) {

@@ -18,14 +18,29 @@ void Spool::add(std::string_view record) {
   pending_ += bytes_of(static_cast<RecordSize>(record.size()));
   pending_ += record;
   ++pending_records_;
-  if (pending_.size() >= kBlockSize) flush();
+  if (pending_.size() >= kBlockSize) write_block();
+  add_to_hash(record);
+}
+
+void Spool::add_to_hash(std::string_view record) {
+  (unhashed_ += bytes_of(static_cast<RecordSize>(record.size()))) += record;
+  if (unhashed_.size() >= kBlockSize) hash_block();
 }
 
 void Spool::flush() {
+  write_block();
+  hash_block();
+}
+
+void Spool::hash_block() {
+  if (!unhashed_.empty()) hash_ = hash_bytes(unhashed_, hash_);
+  unhashed_.clear();
+}
+
+void Spool::write_block() {
   if (pending_.empty()) return;
   blocks_.push_back({file_.size(), static_cast<std::uint32_t>(pending_.size()), pending_records_});
   file_.append(pending_);
-  hash_ = hash_bytes(pending_, hash_);
 
   records_ += pending_records_;
   pending_.clear();

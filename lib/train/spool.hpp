@@ -25,8 +25,9 @@ class Spool {
     std::uint32_t size, records;
   };
 
-  void add(std::string_view record);  // Throws Error when the disk is full.
-  void flush();                       // Makes all that was added show in the functions below.
+  void add(std::string_view record);          // Throws Error when the disk is full.
+  void add_to_hash(std::string_view record);  // Alone, without keeping it.
+  void flush();                               // Makes all that was added show in the functions below.
 
   std::uint64_t records() const { return records_; }
   std::uint64_t bytes() const { return file_.size(); }
@@ -40,8 +41,11 @@ class Spool {
   }
 
  private:
+  void write_block();
+  void hash_block();
+
   NamelessFile file_;
-  std::string pending_;
+  std::string pending_, unhashed_;
   std::uint32_t pending_records_ = 0;
   std::vector<Block> blocks_;
   std::uint64_t records_ = 0, hash_ = 0;
@@ -55,6 +59,10 @@ class TrainingData {
   // `game` is any number that all records of one game share, best a hash of its moves. It alone decides
   // the side, so no seed, order or repeated game can leak a held-out game into training.
   void add(std::uint64_t game, std::string_view record) { (holds_out(game) ? test_ : train_).add(record); }
+  // For a record that release 1 learned from and we do not: its checkpoints must still know their data.
+  void leave_out(std::uint64_t game, std::string_view record) {
+    (holds_out(game) ? test_ : train_).add_to_hash(record);
+  }
   bool holds_out(std::uint64_t game) const { return unit_interval(scramble(game + kSalt)) < test_share_; }
 
   // For a trainer that has its own rule of what to hold out.

@@ -65,8 +65,9 @@ tensors::Label read_examples(const Fit& fit, train::TrainingData& data, const Lo
       for (tensors::TensorRecord example : records) {
         const std::optional<float> score =
             Target{*label, static_cast<float>(fit.blend)}.score_for_white(example);
-        example.label = score.value_or(0);
+        example.label = score.value_or(0.5F);
         if (score) data.add(example.game, bytes_of(example));
+        if (!score && label == tensors::Label::Progress) data.leave_out(example.game, bytes_of(example));
         unlabelled += score ? 0 : 1;
       }
       progress.update(read += records.size(), reader.share_read());

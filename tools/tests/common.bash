@@ -41,3 +41,12 @@ offline_lichess() {
   echo 'proto = "=file"' > "$CURL_HOME/.curlrc"
   zstd -q "$TESTDATA/sample.pgn" -o "$CURL_HOME/lichess_db_standard_rated_2024-01.pgn.zst"
 }
+
+# drop_mark: the last `run` ended its output with the mark of a failure, which is now taken off.
+drop_mark() {
+  # shellcheck disable=SC2154
+  local last=${lines[-1]}
+  [[ $last =~ ^[[:blank:]]{33}$ ]] || { echo "no mark of failure in: $last"; return 1; }
+  output=${output%$'\n'"$last"}
+  unset 'lines[-1]'
+}

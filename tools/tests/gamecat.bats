@@ -33,7 +33,7 @@ many_games() {
 }
 
 @test "PGN comes back from pgn-extract unchanged" {
-  gamecat -q "$TESTDATA"/cases/{03,13,14,15,30,32,36}-*.pgn "$TESTDATA"/cases/4[12]-*json > games.jsonl
+  gamecat -q --allow-truncated "$TESTDATA"/cases/{03,13,14,15,30,32,36}-*.pgn "$TESTDATA"/cases/4[12]-*json > games.jsonl
   gamecat --to pgn games.jsonl > games.pgn
   pgn-extract -s --quiet games.pgn 2> complaints | gamecat | jq -cS . | diff - <(jq -cS . games.jsonl)
   same "$(cat complaints)" ''
@@ -65,9 +65,10 @@ many_games() {
 @test "--strict stops after the games before the bad one, and keeps an old output file" {
   printf 'e4\nKe2\nd4\n' > games.txt
   run -1 --separate-stderr gamecat --strict --rejects bad.txt games.txt
+  drop_mark
   same "$output" '{"result":"*","moves":"e2e4"}'
   says 'games.txt:2: game 2: illegal move'
-  same "$(cat bad.txt)" Ke2
+  [[ ! -e bad.txt ]]
   echo old > out.jsonl
   run -1 gamecat --strict games.txt -o out.jsonl
   same "$(cat out.jsonl*)" old
@@ -85,6 +86,7 @@ many_games() {
     $packer < games.pgn | head -c -20 > short
     run -1 --separate-stderr gamecat -q short
     says 'stream is cut off'
+    drop_mark
     ((${#lines[@]} > 100))
     same "$output" "$(head -n "${#lines[@]}" all.jsonl)"
     run -0 gamecat -q --allow-truncated short

@@ -68,6 +68,7 @@ games() {
   same "$(wc -l <<< "$output")" 2
   games | gzip | head -c -6 > cut.gz
   run -1 --separate-stderr gamescore --engine fake_engine cut.gz
+  drop_mark
   same "$(wc -l <<< "$output")" 2
   run -2 gamescore --engine fake_engine --option Nonesuch=1 < /dev/null
 }

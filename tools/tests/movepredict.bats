@@ -44,7 +44,7 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
 
 @test "in a puzzle the solver's moves are asked for, and any mate counts" {
   for mate in a8a1 b8b1; do
-    same "$(puzzles | head -n 2 | movepredict --engine "fake_engine 'moves=c3c4 $mate'" | columns 1-3,6-8,13)" \
+    same "$(puzzles | sed -n 1,2p | movepredict --engine "fake_engine 'moves=c3c4 $mate'" | columns 1-3,6-8,13)" \
       "one|2|600|a8a1|$mate|1|2"
   done
   puzzles | zstd | movepredict --engine stockfish --depth 6 > moves.tsv
@@ -70,6 +70,7 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
 
   { puzzles | zstd; puzzles | zstd | head -c 20; } > cut.zst
   run -1 --separate-stderr movepredict --engine fake_engine cut.zst
+  drop_mark
   same "$(columns 1 <<< "$output")" "one two two"
   run -0 movepredict --engine fake_engine --allow-truncated cut.zst
 }

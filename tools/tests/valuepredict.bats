@@ -35,15 +35,18 @@ predict() { valuepredict --model "$MODEL" "$@"; }
   says 'fens:2: bad FEN'
   same "$(cat bad)" '8/8/8/8/8/8/8/8 w'
   run -1 --separate-stderr predict --strict fens
+  drop_mark
   same "${#lines[@]}" 2
   run -1 predict bad
   says 'no readable FEN'
-  run -2 predict --rejects bad fens fens
+  run -0 predict --rejects bad fens fens
+  same "$(wc -l < bad)" 2
 }
 
 @test "empty and cut-off input" {
   same "$(predict < /dev/null)" $'id\tply\tactual\tpredicted\tmaterial'
   run -1 --separate-stderr predict <(head -c 200 "$TESTDATA/tensors/games-v1.tensors")
+  drop_mark
   same "${#lines[@]}" 3
   says 'cut off'
 }

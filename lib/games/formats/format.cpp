@@ -17,7 +17,11 @@ bool starts_json(std::string_view text) {
     text = trim(text.substr(1));
     return true;
   };
-  if (take('[') && take(']')) return true;
+  if (take('[')) {
+    if (take(']')) return true;
+    while (text.starts_with("null") && (text = trim(text.substr(4)), take(','))) {
+    }
+  }
   if (!take('{') || !take('"')) return false;
   text.remove_prefix(std::min(text.find('"'), text.size()));
   return take('"') && take(':');
@@ -34,7 +38,7 @@ std::unique_ptr<Format> detect_format(Input& input) {
   std::string storage;
   for (const std::size_t more_than : {std::size_t{0}, kSniffSize}) {
     const std::string_view start = trim(input.peek_available(more_than).substr(0, kSniffSize));
-    if (starts_json(start)) return json_format();
+    if (starts_json(start)) return json_format(start);
     if (starts_quoted_tag(padded_copy(start, storage).data())) return pgn_format();
   }
 
@@ -45,7 +49,7 @@ std::unique_ptr<Format> detect_format(Input& input) {
   }
   // JSON Lines whose first line is damaged.
   const std::size_t json_line = start.find("\n{\""), tag_line = start.find("\n[");
-  if (json_line < tag_line && starts_json(start.substr(json_line + 1))) return json_format();
+  if (json_line < tag_line && starts_json(start.substr(json_line + 1))) return json_format(start);
   if (auto csv = csv_format(input, start.substr(0, tag_line))) return csv;
   return pgn_format();
 }

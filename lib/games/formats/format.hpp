@@ -27,6 +27,20 @@ enum class TextEnd {
   CutOff,  // The rest of a damaged stream is lost, so the last record must prove that it is whole.
 };
 
+// What a piece of text shows of whether its file is whole.
+struct CutEvidence {
+  enum class Last {
+    Ended,
+    Unended,    // It lacks an ending, which means a cut if the file has other records and all have one.
+    MidLine,    // The same, but it needs no other records to show that.
+    Unfinished  // It is half a record.
+  };
+
+  Last last = Last::Ended;    // Of the last record.
+  std::uint64_t unended = 0;  // Records without an ending, such as a result, the last one among them.
+  int open_arrays = 0;        // Opened, less those closed.
+};
+
 // One input format. All text is padded (see scan.hpp) and begins at a record boundary.
 class Format {
  public:
@@ -35,7 +49,7 @@ class Format {
   // The last place known to be a record boundary whatever text follows, or 0. Threads parse the pieces
   // between such places on their own, so the games must come out the same wherever the cuts fall.
   virtual std::size_t last_boundary(std::string_view text) const = 0;
-  virtual void parse(std::string_view text, TextEnd end, GameSink& sink) const = 0;
+  virtual CutEvidence parse(std::string_view text, TextEnd end, GameSink& sink) const = 0;
 
   // What to look for, just after a line end, to find the record after one too large to scan.
   // Zero means any line.
@@ -50,7 +64,7 @@ class Format {
 std::unique_ptr<Format> detect_format(Input& input);
 
 std::unique_ptr<Format> pgn_format();  // Also for text with one game a line.
-std::unique_ptr<Format> json_format();
+std::unique_ptr<Format> json_format(std::string_view start);
 // Null unless `start`, the first bytes of the input, holds the header of a table of games.
 std::unique_ptr<Format> csv_format(Input& input, std::string_view start);
 

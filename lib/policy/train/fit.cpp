@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/hash.hpp"
 #include "io/model_file.hpp"
 #include "policy/train/dataset.hpp"
 #include "stats/intervals.hpp"
@@ -93,8 +94,12 @@ void fit_policy(const Fit& fit, const Log& log) {
   train::TrainingData data(fit.training.test_share);
   read_games(fit, model, data, log);
 
+  SafetensorsWriter value_tensors(Metadata{});
+  add_value_tensors(model.value, "", value_tensors);
   PolicyLearner learner(model, fit.training.threads, fit.from_ply,
-                        {{"from-ply", std::to_string(fit.from_ply)}});
+                        {{"from-ply", std::to_string(fit.from_ply)},
+                         {"shortlist", std::to_string(model.network.size().shortlist)},
+                         {"value_hash", fmt::format("{:016x}", hash_bytes(value_tensors.bytes()))}});
   std::optional<GainReport> gain;
   if (!fit.training.init_path.empty()) gain.emplace(learner, data.test());
   run_training(learner, data, fit.training, log, [&](const train::Outcome& result) {

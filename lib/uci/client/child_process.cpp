@@ -164,6 +164,15 @@ void ChildProcess::throw_gone() {
   throw engine::EngineFailure(fmt::format("exited with status {}", WEXITSTATUS(status)));
 }
 
+std::string ChildProcess::unread_output() {
+  std::array<char, 16384> bytes;
+  fcntl(from_child_, F_SETFL, O_NONBLOCK);
+  for (ssize_t count = 0;
+       received_.size() < kLongestLine && (count = read(from_child_, bytes.data(), bytes.size())) > 0;)
+    received_.append(bytes.data(), count);
+  return received_.substr(used_);
+}
+
 void ChildProcess::write(std::string_view text, Deadline deadline) {
   while (!text.empty()) {
     const ssize_t sent = ::write(to_child_, text.data(), text.size());

@@ -32,6 +32,7 @@ class ChildProcess {
   // These throw EngineTimeout at the deadline, and EngineFailure when the program has gone.
   void write(std::string_view text, Deadline deadline);
   std::string_view read_line(Deadline deadline);  // Without its ending; valid until the next call.
+  std::string unread_output();                    // For after a failure; it does not wait.
 
  private:
   void start(const std::vector<std::string>& words);

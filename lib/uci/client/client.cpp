@@ -115,12 +115,23 @@ class Client : public engine::Engine {
       if (!process_) start();
       talk();
     } catch (const engine::EngineTimeout& failure) {
-      process_.reset();
-      throw engine::EngineTimeout(spec_.command, failure.what());
+      throw engine::EngineTimeout(spec_.command, failure.what() + end_with_last_words());
     } catch (const engine::EngineFailure& failure) {
-      process_.reset();
-      throw engine::EngineFailure(spec_.command, failure.what());
+      throw engine::EngineFailure(spec_.command, failure.what() + end_with_last_words());
     }
+  }
+
+  std::string_view read_line(Deadline deadline) {
+    const std::string_view line = process_->read_line(deadline);
+    remarks_.read(line);
+    return line;
+  }
+
+  std::string end_with_last_words() {
+    const std::string unread = process_ ? process_->unread_output() : "";
+    process_.reset();
+    for (const std::string_view line : split(unread, '\n')) remarks_.read(line);
+    return std::exchange(remarks_, {}).text();
   }
 
   void start() {
@@ -132,7 +143,7 @@ class Client : public engine::Engine {
     std::vector<engine::Option> listed;
     std::string name = words_[0].substr(words_[0].rfind('/') + 1);
     while (true) {
-      std::string_view line = process_->read_line(deadline);
+      std::string_view line = read_line(deadline);
       if (auto option = parse_listed_option(line)) listed.push_back(std::move(*option));
       if (listed.size() > 10'000) throw engine::EngineFailure("lists options without end");
       const std::string_view first = take_word(line);
@@ -168,7 +179,7 @@ class Client : public engine::Engine {
     const Deadline deadline = soon();
     process_->write(unsent_ + "isready\n", deadline);
     unsent_.clear();
-    while (trim(process_->read_line(deadline)) != "readyok") {
+    while (trim(read_line(deadline)) != "readyok") {
     }
   }
 
@@ -218,7 +229,7 @@ class Client : public engine::Engine {
   SearchReport ask(Deadline deadline) {
     process_->write(command_, deadline);
     SearchReport report;
-    while (!report.read(process_->read_line(deadline))) {
+    while (!report.read(read_line(deadline))) {
     }
     return report;
   }
@@ -235,6 +246,7 @@ class Client : public engine::Engine {
   std::size_t lines_ = 1;
   bool chess960_ = false, many_threads_ = false;
   CoreSharing core_sharing_;
+  Remarks remarks_;
 };
 
 }  // namespace

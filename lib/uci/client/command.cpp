@@ -15,9 +15,9 @@
 namespace plypipe::uci {
 namespace {
 
-// cron's PATH has none of these.
+// cron's PATH has none of these. They stand in the order of a login shell's, so that both find one engine.
 constexpr std::string_view kEngineFolders =
-    "/usr/games:/usr/local/games:/usr/local/bin:/opt/homebrew/bin:/home/linuxbrew/.linuxbrew/bin";
+    "/opt/homebrew/bin:/home/linuxbrew/.linuxbrew/bin:/usr/local/bin:/usr/local/games:/usr/games";
 
 std::string find_program(const std::string& name) {
   if (name.find('/') != std::string::npos) return name;

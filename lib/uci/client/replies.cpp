@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "io/display.hpp"
 
 namespace plypipe::uci {
 namespace {
@@ -24,13 +25,14 @@ std::optional<engine::MoverScore> parse_score(std::string_view unit, std::string
 struct Info {
   std::optional<engine::MoverScore> exact_score;
   std::string_view move;
-  int depth = 0, line_number = 1;
+  int depth = 0;
+  std::optional<int> line_number;
 };
 
 Info parse_info(std::string_view rest) {
   Info info;
   for (auto word = take_word(rest); !word.empty() && word != "string"; word = take_word(rest)) {
-    if (word == "lowerbound" || word == "upperbound") return {};
+    if (word == "lowerbound" || word == "upperbound") return {.depth = info.depth};
     if (word == "depth") {
       info.depth = parse_number<int>(take_word(rest)).value_or(0);
     } else if (word == "multipv") {
@@ -70,25 +72,31 @@ bool SearchReport::read(std::string_view line) {
 std::optional<engine::MoverScore> SearchReport::score() const {
   for (std::string_view rest = scored_lines_; !rest.empty();) {
     const Info info = parse_info(take_last_line(rest));
-    if (info.exact_score && info.line_number <= 1) return info.exact_score;
+    if (info.exact_score && info.line_number.value_or(1) <= 1) return info.exact_score;
   }
   return std::nullopt;
 }
 
 std::vector<ScoredMove> SearchReport::best_lines(std::size_t wanted) const {
-  std::map<int, std::vector<ScoredMove>> by_depth;
+  std::map<int, std::map<int, ScoredMove>> by_depth_and_number;
+  int deepest = 0;
   for (const std::string_view line : split(scored_lines_, '\n')) {
     const Info info = parse_info(line);
+    deepest = std::max(deepest, info.depth);
     if (!info.exact_score || info.move.empty()) continue;
-    std::vector<ScoredMove>& lines = by_depth[info.depth];
-    const auto earlier =
-        std::find_if(lines.begin(), lines.end(), [&](auto& old) { return old.move == info.move; });
-    (earlier != lines.end() ? *earlier : lines.emplace_back()) = {std::string(info.move), *info.exact_score,
-                                                                  info.depth};
+    // lc0 reports many times at one depth, and its moves change places.
+    std::map<int, ScoredMove>& lines = by_depth_and_number[info.depth];
+    const int number = info.line_number.value_or(lines.empty() ? 1 : lines.rbegin()->first + 1);
+    if (info.depth < deepest && lines.contains(number)) continue;  // An unfinished iteration reprints it.
+    std::erase_if(lines, [&](const auto& old) { return old.second.move == info.move; });
+    lines[number] = {std::string(info.move), *info.exact_score, info.depth};
   }
   std::vector<ScoredMove> best;
-  for (auto& [depth, lines] : by_depth)
-    if (lines.size() >= std::min(wanted, best.size())) best = std::move(lines);
+  for (const auto& [depth, lines] : by_depth_and_number) {
+    if (lines.size() < std::min(wanted, best.size())) continue;
+    best.clear();
+    for (const auto& [number, line] : lines) best.push_back(line);
+  }
   std::stable_sort(best.begin(), best.end(),
                    [](const ScoredMove& a, const ScoredMove& b) { return a.score.rank() > b.score.rank(); });
   best.resize(std::min(wanted, best.size()));
@@ -119,5 +127,18 @@ std::optional<engine::Option> parse_listed_option(std::string_view line) {
   option.most = parse_number<std::int64_t>(most);
   return option;
 }
+
+void Remarks::read(std::string_view line) {
+  constexpr std::size_t kMostLines = 6, kWidest = 200;
+  std::string_view rest = line;
+  const std::string_view kind = take_word(rest);
+  if (kind == "bestmove" || kind == "uciok") return last_.clear();
+  if (kind.empty() || kind == "id" || kind == "option" || kind == "readyok") return;
+  if (kind == "info" && take_word(rest) != "string") return;
+  if (last_.size() == kMostLines) last_.erase(last_.begin());
+  last_.push_back(printable(trim(kind == "info" ? rest : line), kWidest));
+}
+
+std::string Remarks::text() const { return last_.empty() ? "" : ", after saying: " + join(last_, " | "); }
 
 }  // namespace plypipe::uci

@@ -38,4 +38,14 @@ class SearchReport {
 // Nothing unless the line is "option name ... type ...".
 std::optional<engine::Option> parse_listed_option(std::string_view line);
 
+// What an engine has said in words since its last move. That is where it tells why it is about to exit.
+class Remarks {
+ public:
+  void read(std::string_view line);
+  std::string text() const;  // To follow a message; empty if there are none.
+
+ private:
+  std::vector<std::string> last_;
+};
+
 }  // namespace plypipe::uci

@@ -38,7 +38,8 @@ class CsvFormat : public Format {
     }
   }
 
-  void parse(std::string_view text, TextEnd end, GameSink& sink) const override {
+  CutEvidence parse(std::string_view text, TextEnd end, GameSink& sink) const override {
+    CutEvidence evidence;
     std::vector<std::string> cells;
     while (!text.empty()) {
       if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
@@ -50,8 +51,13 @@ class CsvFormat : public Format {
         continue;
       sink.builder().reset();
       read_row(row, end, cells, sink);
+      const auto& flaw = sink.builder().flaw();
+      const bool half_a_row = cells.size() < named_ || (flaw && flaw->fault == Fault::UnreadableMove);
+      if (flaw && !row.terminated && (half_a_row || row.open_quote))
+        evidence.last = CutEvidence::Last::Unfinished;
       sink.end_record(record);
     }
+    return evidence;
   }
 
   std::string_view header() const override { return header_; }

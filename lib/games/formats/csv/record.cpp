@@ -48,20 +48,11 @@ constexpr std::array<KnownColumn, 22> kKnownColumns{{
     {"unnamed0 index turns", Role::Ignored},  // A data frame's index, and the number of plies.
 }};
 
-// What data frames, databases and spreadsheets write for a missing value.
-bool is_missing(std::string_view cell) {
-  for (const auto* missing :
-       {"NA", "NaN", "nan", "N/A", "#N/A", "<NA>", "NULL", "null", "None", "NaT", "\\N"})
-    if (cell == missing) return true;
-  return cell.empty();
-}
-
 std::string_view cleaned(std::string_view cell) {
   constexpr std::string_view kNoBreakSpace = "\u00A0";
   while (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
   while (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
-  cell = without_formula_guard(trim(cell));
-  return is_missing(cell) ? std::string_view() : cell;
+  return means_missing(trim(cell)) ? std::string_view() : without_formula_guard(trim(cell));
 }
 
 // The Kaggle table gives "10+5" in minutes and seconds.
@@ -99,7 +90,7 @@ void read_by_ply(std::string_view cell, std::string_view name, GameBuilder& buil
       [](char c) { return std::string_view("[],\"'").find(c) != std::string_view::npos; }, ' ');
   for (const std::string_view word : split_words(words)) {
     out.push_back(parse(word));
-    if (!out.back() && !is_missing(word))
+    if (!out.back() && !means_missing(word))
       builder.fail(Fault::Malformed, fmt::format("the {} column holds {}", name, excerpt(word)));
   }
   if (!out.empty() && out.size() != builder.game().moves.size())

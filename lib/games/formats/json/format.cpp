@@ -22,11 +22,13 @@ std::size_t archive_opening(std::string_view text) {
 
 // Skips what stands between records. Since that takes in the brackets of an array or an archive,
 // those are read a game at a time, however large they are.
-void skip_to_record(std::string_view& text) {
-  for (;;) {
+// Returns how many more arrays open than close.
+int skip_to_record(std::string_view& text) {
+  for (const char* start = text.data();;) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n,[]}\x1A\x1E"), text.size()));
     const std::size_t size = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : archive_opening(text);
-    if (size == 0) return;
+    if (size == 0)
+      return static_cast<int>(std::count(start, text.data(), '[') - std::count(start, text.data(), ']'));
     text.remove_prefix(size);
   }
 }
@@ -36,15 +38,16 @@ std::size_t line_size(std::string_view text) {
   return std::min(line.find('\r'), line.size());
 }
 
-// Matches braces. A damaged record ends with its line, so that it takes no other with it.
-std::size_t record_size(std::string_view text) {
-  if (!text.starts_with('{')) return line_size(text);
+// Matches braces. A damaged record ends with its line, so that it takes no other with it. Zero if the text
+// ends first.
+std::size_t object_size(std::string_view text) {
   int depth = 0;
   bool in_string = false, on_first_line = true, keys_on_first_line = false;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char c = text[at];
     if (is_line_end(c)) {
-      if (in_string || (keys_on_first_line && text.substr(at + 1).starts_with('{'))) return at;
+      const std::string_view rest = text.substr(at + 1);
+      if (in_string || (keys_on_first_line && (rest.starts_with('{') || rest.empty()))) return at;
       on_first_line = false;
     } else if (c == '"') {
       in_string = !in_string;
@@ -57,11 +60,28 @@ std::size_t record_size(std::string_view text) {
       return at + 1;
     }
   }
-  return text.size();
+  return 0;
+}
+
+// For an element of an array that is no object, or is damaged. It ends before the next text that begins as
+// the array's first record does, or else with its line, less a bracket that closes the array.
+std::size_t damaged_size(std::string_view text, std::string_view opening) {
+  for (std::size_t at = 0; (at = text.find(opening, at + 1)) != std::string_view::npos;)
+    if (const std::string_view before = trim(text.substr(0, at)); before.ends_with(','))
+      return std::max<std::size_t>(std::min(before.size() - 1, line_size(before)), 1);
+  const std::string_view line = text.substr(0, line_size(text));
+  const std::size_t last = line.find_last_not_of(" \t}");
+  return line[last] == ']' ? last : line.size();
 }
 
 class JsonFormat : public Format {
  public:
+  explicit JsonFormat(std::string_view start) {
+    in_array_ = skip_to_record(start) > 0;
+    start.remove_prefix(std::min(start.find('{'), start.size()));
+    opening_ = start.empty() ? "{" : start.substr(0, start.find(':'));
+  }
+
   std::size_t last_boundary(std::string_view text) const override {
     // Valid JSON never has "}", a line end and "{" inside one value.
     if (const std::size_t at = text.rfind("\n{");
@@ -76,23 +96,52 @@ class JsonFormat : public Format {
     return boundary;
   }
 
-  void parse(std::string_view text, TextEnd /*end*/, GameSink& sink) const override {
-    bool one_a_line = true;  // While that holds, finding the line's end is all it takes.
-    for (skip_to_record(text); !text.empty(); skip_to_record(text)) {
+  CutEvidence parse(std::string_view text, TextEnd /*end*/, GameSink& sink) const override {
+    CutEvidence evidence;
+    bool one_a_line = !in_array_;  // While that holds, finding the line's end is all it takes.
+    while (evidence.open_arrays += skip_to_record(text), !text.empty()) {
       std::string_view record = one_a_line ? text.substr(0, line_size(text)) : std::string_view();
       one_a_line = one_a_line && record.size() <= kLargestGame && read_json_record(record, sink);
       if (!one_a_line) {
         record = text.substr(0, record_size(text));
-        read_json_record(record, sink);
+        const bool valid = read_json_record(record, sink);
+        if (!valid && record.size() == text.size() && text.starts_with('{') && object_size(text) == 0)
+          evidence.last = CutEvidence::Last::Unfinished;
+        // The opening bracket of an array within the array was counted.
+        if (in_array_ && !text.starts_with('{'))
+          evidence.open_arrays +=
+              static_cast<int>(std::ranges::count(record, '[') - std::ranges::count(record, ']'));
       }
       sink.end_record(record);
       text.remove_prefix(record.size());
     }
+    return evidence;
   }
+
+ private:
+  std::size_t record_size(std::string_view text) const {
+    if (!text.starts_with('{')) return in_array_ ? damaged_size(text, opening_) : line_size(text);
+
+    const auto whole_size = [](std::string_view start) {
+      const std::size_t size = object_size(start);
+      return size == 0 ? start.size() : size;
+    };
+    if (!in_array_) return whole_size(text);
+    // A lost quote or brace must not take the rest of an array that is on one line.
+    std::size_t size = whole_size(text);
+    if (size < text.size() && text[size - 1] == ']') --size;  // It closes the array.
+    const std::string_view record = text.substr(0, size);
+    return record.find(opening_, 1) == std::string_view::npos || is_valid_json(record)
+               ? size
+               : std::min(size, damaged_size(text, opening_));
+  }
+
+  bool in_array_;
+  std::string opening_;  // Of the first record, as in {"id".
 };
 
 }  // namespace
 
-std::unique_ptr<Format> json_format() { return std::make_unique<JsonFormat>(); }
+std::unique_ptr<Format> json_format(std::string_view start) { return std::make_unique<JsonFormat>(start); }
 
 }  // namespace plypipe::inline games

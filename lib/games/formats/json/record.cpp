@@ -258,4 +258,6 @@ void read_json_tags(std::string_view text, GameBuilder& builder) {
   read_tags(parse(padded_copy(text, storage)), builder);
 }
 
+bool is_valid_json(std::string_view padded) { return is_there(parse(padded)); }
+
 }  // namespace plypipe::inline games

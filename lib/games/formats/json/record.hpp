@@ -13,4 +13,6 @@ bool read_json_record(std::string_view text, GameSink& sink);
 // Files the members of a JSON object as tags.
 void read_json_tags(std::string_view text, GameBuilder& builder);
 
+bool is_valid_json(std::string_view padded);
+
 }  // namespace plypipe::inline games

@@ -13,6 +13,19 @@
 namespace plypipe::inline games {
 namespace {
 
+// For a game that has no result after its moves.
+CutEvidence::Last evidence_in(const PgnParser& parser, GameBuilder& builder) {
+  using enum CutEvidence::Last;
+  const bool mid_line = !is_line_end(parser.game_text().back());
+  if (const auto& flaw = builder.flaw())
+    if (flaw->fault == Fault::CutOff || (flaw->fault == Fault::UnreadableMove && mid_line &&
+                                         parser.game_text().ends_with(builder.bad_word())))
+      return Unfinished;
+  if (!builder.flaw() && !builder.game().moves.empty() && !has_legal_move(builder.position())) return Ended;
+  if (!parser.has_tags()) return mid_line ? Unended : Ended;
+  return mid_line && builder.game().result != Result::Unknown ? MidLine : Unended;
+}
+
 class PgnFormat : public Format {
  public:
   std::size_t last_boundary(std::string_view text) const override {
@@ -33,15 +46,19 @@ class PgnFormat : public Format {
     return boundary;
   }
 
-  void parse(std::string_view text, TextEnd end, GameSink& sink) const override {
+  CutEvidence parse(std::string_view text, TextEnd end, GameSink& sink) const override {
+    CutEvidence evidence;
     GameBuilder& builder = sink.builder();
     for (PgnParser parser(text, end); parser.find_game();) {
       builder.reset();
       parser.read_tags(&builder);
       // Only its moves can show that text without tags is a game at all.
       parser.read_moves(sink.admit(!parser.has_tags()) ? &builder : nullptr);
+      evidence.last = parser.has_result() ? CutEvidence::Last::Ended : evidence_in(parser, builder);
+      evidence.unended += parser.has_result() ? 0 : 1;
       sink.end_record(parser.game_text());
     }
+    return evidence;
   }
 
   char restart_mark(std::string_view large_record) const override {
@@ -82,6 +99,7 @@ PgnToken next_of_substance(PgnLexer& lexer) {
 
 bool PgnParser::find_game() {
   tag_keys_.clear();
+  has_result_ = false;
   tag_filter_ = 0;
   for (;;) {
     const char* at = lexer_.at();
@@ -148,6 +166,7 @@ void PgnParser::read_moves(GameBuilder* builder) {
   if (state.builder == nullptr && has_tags())
     if (const char* result = find_plain_result(lexer_.at(), lexer_.end())) {
       lexer_.move_to(result + plain_result_size(result));
+      has_result_ = true;
       return;
     }
   while (!take_shortcut(state) && read_token(lexer_.next(), state)) {
@@ -168,6 +187,7 @@ bool PgnParser::take_shortcut(MoveState& state) {
   const std::size_t size = plain_result_size(at);
   lexer_.move_to(at + size);
   if (size > 1) game.result = *parse_result({at, size});
+  has_result_ = has_result_ || size > 0;
   return size > 0;
 }
 
@@ -222,6 +242,7 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
 bool PgnParser::read_result(const PgnToken& token, MoveState& state) {
   if (state.builder != nullptr && token.result != Result::Unknown)
     state.builder->game().result = token.result;
+  has_result_ = true;
   const char* after = lexer_.at();
   const Kind next = next_of_substance(lexer_).kind;
   if (next != Kind::Result) lexer_.move_to(after);  // Some programs write the result twice.

@@ -22,6 +22,7 @@ class PgnParser {
   void read_only_game(GameBuilder& builder);
 
   bool has_tags() const { return !tag_keys_.empty(); }
+  bool has_result() const { return has_result_; }  // Among the moves.
   std::string_view game_text() const { return {game_start_, lexer_.at()}; }
   bool starved() const { return lexer_.starved(); }
 
@@ -38,7 +39,7 @@ class PgnParser {
   PgnLexer lexer_;
   TextEnd text_end_;
   const char* game_start_ = nullptr;
-  bool only_game_ = false;
+  bool only_game_ = false, has_result_ = false;
   std::vector<TagKey> tag_keys_;
   std::uint64_t tag_filter_ = 0;  // A bit for each key, to spare most searches of the list.
   std::string tag_storage_;
