@@ -4,14 +4,20 @@
 #
 # and names its default target `all`. It gets OUT, PIPELINES (this folder), the tools on its PATH, and:
 #
+#     OUTPUTS := *.tsv model/*        what it writes in OUT; set it first, and inputs among them are refused
 #     $(call need_files,GAMES)        stops unless the variable names files that exist; expands patterns
+#     $(call patterns,GAMES)          those files for a recipe, which could not hold thousands of names
 #     $(call check_path,BOOK)         stops if the variable holds a path that make cannot handle
-#     $(call settings,fit,K SIDE)     a prerequisite that is renewed when one of these variables changes
+#     $(call settings,fit,K SIDE)     a prerequisite that is renewed when one of these variables changes,
+#                                     or an input file that it names
+#     COMMAND $(into_target)          writes the command's output so that the target is whole or absent
+#     $(call as_text,TITLE)           keeps make from reading a dollar sign in the variable as its own
 #     $(call quote,$(TEXT))           the text as one word of the shell
 #     $(call unless_given,--seed,1)   the option and its value, unless FIT_OPTIONS has that option
 #     $(call pipeline,knn,DIR) K=3    a recipe line that runs another pipeline; put + before it
 
-SHELL := bash
+# By its path, as there may be no PATH.
+SHELL := $(firstword $(wildcard /bin/bash /usr/bin/bash /usr/local/bin/bash) bash)
 .SHELLFLAGS := -euo pipefail -c
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -26,11 +32,14 @@ OUT ?= runs/$(basename $(notdir $(firstword $(MAKEFILE_LIST))))
 ifeq ($(origin BIN),undefined)
 BIN := $(PIPELINES)/$(if $(wildcard $(PIPELINES)/../tools),../build/bin,../../../bin)
 endif
-# Debian keeps engines in /usr/games, which cron's PATH lacks.
-export PATH := $(if $(filter /%,$(firstword $(BIN))),,$(CURDIR)/)$(BIN):$(or $(PATH),/usr/bin:/bin):/usr/games
+# Engines are kept in folders that cron's PATH lacks. They stand in the order of a login shell's.
+ENGINE_FOLDERS := /usr/local/bin:/usr/local/games:/usr/games
+export PATH := $(if $(filter /%,$(firstword $(BIN))),,$(CURDIR)/)$(BIN):$(or $(PATH),/usr/bin:/bin):$(ENGINE_FOLDERS)
 
 quote = '$(subst ','\'',$1)'
 unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
+as_text = $(eval override $1 := $$(value $1))
+into_target = > $@.part && mv $@.part $@ || { rm -f $@.part; false; }
 
 # Make or the shell would read these as syntax.
 awkward_characters := : ; = % \ | & < > ( ) ' " ` $$ \#
@@ -39,7 +48,14 @@ refuse_awkward = $(if $(call awkward_in,$2),$(error $1: make cannot handle a pat
 	$(call awkward_in,$2) in it: '$2'. Rename it, or use a symbolic link))
 refuse_spaces = $(if $(word 2,x$2x),$(error $1: make cannot handle a path with spaces: '$2'. \
 	Rename it, or use a symbolic link))
-check_path = $(call refuse_spaces,$1,$($1))$(call refuse_awkward,$1,$($1))
+check_path = $(call refuse_spaces,$1,$($1))$(call refuse_awkward,$1,$($1))$(call note_inputs,$1,$(wildcard $($1)))
+
+# The real paths are compared, so no spelling or link hides a clash.
+INPUTS :=
+refuse_outputs = $(if $(strip $2),$(error $1: this pipeline would overwrite its input '$(firstword $2)'. \
+	Move that file, or choose another OUT))
+note_inputs = $(if $(filter-out OUT,$1),$(eval INPUTS += $2)$(call refuse_outputs,$1,\
+	$(filter $(realpath $(wildcard $(OUTPUTS:%=$(OUT)/%))),$(realpath $2 $(2:%=%/model.safetensors)))))
 
 # A list is split at spaces, so a path with spaces shows as pieces that do not exist.
 need_file = $(if $(wildcard $2),,$(error $1: there is no file '$2'$(if $(word 2,$($1)), (make cannot \
@@ -48,27 +64,47 @@ need_files = $(strip \
 	$(if $($1),,$(error $1 is not set: add $1=FILE to the command)) \
 	$(foreach path,$($1),$(call need_file,$1,$(path))) \
 	$(call refuse_awkward,$1,$(wildcard $($1))) \
-	$(eval override $1 := $$(wildcard $$($1))) \
-	$(foreach path,$($1),$(call need_file,$1,$(path))))
+	$(eval $1.patterns := $$($1))$(eval override $1 := $$(wildcard $$($1)))$(if $(word 100,$($1)),$(eval unexport $1)) \
+	$(foreach path,$($1),$(call need_file,$1,$(path))) \
+	$(call note_inputs,$1,$($1)))
+patterns = $(if $(word 100,$($1)),$(or $($1.patterns),$($1)),$($1))
 
 $(if $(strip $(OUT)),,$(error OUT is empty: name a folder for the results))
 $(call check_path,OUT)
 # The shell does not expand the tilde in OUT=~/runs when it is dash, as under cron.
 override OUT := $(patsubst ~/%,$(HOME)/%,$(OUT))
 
-# The stamp holds the values. It is compared now but written by a rule, so `make -n` changes nothing.
-# Writing it also makes the folder OUT.
-settings = $(eval $(call settings_rule,$(OUT)/.settings/$1,$2))$(OUT)/.settings/$1
-settings_text = $(strip $(foreach name,$1,$(name)=$($(name))))
+# The stamp holds the values. It is compared now but written by a rule, so `make -n` changes nothing. Writing
+# it also makes the folder OUT. An input may be replaced by an older file, so beside the stamp lies a checksum
+# of the inputs, which is taken again whenever their sizes or times have changed.
+settings = $(eval $(call settings_rule,$(OUT)/.settings/$1,$2,$(strip $(call inputs_in,$2))))$(OUT)/.settings/$1
+settings_text = $(strip $(foreach name,$1,$(name)=$(call patterns,$(name))))
+inputs_in = $(foreach name,$1,$(if $(word 100,$($(name))),$($(name).patterns),\
+	$(filter $(INPUTS),$(subst ', ,$($(name))))))
+list_files = find -L $1 -maxdepth 1 -type f -printf '$2\n' | LC_ALL=C sort
+files_state = $(call list_files,$1,%p %s %T@) | cksum
 differ = $(subst x$1,,x$2)$(subst x$2,,x$1)
 define settings_rule
 ifndef has_rule_$1
 has_rule_$1 := yes
-$1: $(if $(call differ,$(strip $(file < $1)),$(call settings_text,$2)),always)
+$1: $(if $(call differ,$(strip $(file < $1)),$(call settings_text,$2)),always) $(if $3,$1.inputs)
 	@mkdir -p $$(@D)
 	@printf '%s\n' $$(call quote,$$(call settings_text,$2)) > $$@
+$1.inputs: $(if $3,$(if $(call differ,$(strip $(file < $1.state)),$(shell $(call files_state,$3))),always))
+	@mkdir -p $$(@D)
+	@state=$$$$($(call files_state,$3)); sum=$$$$($(call list_files,$3,%p) | xargs -d '\n' cat | cksum); \
+		if [[ ! -e $$@ ]]; then echo "$$$$sum" > $$@.part && touch -d 1980-01-01 $$@.part && mv $$@.part $$@; \
+		elif [[ $$$$(< $$@) != "$$$$sum" ]]; then echo "$$$$sum" $$(into_target); fi; \
+		echo "$$$$state" > $1.state
 endif
 endef
+
+# Make accepts any variable, so a misspelt one would be passed over in silence.
+GIVEN := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
+$(foreach slip,$(if $(and $(strip $(GIVEN)),$(wildcard $(PIPELINES)/near-names.awk)),\
+	$(shell awk -v given=$(call quote,$(GIVEN)) -f $(PIPELINES)/near-names.awk \
+	$(firstword $(MAKEFILE_LIST)) $(wildcard $(PIPELINES)/*.mk $(PIPELINES)/*/*.mk))),\
+	$(warning $(subst :, is not one of our variables; did you mean ,$(slip))?))
 
 pipeline = $(MAKE) -f $(PIPELINES)/$1.mk OUT=$2
 

@@ -5,6 +5,8 @@
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 include $(PIPELINES)/shards/settings.mk
 
+OUTPUTS := shard-* SHA256SUMS
+
 SHARDS ?= 8
 FILTER ?=
 CONVERT ?= gamecat
@@ -19,4 +21,4 @@ all: $(OUT)/SHA256SUMS
 made_shards := $(wildcard $(OUT)/shard-*.$(SUFFIX))
 $(OUT)/SHA256SUMS: $(GAMES) $(call settings,convert,GAMES SHARDS FILTER CONVERT SUFFIX) \
 		$(if $(filter $(SHARDS),$(words $(made_shards))),,always)
-	@exec $(PIPELINES)/shards/convert $(GAMES)
+	@exec $(PIPELINES)/shards/convert $(call patterns,GAMES)

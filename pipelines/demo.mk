@@ -2,6 +2,8 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := games.jsonl.zst tokens.txt tensors.bin.zst report.html $(addsuffix /*,gpt gpt/* knn value sets/* plots)
+
 # The steps are the files in demo/. Each starts from DEMO_GAMES, and adds what it makes to RESULTS.
 DEMO_GAMES := $(OUT)/games.jsonl.zst
 RESULTS := $(DEMO_GAMES)
@@ -13,7 +15,7 @@ $(DEMO_GAMES): $(call settings,games,DEMO_SIZE)
 else
 $(call need_files,GAMES)
 $(DEMO_GAMES): $(GAMES) $(call settings,games,GAMES)
-	gamecat $(GAMES) -o $@
+	gamecat $(call patterns,GAMES) -o $@
 endif
 
 DEMO_STEPS ?= $(sort $(basename $(notdir $(wildcard $(PIPELINES)/demo/*.mk))))

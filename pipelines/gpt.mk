@@ -4,6 +4,9 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := selfplay.jsonl.zst games.jsonl.zst test.jsonl.zst tokens.txt.zst $(if $(MODEL),,model/*) loss.* \
+	predictions.tsv.zst scores.tsv matches/* matches.tsv
+
 SELFPLAY_GAMES ?= 0
 FILTER ?=
 TEST_GAMES ?=
@@ -46,10 +49,10 @@ $(OUT)/selfplay.jsonl.zst: $(call settings,selfplay,SELFPLAY_GAMES SEED)
 	selfplay --games $(SELFPLAY_GAMES) --random-plies 2 --multipv 4 --seed $(SEED) -o $@
 
 $(OUT)/games.jsonl.zst: $(GAMES) $(SYNTHETIC) $(call settings,games,GAMES SYNTHETIC FILTER)
-	$(STANDARD_GAMES) $(FILTER) $(GAMES) $(SYNTHETIC) -o $@
+	$(STANDARD_GAMES) $(FILTER) $(call patterns,GAMES) $(SYNTHETIC) -o $@
 
 $(OUT)/test.jsonl.zst: $(or $(TEST_GAMES),$(OUT)/games.jsonl.zst) $(call settings,split,TEST_GAMES SPLIT)
-	$(STANDARD_GAMES) $(or $(TEST_GAMES),--split test $(SPLIT) $<) -o $@
+	$(STANDARD_GAMES) $(or $(call patterns,TEST_GAMES),--split test $(SPLIT) $<) -o $@
 	@[[ $$(gamefilter --quiet --limit 1 $@) ]] || { echo 'No game is left to test on: raise TEST_SHARE.' >&2; exit 1; }
 
 $(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(call settings,split,TEST_GAMES SPLIT) \
@@ -63,7 +66,7 @@ $(WEIGHTS): $(OUT)/tokens.txt.zst $(call settings,fit,TRAINING) | $(OUT)/test.js
 endif
 
 $(OUT)/loss.svg: $(WEIGHTS) $(PIPELINES)/loss.gnuplot
-	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv > $@
+	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv $(into_target)
 
 $(OUT)/predictions.tsv.zst: $(WEIGHTS) $(OUT)/test.jsonl.zst $(call settings,model,FOLDER)
 	movepredict --model $(FOLDER) $(OUT)/test.jsonl.zst -o $@

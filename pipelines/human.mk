@@ -4,6 +4,9 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := $(addsuffix .jsonl.zst,games train held-out more masters early-masters) policy.safetensors \
+	human.safetensors loss.* predictions.tsv.zst scores.tsv ratings.tsv rating-errors.tsv
+
 MORE_GAMES ?=
 MASTERS ?=
 TEST_GAMES ?=
@@ -28,11 +31,12 @@ SPLIT := --split train --split-by player --test-share $(HELD_OUT_PLAYERS) --seed
 # The model is to know masters by name, but no online account.
 ANONYMOUS := gamecat --drop white,black,evals,clocks,tags
 TESTED := $(or $(TEST_GAMES),$(OUT)/held-out.jsonl.zst)
+TESTED.patterns := $(TEST_GAMES.patterns)
 
 all: $(OUT)/human.safetensors $(OUT)/loss.svg $(OUT)/scores.tsv $(OUT)/rating-errors.tsv
 
 $(OUT)/games.jsonl.zst: $(GAMES) $(call settings,games,GAMES)
-	gamecat $(GAMES) -o $@
+	gamecat $(call patterns,GAMES) -o $@
 
 $(OUT)/train.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
 	gamefilter $(SPLIT) $< | $(ANONYMOUS) -o $@
@@ -42,15 +46,15 @@ $(OUT)/held-out.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
 	gamefilter --invert $(SPLIT) $< -o $@
 
 $(OUT)/more.jsonl.zst: $(MORE_GAMES) $(call settings,more,MORE_GAMES)
-	gamefilter --dedupe $(MORE_GAMES) | $(ANONYMOUS) -o $@
+	gamefilter --dedupe $(call patterns,MORE_GAMES) | $(ANONYMOUS) -o $@
 
 $(OUT)/masters.jsonl.zst: $(MASTERS) $(call settings,masters,MASTERS MASTERS_LEFT_OUT SEED)
 	gamefilter --date 1900: --split train --test-share $(MASTERS_LEFT_OUT) --seed $(SEED) --dedupe-moves \
-		$(MASTERS) -o $@
+		$(call patterns,MASTERS) -o $@
 
 # So few survive that all are needed.
 $(OUT)/early-masters.jsonl.zst: $(MASTERS) $(call settings,early,MASTERS)
-	gamefilter --quiet --date :1899 --dedupe-moves $(MASTERS) -o $@
+	gamefilter --quiet --date :1899 --dedupe-moves $(call patterns,MASTERS) -o $@
 
 $(OUT)/policy.safetensors: $(LESSONS) $(call settings,fit,TRAINING LESSONS)
 	policyfit $(TRAINING) --resume-if-same --log $(OUT)/loss.tsv $(LESSONS) -o $@
@@ -64,18 +68,18 @@ $(OUT)/human.safetensors: $(OUT)/policy.safetensors $(OUT)/held-out.jsonl.zst
 	gamefilter --elo 1: --limit 20000 $$games | elofit --model $< -o $@
 
 $(OUT)/loss.svg: $(OUT)/policy.safetensors $(PIPELINES)/loss.gnuplot
-	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv > $@
+	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv $(into_target)
 
 # The protocol of the Maia papers: from ply 11, and the model is told only the mover's rating.
 $(OUT)/predictions.tsv.zst: $(OUT)/policy.safetensors $(TESTED) $(call settings,tested,TESTED)
-	@[[ $$(gamefilter --quiet --limit 1 $(TESTED)) ]] || { echo 'No game is left to test on: raise HELD_OUT_PLAYERS.' >&2; exit 1; }
-	gamecat --drop white,black,date,time_control $(TESTED) | movepredict --model $< --from-ply 11 -o $@
+	@[[ $$(gamefilter --quiet --limit 1 $(call patterns,TESTED)) ]] || { echo 'No game is left to test on: raise HELD_OUT_PLAYERS.' >&2; exit 1; }
+	gamecat --drop white,black,date,time_control $(call patterns,TESTED) | movepredict --model $< --from-ply 11 -o $@
 
 $(OUT)/scores.tsv: $(OUT)/predictions.tsv.zst
 	predstats $< -o $@
 
 $(OUT)/ratings.tsv: $(OUT)/human.safetensors $(TESTED) $(call settings,tested,TESTED)
-	eloguess --model $< $(TESTED) -o $@
+	eloguess --model $< $(call patterns,TESTED) -o $@
 
 $(OUT)/rating-errors.tsv: $(OUT)/ratings.tsv
 	predstats $< -o $@

@@ -4,6 +4,8 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := train.jsonl.zst test.jsonl.zst knn.safetensors predictions.tsv scores.tsv
+
 FILTER ?=
 SPLIT_BY ?= game
 TEST_SHARE ?= 0.2
@@ -23,7 +25,7 @@ all: $(OUT)/scores.tsv
 
 $(OUT)/train.jsonl.zst $(OUT)/test.jsonl.zst: $(OUT)/%.jsonl.zst: $(GAMES) \
 		$(call settings,split,GAMES FILTER SPLIT_BY TEST_SHARE SEED)
-	gamefilter $(FILTER) --split $* --split-by $(SPLIT_BY) --test-share $(TEST_SHARE) --seed $(SEED) $(GAMES) -o $@
+	gamefilter $(FILTER) --split $* --split-by $(SPLIT_BY) --test-share $(TEST_SHARE) --seed $(SEED) $(call patterns,GAMES) -o $@
 
 $(OUT)/knn.safetensors: $(OUT)/train.jsonl.zst $(call settings,fit,FIT_OPTIONS)
 	knnfit $(FIT_OPTIONS) $< -o $@

@@ -4,36 +4,43 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := games.jsonl.zst model.safetensors loss.tsv gain.txt engine
+
 PLAYER ?=
 BASE ?= human
 FILTER ?=
 FIT_OPTIONS ?=
 SEED ?= 1
 
+$(call as_text,PLAYER)
 $(call need_files,GAMES)
 $(call check_path,BASE)
-$(if $(or $(value PLAYER),$(FILTER)),,$(error PLAYER is not set: add PLAYER=NAME to the command, \
+$(if $(or $(PLAYER),$(FILTER)),,$(error PLAYER is not set: add PLAYER=NAME to the command, \
 	or FILTER=OPTIONS to learn a style))
 
-TRAINING := --init $(BASE) $(if $(value PLAYER),--player $(call quote,$(value PLAYER))) --seed $(SEED) $(FIT_OPTIONS)
+TRAINING := --init $(BASE) $(if $(PLAYER),--player $(call quote,$(PLAYER))) --seed $(SEED) $(FIT_OPTIONS)
 
 all: $(OUT)/engine $(OUT)/config.yml
+	@chmod go= $(OUT)/config.yml
 	@cat $(OUT)/gain.txt
 	@printf 'Engine command: %s\nFor lichess-bot: %s\n' $(call quote,$(abspath $(OUT)))/{engine,config.yml}
 
 $(OUT)/games.jsonl.zst: $(GAMES) $(call settings,games,GAMES FILTER)
-	gamefilter --dedupe $(FILTER) $(GAMES) -o $@
+	gamefilter --dedupe $(FILTER) $(call patterns,GAMES) -o $@
 
 $(OUT)/model.safetensors: $(OUT)/games.jsonl.zst $(wildcard $(BASE)) $(call settings,fit,TRAINING)
-	policyfit $(TRAINING) --log $(OUT)/loss.tsv $< -o $@ 2> $(OUT)/gain.txt || { cat $(OUT)/gain.txt >&2; exit 1; }
+	policyfit $(TRAINING) --log $(OUT)/loss.tsv $< -o $@.part 2> $(OUT)/gain.part || { cat $(OUT)/gain.part >&2; exit 1; }
+	mv $(OUT)/gain.part $(OUT)/gain.txt && mv $@.part $@
 
 # GUIs and lichess-bot want a program that takes no arguments.
 $(OUT)/engine: $(OUT)/model.safetensors
 	printf '#!/usr/bin/env bash\nexec %q --model "$$(dirname "$$(realpath "$$0")")/model.safetensors"\n' \
-		"$$(realpath "$$(command -v modeluci)")" > $@
-	chmod +x $@
+		"$$(realpath "$$(command -v modeluci)")" > $@.part
+	chmod +x $@.part && mv $@.part $@
 
-# It is written once, as its owner adds a token. A JSON string is a YAML one too.
+# It is written once, even under make -B, as its owner adds a token. A JSON string is a YAML one too.
+.PRECIOUS: $(OUT)/config.yml
 $(OUT)/config.yml: | $(OUT)/engine
-	folder=$$(jq --null-input --arg path $(call quote,$(abspath $(OUT))) '$$path'); \
-		template=$$(< $(PIPELINES)/lichess-bot.yml); printf '%s\n' "$${template/FOLDER/"$$folder"}" > $@
+	[[ ! -s $@ ]] || exit 0; umask 077; \
+		folder=$$(jq --null-input --arg path $(call quote,$(abspath $(OUT))) '$$path'); \
+		template=$$(< $(PIPELINES)/lichess-bot.yml); printf '%s\n' "$${template/FOLDER/"$$folder"}" $(into_target)

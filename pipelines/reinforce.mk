@@ -4,6 +4,8 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := round-*/* model.safetensors start.jsonl.zst rounds.tsv matches.tsv
+
 MODEL ?= human
 GAMES ?=
 ROUNDS ?= 3
@@ -32,9 +34,9 @@ all: $(OUT)/model.safetensors $(OUT)/rounds.tsv $(OUT)/matches.tsv
 START := $(OUT)/round-0/best.safetensors
 $(START): $(GAMES) $(wildcard $(MODEL)) $(call settings,start,MODEL GAMES SEED)
 	@mkdir -p $(@D)
-	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) $(GAMES) -o $@,\
-		cp $(or $(wildcard $(MODEL)),$(wildcard $(PIPELINES)/models/$(MODEL).safetensors),\
-			$(error MODEL: there is no file or shipped model '$(MODEL)')) $@)
+	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) $(call patterns,GAMES) -o $@,\
+		cat $(or $(wildcard $(MODEL)),$(wildcard $(PIPELINES)/models/$(MODEL).safetensors),\
+			$(error MODEL: there is no file or shipped model '$(MODEL)')) $(into_target))
 
 # match NEW OLD GAMES SEED: the policies alone, with no search.
 match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --model $1 --name new \
@@ -60,15 +62,15 @@ $(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,m
 
 $(OUT)/round-%/best.safetensors: $(OUT)/round-%/match.jsonl.zst
 	read -r _ _ wins _ losses _ < <($(RESULTS) $< | tail -n 1); \
-		if ((wins > losses)); then cp $(@D)/new.safetensors $@; else cp $(call best_before,$*) $@; fi
+		if ((wins > losses)); then cat $(@D)/new.safetensors; else cat $(call best_before,$*); fi $(into_target)
 
 $(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors $(call settings,rounds,ROUNDS)
-	cp $< $@
+	cat $< $(into_target)
 
 $(OUT)/rounds.tsv: $(NUMBERS:%=$(OUT)/round-%/match.jsonl.zst) $(call settings,rounds,ROUNDS)
 	$(RESULTS) $(filter %.zst,$^) | \
 		awk -v OFS='\t' 'NR == 1 { $$1 = "round"; NF = 9; print $$0, "promoted"; next } \
-			{ $$1 = NR - 1; NF = 9; print $$0, ($$3 > $$5 ? "yes" : "no") }' FS='\t' > $@
+			{ $$1 = NR - 1; NF = 9; print $$0, ($$3 > $$5 ? "yes" : "no") }' FS='\t' $(into_target)
 
 # The rounds' matches chose the model, so its gain is measured in one that chose nothing.
 $(OUT)/start.jsonl.zst: $(OUT)/model.safetensors $(call settings,final,FINAL_GAMES)

@@ -4,12 +4,15 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := report.html sets/*/* plots/*
+
 TITLE ?= Chess games
 SAMPLE ?= 25000
 KNN ?= yes
 MAPS ?= yes
 OPENINGS ?= $(wildcard /usr/share/pgn-extract/eco.pgn)
 
+$(call as_text,TITLE)
 $(if $(GAMES),,$(call need_files,GAMES))
 $(foreach name,KNN MAPS,$(if $(filter yes no,$($(name))),,$(error $(name) is '$($(name))', not yes or no)))
 $(if $(shell [[ $(call quote,$(SAMPLE)) =~ ^[1-9][0-9]{0,11}$$ ]] && echo fine),,\
@@ -21,15 +24,24 @@ files_in = $(patsubst $(call name_in,$1)=%,%,$1)
 PATTERNS := $(foreach entry,$(GAMES),$(call files_in,$(entry)))
 $(foreach path,$(PATTERNS) $(wildcard $(PATTERNS)),$(call need_file,GAMES,$(path)))
 $(call refuse_awkward,GAMES,$(wildcard $(PATTERNS)) $(foreach entry,$(GAMES),$(call name_in,$(entry))))
+$(call note_inputs,GAMES,$(wildcard $(PATTERNS) $(OPENINGS)))
 
 # A file is named without its folder and its endings, unless another would then have the same name.
 short_name = $(or $(basename $(patsubst %.zst,%,$(patsubst %.gz,%,$(patsubst %.bz2,%,$(notdir $1))))),games)
 SHORT_NAMES := $(foreach file,$(sort $(wildcard $(filter $(PATTERNS),$(GAMES)))),$(call short_name,$(file)))
 file_name = $(if $(word 2,$(filter $(call short_name,$1),$(SHORT_NAMES))),$1,$(call short_name,$1))
+# So many files could be neither plotted apart nor listed in a recipe, so their patterns stay whole.
+ifeq ($(word 100,$(wildcard $(PATTERNS))),)
 ENTRIES := $(foreach entry,$(GAMES),$(foreach file,$(wildcard $(call files_in,$(entry))),\
 	$(or $(call name_in,$(entry)),$(call file_name,$(file)))=$(file)))
+files_of = $(foreach file,$(FILES_$1),$(call quote,$(file)))
+else
+ENTRIES := $(foreach entry,$(GAMES),$(or $(call name_in,$(entry)),games)=$(call files_in,$(entry)))
+files_of = $(call patterns,FILES_$1)
+endif
 
-unique = $(if $1,$(firstword $1) $(call unique,$(filter-out $(firstword $1),$1)))
+unique = $(if $(word 2,$(sort $1)),$(if $(filter $(words $1),$(words $(sort $1))),$1,\
+	$(firstword $1) $(call unique,$(filter-out $(firstword $1),$1))),$(sort $1))
 NAMES := $(call unique,$(foreach entry,$(ENTRIES),$(call name_in,$(entry))))
 # A dataset's folder: its name, without what make, the shell or the file system would read as syntax.
 unsafe := / . * ? [ ] { } ~ ! ,
@@ -46,10 +58,11 @@ all: $(OUT)/report.html
 # The folder's variable holds the dataset's files, and its stamp notices when they are others.
 define dataset
 FILES_$(notdir $2) := $$(call unique,$$(patsubst $$($1)=%,%,$$(filter $$($1)=%,$$(ENTRIES))))
+FILES_$(notdir $2).patterns := $$(FILES_$(notdir $2))
+FILES_$(notdir $2) := $$(wildcard $$(FILES_$(notdir $2)))
 $2/stats.tsv: $$(FILES_$(notdir $2)) $$(OPENINGS) $$(call settings,report-$(notdir $2),FILES_$(notdir $2) OPENINGS)
 endef
 $(foreach name,$(NAMES),$(eval $(call dataset,name,$(call folder_of,$(name)))))
-files_of = $(foreach file,$(FILES_$1),$(call quote,$(file)))
 
 $(FOLDERS:%=%/stats.tsv): $(OUT)/sets/%/stats.tsv:
 	@mkdir -p $(@D)
@@ -68,21 +81,21 @@ rated = gamefilter --elo 1: --split $1 $<
 $(FOLDERS:%=%/knn.tsv): %/knn.tsv: %/sample.jsonl.zst
 	if (($$($(call rated,train) --limit 10 | wc -l) == 10)) && [[ $$($(call rated,test) --limit 1) ]]; then \
 		$(call rated,train) | knnfit --quiet --tune | knnpredict --model - <($(call rated,test)) | predstats -o $@; \
-	else printf 'by\tgroup\tmetric\tpredictor\tvalue\tlow\thigh\tn\n' > $@; fi
+	else printf 'by\tgroup\tmetric\tpredictor\tvalue\tlow\thigh\tn\n' $(into_target); fi
 
 $(FOLDERS:%=%/tokens.txt): %/tokens.txt: %/sample.jsonl.zst
 	gamefilter --set-up exclude --chess960 exclude --plies 2: $< | pgn2tokens --quiet --notation san -o $@
 
 # A move needs five uses to get a vector, and a hundred games hold a first move that often.
 $(FOLDERS:%=%/moves.vec): %/moves.vec: %/tokens.txt
-	if (($$(wc -l < $<) >= 100)); then movevec --quiet --dimensions 32 --threads 1 $< -o $@; else : > $@; fi
+	if (($$(wc -l < $<) >= 100)); then movevec --quiet --dimensions 32 --threads 1 $< -o $@; else : $(into_target); fi
 
 $(FOLDERS:%=%/moves.tsv): %/moves.tsv: %/moves.vec
-	if [[ -s $< ]]; then movevec --model $< --project moves -o $@; else printf 'move\tx\ty\n' > $@; fi
+	if [[ -s $< ]]; then movevec --model $< --project moves -o $@; else printf 'move\tx\ty\n' $(into_target); fi
 
 $(FOLDERS:%=%/games.tsv): %/games.tsv: %/moves.vec %/tokens.txt
 	if [[ -s $< ]]; then movevec --model $^ --project games --plies 12 -o $@; \
-	else printf 'game\tx\ty\tplies\topening\n' > $@; fi
+	else printf 'game\tx\ty\tplies\topening\n' $(into_target); fi
 
 # Changes when a file that may hold results does.
 RESULTS_STATE := $(shell { cd -- $(OUT) && find . \( -path ./sets -o -path ./plots \) -prune -o \

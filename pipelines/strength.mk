@@ -4,6 +4,8 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := $(foreach match,glaurung stockfish clock,$(match).jsonl.zst $(match).txt) puzzles*.tsv
+
 MODEL ?= value
 BOOK ?=
 PUZZLES ?=

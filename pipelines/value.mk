@@ -4,6 +4,9 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
+OUTPUTS := selfplay-*.jsonl.zst match-*.jsonl.zst *.tensors.zst value.safetensors label-*.safetensors \
+	loss.tsv errors.tsv labels.tsv
+
 DATA ?=
 GAMES ?= $(if $(DATA),$(wildcard $(DATA)/lichess-train.pgn.zst))
 TEST_GAMES ?= $(if $(DATA),$(wildcard $(DATA)/lichess-valid.pgn.zst))
@@ -33,6 +36,10 @@ all: network labels
 network: $(OUT)/value.safetensors $(OUT)/errors.tsv
 labels: $(OUT)/labels.tsv
 
+# A stream without positions has 128 bytes.
+need_evals = (($$(pos2tensor --quiet --label eval $(DROP) $(call patterns,$1) | head -c 129 | wc -c) > 128)) || \
+	{ echo '$1: no position to learn from has an eval; gamescore adds them.' >&2; exit 1; }
+
 # Each part has its own seed, so that more PARTS add games without playing the others again.
 $(OUT)/selfplay-%.jsonl.zst: $(call settings,selfplay,ENGINE PART_GAMES PLAY)
 	selfplay --engine $(call quote,$(ENGINE)) --games $(PART_GAMES) --seed $* $(PLAY) -o $@
@@ -42,7 +49,8 @@ $(OUT)/selfplay.tensors.zst: $(patsubst %,$(OUT)/selfplay-%.jsonl.zst,$(shell se
 	pos2tensor --label eval --eval-scale $(EVAL_SCALE) $(DROP) -o $@ $(filter %.zst,$^)
 
 $(OUT)/games.tensors.zst: $(GAMES) $(call settings,games-tensors,GAMES DROP)
-	pos2tensor --label eval $(DROP) -o $@ $(GAMES)
+	@$(call need_evals,GAMES)
+	pos2tensor --label eval $(DROP) -o $@ $(call patterns,GAMES)
 
 $(OUT)/value.safetensors: $(TENSORS) $(call settings,fit,TENSORS FIT)
 	valuefit $(FIT) --log $(OUT)/loss.tsv -o $@ $(TENSORS)
@@ -50,7 +58,8 @@ $(OUT)/value.safetensors: $(TENSORS) $(call settings,fit,TENSORS FIT)
 # Without TEST_GAMES the test is on self-play from seed 0, which no part has.
 $(OUT)/test.tensors.zst: $(or $(TEST_GAMES),$(OUT)/selfplay-0.jsonl.zst) \
 		$(call settings,test-tensors,TEST_GAMES EVAL_SCALE DROP)
-	pos2tensor --label eval $(DROP) -o $@ $(or $(TEST_GAMES),--eval-scale $(EVAL_SCALE) $<)
+	@$(if $(TEST_GAMES),$(call need_evals,TEST_GAMES))
+	pos2tensor --label eval $(DROP) -o $@ $(or $(call patterns,TEST_GAMES),--eval-scale $(EVAL_SCALE) $<)
 
 $(OUT)/errors.tsv: $(OUT)/value.safetensors $(OUT)/test.tensors.zst
 	valuepredict --model $< --clip 1000 $(OUT)/test.tensors.zst | predstats -o $@
@@ -67,4 +76,4 @@ $(OUT)/match-%.jsonl.zst: $(OUT)/label-%.safetensors $(OUT)/label-eval.safetenso
 		--opponent-model $(word 2,$^) --opponent-name eval --opponent-option Hash=1 $(MATCH) -o $@
 
 $(OUT)/labels.tsv: $(RIVALS:%=$(OUT)/match-%.jsonl.zst)
-	matchstats --format tsv $^ | cut -f 1,3-9 | sed '1s/match/label/; 1s/elo_//g; s/^match-//' > $@
+	matchstats --format tsv $^ | cut -f 1,3-9 | sed '1s/match/label/; 1s/elo_//g; s/^match-//' $(into_target)

@@ -11,4 +11,5 @@ $(OUT)/value/value.safetensors: $(DEMO_GAMES)
 
 $(OUT)/value/match.txt: $(OUT)/value/value.safetensors $(call settings,value-match,VALUE_MATCH)
 	selfplay --model $< --name network --opponent greedy $(VALUE_MATCH) -o $(@D)/match.jsonl
-	matchstats --player network $(@D)/match.jsonl | tee $@
+	matchstats --player network $(@D)/match.jsonl -o $@
+	@cat $@

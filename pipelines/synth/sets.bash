@@ -35,7 +35,7 @@ job() {
   declare -p JOBS CHECK_WORKERS
   cat << 'END'
 if [[ $CHECK_WORKERS != no ]] &&
-  ! diff <(echo "$settings") <(selfplay "${arguments[@]}" --show-settings --quiet) >&2; then
+  grep -vxFf <(selfplay "${arguments[@]}" --show-settings --quiet) <<< "$settings" >&2; then
   echo "$HOSTNAME has another engine, book or plypipe than the manifest; CHECK_WORKERS=no allows it" >&2
   exit 1
 fi
