@@ -30,7 +30,7 @@ int run(Command& command) {
   InputOptions input;
   tensors::Export settings;
   command.choice("label", settings.label, {tensors::kLabelNames.begin(), tensors::kLabelNames.end()},
-                 "what a position is worth to White");
+                 "what a position is worth to White (default: progress, or eval for positions)");
   command.number("eval-scale", "X", settings.eval_scale, 0.001, 1000, "multiply centipawns by X");
   command.choice("format", settings.format,
                  {{"compact", tensors::TensorFormat::Compact},

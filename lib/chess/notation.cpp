@@ -79,8 +79,20 @@ void read_counter(std::string_view text, std::uint16_t least, std::uint16_t& cou
   counter = std::max(*value, least);
 }
 
+void read_epd_counters(std::string_view line, Setup& setup) {
+  for (const std::string_view opcode : {"hmvc ", "fmvn "}) {
+    const std::size_t at = line.find(opcode);
+    if (at == std::string_view::npos) continue;
+    const std::string_view value =
+        trim(line.substr(at + opcode.size(), line.find(';', at) - at - opcode.size()));
+    opcode == "hmvc " ? read_counter(value, 0, setup.halfmove_clock)
+                      : read_counter(value, 1, setup.move_number);
+  }
+}
+
 Setup read_setup(std::string_view fen, bool chess960) {
   Setup setup{.chess960 = chess960};
+  read_epd_counters(fen, setup);
   fen = fen.substr(0, fen.find(';'));
   read_board(take_word(fen), setup);
 

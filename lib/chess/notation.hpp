@@ -25,8 +25,8 @@ void append_uci(std::string& out, std::span<const Move> moves, bool chess960);
 std::string to_san(const Position& position, Move move);
 
 // Reads FEN, X-FEN or Shredder-FEN. Fields after the side to move may be missing, and EPD operations
-// may stand in place of the counters. Castling rights that name a file mean Chess960 in any case.
-// Throws Error with the cause.
+// may stand in place of the counters, or give them. Castling rights that name a file mean Chess960 in any
+// case. Throws Error with the cause.
 Position parse_fen(std::string_view fen, bool chess960 = false);
 
 // Chess960 castling rights are written as files (Shredder-FEN), so the text tells which game it is.

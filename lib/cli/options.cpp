@@ -7,6 +7,8 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "games/formats/fields.hpp"
+#include "games/languages.hpp"
 #include "games/openings.hpp"
 #include "io/file.hpp"
 #include "io/output.hpp"
@@ -118,6 +120,17 @@ void add_game_format(Command& command, GameFormat& format) {
 
 void add_game_input(Command& command, InputOptions& input) {
   command.files(input.paths);
+  const auto choose_field = [&input](std::string_view text) {
+    const auto [name, column] = parse_assignment(text);
+    input.fields.emplace_back(name, column);
+    FieldNames{input.fields};  // Refuses an unknown name.
+  };
+  command.repeated("field", "NAME=COLUMN", choose_field,
+                   "take a field from this column or key; may be repeated");
+  std::vector<std::pair<std::string_view, std::string>> languages;
+  for (const std::string_view name : kLanguageNames) languages.emplace_back(name, name);
+  command.choice("language", input.language, languages,
+                 "of the piece letters, which each game usually shows");
   command.flag("strict", input.strict, "stop at the first bad game, with exit status 1");
   command.side_output("rejects", input.rejects, "keep the text of skipped games in FILE");
   command.flag("allow-truncated", input.allow_truncated, "accept input that is cut off");

@@ -27,7 +27,8 @@ void add_move_selection(Command& command, MoveSelection& selection);  // --from-
 void add_opening_names(Command& command, std::string& path);
 void add_game_format(Command& command, GameFormat& format);  // --to
 
-// The operands, --strict, --rejects and --allow-truncated. Most tools want add_threads as well.
+// The operands, --field, --language, --strict, --rejects and --allow-truncated. Most tools want add_threads
+// as well.
 void add_game_input(Command& command, InputOptions& input);
 
 // Reads "LO:HI" within `limits`, which also stand in for an end that is left out. Throws UsageError.

@@ -7,10 +7,10 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "chess/move_text.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
-#include "evaluation/puzzles.hpp"
-#include "io/file.hpp"
+#include "games/values.hpp"
 #include "io/tsv.hpp"
 #include "match/retry.hpp"
 
@@ -18,6 +18,7 @@ namespace plypipe::evaluation {
 namespace {
 
 // In a puzzle only the solver's moves are asked for, and any mate is as good as the move given.
+// A position is a puzzle of one move, with any number of right answers.
 enum class Exercise { Games, Puzzles };
 
 enum class Fact { Elo, OpponentElo, Speed, Year, Clock, OpponentClock };
@@ -134,17 +135,35 @@ void append_move_rows(std::string& out, const Game& record, Exercise exercise, c
   }
 }
 
-// A game reader takes one open stream or a list of paths, so the first of several must bear a second opening.
-std::pair<std::unique_ptr<GameSource>, Exercise> open_exercises(const InputOptions& input, const Log& log) {
-  const bool alone = input.paths.size() == 1;
-  if (alone || (input.paths.front() != "-" && is_file(input.paths.front()))) {
-    Input first = open_text(input.paths.front(), log);
-    if (holds_puzzles(first))
-      return {std::make_unique<PuzzleReader>(std::move(first), input, log), Exercise::Puzzles};
-    if (alone)
-      return {std::make_unique<GameReader>(std::move(first), input, GameDetail{}, log), Exercise::Games};
+bool is_puzzle(const Game& record) { return record.is_position || !record.tag("PuzzleId").empty(); }
+
+// With the rating as the solver's.
+Game as_puzzle(Game record) {
+  if (record.is_position) return record;
+  record.id = record.tag("PuzzleId");
+  (record.start.mover() == White ? record.black_elo : record.white_elo) = parse_rating(record.tag("Rating"));
+  return record;
+}
+
+void append_position_row(std::string& out, const Game& record, const std::string& id,
+                         const MovePrediction& prediction, engine::Engine& engine) {
+  const MoveList legal = legal_moves(record.start);
+  if (legal.empty()) return;
+  std::vector<Move> accepted = record.best_moves;
+  if (accepted.empty() && !record.tag("am").empty()) {  // EPD's moves to avoid.
+    accepted.assign(legal.begin(), legal.end());
+    for (const std::string_view word : split_words(record.tag("am")))
+      std::erase(accepted, find_move(record.start, word));
   }
-  return {std::make_unique<GameReader>(input, GameDetail{}, log), Exercise::Games};
+  const History history{record.start};
+  engine.new_game();
+  const bool chess960 = record.start.chess960();
+  const engine::Answer answer = engine.analyse(engine::request_for(history, prediction.limits));
+  TsvRow row(out);
+  row.add(id).add(1).add(record.elo(record.start.mover())).add("").add(legal.size());
+  row.add(accepted.empty() ? "" : to_uci(accepted.front(), chess960));
+  add_answer(row, answer, accepted, chess960);
+  row.add(accepted.size()).end();
 }
 
 }  // namespace
@@ -152,18 +171,26 @@ std::pair<std::unique_ptr<GameSource>, Exercise> open_exercises(const InputOptio
 void predict_moves(const MovePrediction& prediction, const InputOptions& input, Output& out, const Log& log) {
   PerThread<engine::Engine> engines(input.threads, prediction.engine);
   engines[0];  // A bad model or option shows before any input is awaited.
-  const auto [source, exercise] = open_exercises(input, log);
+  GameReader source(input, {}, log);
+  const Exercise exercise =
+      source.peek() != nullptr && is_puzzle(*source.peek()) ? Exercise::Puzzles : Exercise::Games;
   if (exercise == Exercise::Puzzles && !prediction.selection.keeps_all())
     throw UsageError("--from-ply and --min-clock are for games, not puzzles");
 
-  const auto append = [&, exercise = exercise](const Game& record, std::string& rows, Job job) {
+  const auto append = [&](const Game& given, std::string& rows, Job job) {
+    if (is_puzzle(given) != (exercise == Exercise::Puzzles))
+      throw Error(fmt::format("record {}", job.number),
+                  "games cannot share a table with puzzles or positions");
+    const Game record = is_puzzle(given) ? as_puzzle(given) : given;
     const std::string id = record.id.empty() ? std::to_string(job.number) : record.id;
     match::with_retries(
-        prediction.retries, (exercise == Exercise::Games ? "game " : "puzzle ") + id, log,
-        [&] { append_move_rows(rows, record, exercise, id, prediction, engines[job.thread]); });
+        prediction.retries, (exercise == Exercise::Games ? "game " : "puzzle ") + id, log, [&] {
+          record.is_position ? append_position_row(rows, record, id, prediction, engines[job.thread])
+                             : append_move_rows(rows, record, exercise, id, prediction, engines[job.thread]);
+        });
   };
   out.write(move_table_header(exercise));
-  map_games(*source, input.threads, writing_to(out, append), log);
+  map_games(source, input.threads, writing_to(out, append), log);
 }
 
 std::vector<engine::OptionSetting> take_told_options(std::vector<engine::OptionSetting>& options) {

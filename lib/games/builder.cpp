@@ -21,10 +21,14 @@ Rules rules_named(std::string_view variant) {
   std::string name;
   for (const char c : variant)
     if (is_letter(c) || is_digit(c)) name += to_lower(c);
-  for (const auto* known : {"", "standard", "chess", "normal", "classical", "fromposition", "oddschess"})
-    if (name == known) return Rules::Standard;
   for (const auto* known :
-       {"chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "freestyle"})
+       {"", "standard", "standardchess", "chess", "normal", "regular", "orthodox", "classic", "classical",
+        "rapid", "blitz", "lightning", "untimed", "fromposition", "oddschess"})
+    if (name == known) return Rules::Standard;
+  if (name.starts_with("chess")) name.erase(0, 5);
+  if (name.ends_with("chess")) name.resize(name.size() - 5);
+  for (const auto* known : {"960", "fischer", "fischerandom", "fischerrandom", "fischerrandom960", "frc",
+                            "dfrc", "doublefischerrandom", "wildfr", "wild22", "freestyle", "9lx"})
     if (name == known) return Rules::Chess960;
   return Rules::Other;
 }
@@ -42,52 +46,6 @@ bool is_null_move(std::string_view word) {
   return word == "--" || word == "Z0" || word == "0000" || word == "@@@@" || word == "null";
 }
 
-template <class T>
-void set_last(std::vector<std::optional<T>>& by_ply, std::size_t plies, std::optional<T> value) {
-  if (!value) return;
-  if (by_ply.size() + 1 != plies) by_ply.resize(plies - 1);
-  by_ply.push_back(value);
-}
-
-template <class T>
-void fit_to_plies(std::vector<std::optional<T>>& by_ply, std::size_t plies) {
-  if (!by_ply.empty()) by_ply.resize(plies);
-  if (std::none_of(by_ply.begin(), by_ply.end(), [](const auto& entry) { return entry.has_value(); }))
-    by_ply.clear();
-}
-
-// The first argument of a command such as "[%eval 0.17,20]", given the text after its name.
-std::string_view argument(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  std::size_t size = 0;
-  while (size < text.size() && text[size] != ']' && text[size] != ',' && !is_space(text[size])) ++size;
-  return text.substr(0, size);
-}
-
-struct Status {
-  std::string_view name, termination;
-  bool finished;
-};
-
-// The terminations are those of Lichess's own PGN.
-constexpr std::array<Status, 15> kStatuses{{
-    {"created", "Unterminated", false},
-    {"started", "Unterminated", false},
-    {"aborted", "Abandoned", false},
-    {"nostart", "Abandoned", false},
-    {"unknownfinish", "", false},
-    {"cheat", "Rules infraction", true},
-    {"timeout", "Time forfeit", true},
-    {"outoftime", "Time forfeit", true},
-    {"out of time", "Time forfeit", true},
-    {"mate", "Normal", true},
-    {"resign", "Normal", true},
-    {"stalemate", "Normal", true},
-    {"draw", "Normal", true},
-    {"insufficientmaterialclaim", "Normal", true},
-    {"variantend", "Normal", true},
-}};
-
 }  // namespace
 
 std::string_view id_in_link(std::string_view link) {
@@ -100,7 +58,10 @@ std::string_view id_in_link(std::string_view link) {
 
 void GameBuilder::reset() {
   game_.clear();
-  for (std::string* text : {&fen_, &variant_, &linked_id_, &utc_date_}) text->clear();
+  for (std::string* text : {&fen_, &variant_, &linked_id_, &utc_date_, &best_moves_}) text->clear();
+  comments_.reset();
+  language_ = given_language_.value_or(Language::English);
+  may_be_minutes_ = is_online_ = false;
   flaw_.reset();
 }
 
@@ -110,6 +71,12 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
     case tag_key("FEN"): fen_ = trim(value); break;
     case tag_key("Variant"): variant_ = trim(value); break;
     case tag_key("SetUp"): break;
+    case tag_key("TimeControl"): set_time_control(value, false); break;
+    case tag_key(kPositionTag):
+      game_.is_position = true;
+      game_.position_eval = parse_centipawns_eval(trim(value));
+      break;
+    case tag_key(kBestMovesTag): best_moves_ = value; [[fallthrough]];
     default:
       if (detail_.fields || detail_.tags) set_field(key, name, trim(value));
   }
@@ -121,7 +88,7 @@ void GameBuilder::set_field(TagKey key, std::string_view name, std::string_view 
     case tag_key("GameId"): return assign_text(game_.id, value);
     case tag_key("White"): return assign_text(game_.white, value);
     case tag_key("Black"): return assign_text(game_.black, value);
-    case tag_key("TimeControl"): return assign_text(game_.time_control, value);
+
     case tag_key("Termination"): return assign_text(game_.termination, value);
     case tag_key("ECO"): return assign_text(game_.eco, value);
     case tag_key("WhiteElo"): game_.white_elo = parse_rating(value); return;
@@ -135,10 +102,59 @@ void GameBuilder::set_field(TagKey key, std::string_view name, std::string_view 
     case tag_key("Site"):
     case tag_key("Link"):
       if (const auto id = id_in_link(value); !id.empty()) assign_text(linked_id_, id);
+      is_online_ = is_online_ || !linked_id_.empty() || value == "Chess.com";
+      break;
+    case tag_key("Event"):
+      is_online_ = is_online_ || value.starts_with("Rated ") || value.starts_with("Casual ");
       break;
     default: break;
   }
   if (detail_.tags) keep_tag(name, value);
+}
+
+void GameBuilder::set_time_control(std::string_view text, bool surely_seconds) {
+  if ((!detail_.fields && !detail_.tags && !detail_.annotations) || means_unknown(text = trim(text))) return;
+  assign_text(game_.time_control, text);
+  may_be_minutes_ = false;
+  if (surely_seconds) return;
+  if (const std::size_t unit = text.find_first_of("m'"); unit != std::string_view::npos) {
+    // "90 min + 30 sec" or 90'+30"
+    const std::string_view rest = text.substr(std::min(text.find_first_of("0123456789", unit), text.size()));
+    const std::string_view increment = rest.substr(0, rest.find_first_not_of("0123456789"));
+    const std::string seconds = minutes_to_seconds(text.substr(0, unit));
+    if (!seconds.empty() && rest.find_first_of("0123456789", increment.size()) == std::string_view::npos)
+      game_.time_control = seconds + (increment.empty() ? "" : "+") + std::string(increment);
+    return;
+  }
+  constexpr double kMostMinutes = 180;
+  const auto period = text.find_first_of("+:") <= 6 ? first_period(text) : std::nullopt;
+  may_be_minutes_ =
+      period && period->base >= 1 && period->base <= kMostMinutes && text.find('.') == std::string_view::npos;
+}
+
+// Broadcasts give the base in minutes. Without clocks, an increment that dwarfs a base in seconds shows that.
+void GameBuilder::settle_time_control() {
+  const Period period = *first_period(game_.time_control);
+  const auto clock = std::ranges::find_if(game_.clocks, [](const auto& time) { return time.has_value(); });
+  const bool in_minutes =
+      clock != game_.clocks.end()
+          ? static_cast<double>((*clock)->count()) / 1000 > 10 * (period.base + period.increment)
+          : period.increment >= 2 && period.base <= 5 * period.increment;
+  if (const std::string seconds = minutes_to_seconds(game_.time_control); in_minutes && !seconds.empty())
+    game_.time_control = seconds;
+}
+
+void GameBuilder::set_position(std::optional<Eval> eval, std::string_view best_moves) {
+  game_.is_position = true;
+  game_.position_eval = eval;
+  if (!best_moves.empty()) set_tag(kBestMovesTag, best_moves);
+}
+
+void GameBuilder::read_best_moves() {
+  for (const std::string_view word : split_words(best_moves_)) {
+    game_.best_moves.push_back(find_move(position_, word));
+    if (!game_.best_moves.back()) fail_at_move(Fault::IllegalMove, "illegal best move", word);
+  }
 }
 
 void GameBuilder::keep_tag(std::string_view name, std::string_view value) {
@@ -172,13 +188,31 @@ void GameBuilder::begin_moves() {
     fail(Fault::BadPosition, error.what());
   }
   position_ = game_.start;
+  if (game_.is_position && !flaw_) read_best_moves();
+}
+
+void GameBuilder::restart_moves(Language language) {
+  language_ = language;
+  met_foreign_move_ = false;
+  position_ = game_.start;
+  game_.moves.clear();
+  game_.clocks.clear();
+  game_.evals.clear();
+  comments_.reset();
+  flaw_.reset();
 }
 
 void GameBuilder::add_move(std::string_view word) {
-  const auto text = parse_move(word);
+  auto text = parse_move(word);
+  if (language_ != Language::English) {
+    met_foreign_move_ = met_foreign_move_ || !text;
+    // Figurines have become English letters by now.
+    const auto english = in_english(word, language_);
+    if (english || !given_language_) text = english ? parse_move(*english) : std::nullopt;
+  }
   if (!text && is_null_move(word)) return fail_at_move(Fault::NullMove, "null move", word);
   if (!text) return fail_at_move(Fault::UnreadableMove, "unreadable move", word);
-  move_cache_.remember(word, *text);
+  if (language_ == Language::English) move_cache_.remember(word, *text);
   if (try_move(*text)) return;
   if (resolve(position_, *text).ambiguous) return fail_at_move(Fault::AmbiguousMove, "ambiguous move", word);
   fail_at_move(Fault::IllegalMove, "illegal move", word);
@@ -190,27 +224,10 @@ void GameBuilder::fail_at_move(Fault fault, std::string_view problem, std::strin
                           position_.mover() == White ? "White" : "Black", position_.move_number()));
 }
 
-void GameBuilder::add_comment(std::string_view comment) {
-  const std::size_t plies = game_.moves.size();
-  if (!detail_.annotations || plies == 0) return;
-  for (std::size_t at = 0; at + 1 < comment.size(); ++at) {
-    if (comment[at] != '[' || comment[at + 1] != '%') continue;
-    const std::string_view command = comment.substr(at + 2);
-    std::string_view value = command.substr(0, 0);
-    if (command.starts_with("clk")) {
-      value = argument(command.substr(3));
-      set_last(game_.clocks, plies, parse_clock(value));
-    } else if (command.starts_with("eval")) {
-      value = argument(command.substr(4));
-      set_last(game_.evals, plies, parse_pawns_eval(value));
-    }
-    at = value.end() - comment.begin();
-  }
-}
-
 void GameBuilder::finish() {
-  fit_to_plies(game_.clocks, game_.moves.size());
-  fit_to_plies(game_.evals, game_.moves.size());
+  if (awaits_clocks()) settle_time_control();
+  comments_.finish(game_);
+  game_.is_position = game_.is_position && game_.moves.empty();
 }
 
 void GameBuilder::fail_for_too_many_tags() {
@@ -221,15 +238,6 @@ void GameBuilder::fail_for_size() { flaw_ = Flaw{Fault::OverLimit, "over the lim
 
 void GameBuilder::fail(Fault fault, std::string cause) {
   if (!flaw_) flaw_ = Flaw{fault, std::move(cause)};
-}
-
-void apply_lichess_status(std::string_view status, GameBuilder& builder) {
-  builder.set_tag("Status", status);
-  for (const Status& known : kStatuses) {
-    if (!equal_ignoring_case(status, known.name)) continue;
-    builder.set_tag("Termination", known.termination);
-    if (known.finished && builder.game().result == Result::Unknown) builder.game().result = Result::Draw;
-  }
 }
 
 }  // namespace plypipe::inline games

@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "chess/move_text.hpp"
+#include "games/comments.hpp"
 #include "games/formats/scan.hpp"
 #include "games/game.hpp"
+#include "games/languages.hpp"
 
 namespace plypipe::inline games {
 
@@ -96,18 +98,34 @@ constexpr TagKey tag_key(std::string_view name) {
   return key;
 }
 
+// The same for a name that padding follows.
+inline TagKey tag_key_of_padded(std::string_view name) {
+  TagKey key{};
+  for (std::size_t start = 0; start <= name.size(); start += 8)
+    key = extend_key(key, load<Bytes8>(name.data() + start), std::min<std::size_t>(name.size() - start, 8));
+  return key;
+}
+
 // Puts a game together for the reader of any format: first the tags, then begin_moves, the moves and
 // finish. This is where values are cleaned and moves are checked. The first flaw sticks.
 class GameBuilder {
  public:
-  explicit GameBuilder(GameDetail detail) : detail_(detail) {}
+  // Without a language, the moves are English unless a reader tries another.
+  GameBuilder(GameDetail detail, std::optional<Language> language)
+      : detail_(detail), given_language_(language) {}
 
   void reset();
 
   // Files a PGN tag under its field, or else among the tags. Unknown values are left out.
   void set_tag(std::string_view name, std::string_view value) { set_tag(tag_key(name), name, value); }
   void set_tag(TagKey key, std::string_view name, std::string_view value);
+  void set_time_control(std::string_view text, bool surely_seconds);
+  // Makes the record a position. The best moves are words of any notation.
+  void set_position(std::optional<Eval> eval, std::string_view best_moves);
   void end_tags();  // Fills the id and the date from other tags, if they are missing.
+
+  // Whether the time control may be in minutes, which the clocks will show.
+  bool awaits_clocks() const { return may_be_minutes_ && !is_online_; }
 
   void begin_moves();  // Checks the variant and sets up the board.
   // Plays the move if it is the only legal one that fits.
@@ -118,8 +136,21 @@ class GameBuilder {
     game_.moves.push_back(move);
     return true;
   }
-  void add_move(std::string_view word);        // The same from the spelling, with a flaw on failure.
-  void add_comment(std::string_view comment);  // Takes [%clk] and [%eval] for the last move.
+  bool try_step(Square from, Square to) {
+    return try_move({.origins = bit(from), .form = MoveText::Form::Coordinates, .piece = NoPiece, .to = to});
+  }
+  void add_move(std::string_view word);  // The same from the spelling, with a flaw on failure.
+                                         // Takes clocks and evals for the last move.
+  void add_comment(std::string_view comment) {
+    if (wants_comments()) comments_.read(comment, ~position_.mover(), game_);
+  }
+  bool wants_comments() const { return detail_.annotations || awaits_clocks(); }
+
+  Language language() const { return language_; }
+  bool may_try_languages() const { return !given_language_; }
+  void restart_moves(Language language);                       // Forgets the moves and their flaw.
+  bool met_foreign_move() const { return met_foreign_move_; }  // One that English would not read at all.
+
   void finish();
 
   void fail(Fault fault, std::string cause);
@@ -137,21 +168,23 @@ class GameBuilder {
  private:
   void set_field(TagKey key, std::string_view name, std::string_view value);
   void keep_tag(std::string_view name, std::string_view value);
+  void read_best_moves();
+  void settle_time_control();
   void fail_at_move(Fault fault, std::string_view problem, std::string_view word);
 
   GameDetail detail_;
+  std::optional<Language> given_language_;
+  Language language_ = Language::English;
+  bool met_foreign_move_ = false, may_be_minutes_ = false, is_online_ = false;
+  CommentReader comments_;
   Game game_;
   Position position_;
-  std::string fen_, variant_, linked_id_, utc_date_, bad_word_;
+  std::string fen_, variant_, linked_id_, utc_date_, best_moves_, bad_word_;
   std::optional<Flaw> flaw_;
   MoveCache move_cache_;
 };
 
 // The id in a link to a game on Lichess or chess.com, or nothing.
 std::string_view id_in_link(std::string_view link);
-
-// Records a Lichess status, such as "outoftime", as a termination. A game that has no result yet is
-// a draw, unless the status says that it was never finished.
-void apply_lichess_status(std::string_view status, GameBuilder& builder);
 
 }  // namespace plypipe::inline games

@@ -14,18 +14,8 @@ constexpr std::size_t kLargestChunk = 3 * kLargestGame;
 
 // LF, CRLF and CR count once each. The byte after the text must be readable.
 std::uint64_t count_line_ends(std::string_view text) {
-  // Counting in single bytes, a block at a time, lets the compiler use whole vectors.
-  constexpr std::size_t kBlock = 240;
-  std::uint64_t total = 0;
-  for (std::size_t start = 0; start < text.size(); start += kBlock) {
-    const char* block = text.data() + start;
-    const std::size_t size = std::min(kBlock, text.size() - start);
-    std::uint8_t count = 0;
-    for (std::size_t i = 0; i < size; ++i)
-      count += int{block[i] == '\n'} | (int{block[i] == '\r'} & int{block[i + 1] != '\n'});
-    total += count;
-  }
-  return total;
+  return count_places(
+      text, [](const char* at) { return int{at[0] == '\n'} | (int{at[0] == '\r'} & int{at[1] != '\n'}); });
 }
 
 void pad(Chunk& chunk) { std::fill_n(chunk.buffer.data() + chunk.size, kPadding, '\0'); }
@@ -36,29 +26,65 @@ void reserve(Chunk& chunk, std::size_t size) {
 
 }  // namespace
 
-ChunkStream::ChunkStream(std::vector<std::string> paths, const Log& log)
-    : log_(log), paths_(std::move(paths)) {
+ChunkStream::ChunkStream(const InputOptions& input, const Log& log)
+    : log_(log), paths_(input.paths), names_(input.fields) {
   if (paths_.empty()) paths_.emplace_back("-");
 }
 
-ChunkStream::ChunkStream(Input stream, const Log& log)
-    : log_(log), paths_{stream.name()}, unopened_(std::move(stream)) {}
+ChunkStream::ChunkStream(Input stream, const InputOptions& input, const Log& log)
+    : log_(log), paths_{stream.name()}, names_(input.fields), unopened_(std::move(stream)) {}
+
+std::optional<Input> ChunkStream::next_input() {
+  for (;;) {
+    if (members_)
+      if (std::optional<Input> member = next_member(*members_)) return member;
+    if (members_ && members_->is_archive() && members_read_ == 0)
+      throw Error(paths_[opened_ - 1], "the archive holds no file of games");
+    members_.reset();
+    members_read_ = 0;
+    if (opened_ == paths_.size()) return std::nullopt;
+    const std::string& path = paths_[opened_++];
+    if (unopened_) return std::exchange(unopened_, std::nullopt);
+    members_ = open_members(path, log_);
+  }
+}
+
+// Archives come with licences, pictures and the like, so a member must show a game early or be named as PGN.
+std::unique_ptr<Format> ChunkStream::format_of_member() {
+  std::string cause = input_->name() + ": holds no games";
+  try {
+    ParsedChunk probe;
+    const auto file = std::make_shared<Chunk::File>(input_->name(), detect_format(*input_, names_));
+    if (!file->format || contains_ignoring_case(file->name, ".pgn)")) return std::move(file->format);
+    probe.chunk.file = file;
+    probe.chunk.size = padded_copy(input_->peek(kUsualSize), probe.chunk.buffer).size();
+    ChunkParser({}, {}).parse(probe, [](const Game&) {});
+    if (probe.accepted > probe.rejects.size() / 2) return std::move(file->format);
+    input_->throw_if_failed();
+  } catch (const WrongKindError& error) {
+    cause = error.what();
+  }
+  log_.note(cause + "; passed over");
+  return nullptr;
+}
 
 bool ChunkStream::open_next_file() {
-  while (opened_ < paths_.size()) {
-    const std::string& path = paths_[opened_++];
-    auto file = std::make_shared<Chunk::File>(Chunk::File{path == "-" ? "stdin" : path});
+  do {
+    auto file = std::make_shared<Chunk::File>();
     try {
-      input_ = unopened_ ? as_text(*std::exchange(unopened_, std::nullopt)) : open_text(path, log_);
-      file->format = detect_format(*input_);
+      std::optional<Input> next = next_input();
+      if (!next) return false;
+      file->name = next->name();
+      input_ = as_text(*std::move(next));
+      file->format = members_ && members_->is_archive() ? format_of_member() : detect_format(*input_, names_);
     } catch (const TruncatedError&) {
       failure_ = std::current_exception();
     }
+    members_read_ += file->format || failure_ ? 1 : 0;
     if (!file->format) input_.reset();
     file_ = std::move(file);
-    if (input_ || failure_) return true;
-  }
-  return false;
+  } while (!input_ && !failure_);
+  return true;
 }
 
 // Reads until the chunk has the wanted size, or has grown and the input pauses. False at the file's end.
@@ -137,6 +163,7 @@ void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
   parsed.lines = parsed.records = parsed.accepted = 0;
   parsed.rejects.clear();
   parsed.evidence = {};
+  parsed.columns = {};
   parsed_ = &parsed;
   accept_ = &accept;
   counted_ = chunk.text().data();
@@ -154,8 +181,8 @@ void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
 
 bool ChunkParser::admit(bool judge_later) {
   builder_.end_tags();
-  judge_later_ = judge_later;
-  dropped_ = !judge_later && !builder_.flaw() && admit_ && !admit_(builder_.game());
+  judge_later_ = judge_later || builder_.awaits_clocks();
+  dropped_ = !judge_later_ && !builder_.flaw() && admit_ && !admit_(builder_.game());
   if (!dropped_ && !builder_.flaw()) builder_.begin_moves();
   return !dropped_ && !builder_.flaw();
 }
@@ -171,10 +198,12 @@ void ChunkParser::end_record(std::string_view text) {
   if (builder_.flaw() && !dropped) {
     count_lines_up_to(text.data());
     parsed_->rejects.push_back({*builder_.flaw(), text, parsed_->lines, parsed_->records, parsed_->accepted});
-  } else if (!dropped && (!unjudged || !admit_ || admit_(builder_.game()))) {
+  } else if (!dropped) {
     builder_.finish();
-    (*accept_)(builder_.game());
-    ++parsed_->accepted;
+    if (!unjudged || !admit_ || admit_(builder_.game())) {
+      (*accept_)(builder_.game());
+      ++parsed_->accepted;
+    }
   }
   ++parsed_->records;
 }

@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "games/formats/format.hpp"
+#include "io/input.hpp"
 
 namespace plypipe::inline games {
 
@@ -39,20 +41,25 @@ class ChunkStream {
   // Small enough to stay in a core's cache between being read and being parsed.
   static constexpr std::size_t kUsualSize = std::size_t{256} << 10;
 
-  ChunkStream(std::vector<std::string> paths, const Log& log);
-  ChunkStream(Input stream, const Log& log);
+  ChunkStream(const InputOptions& input, const Log& log);
+  ChunkStream(Input stream, const InputOptions& input, const Log& log);  // In place of `input.paths`.
 
   bool next(Chunk& chunk);  // False at the end. Throws Error if a file cannot be opened or is not games.
   void stop() { stopped_ = true; }  // From any thread: ends a `next` that waits on a slow pipe.
 
  private:
   bool open_next_file();
+  std::optional<Input> next_input();
+  std::unique_ptr<Format> format_of_member();
   bool read_more(Chunk& chunk, std::size_t wanted);
   std::size_t cut_records(Chunk& chunk);
   std::size_t cut_large_record(Chunk& chunk);
 
   const Log& log_;
   std::vector<std::string> paths_;
+  FieldNames names_;
+  std::optional<Members> members_;
+  std::size_t members_read_ = 0;
   std::size_t opened_ = 0;
   std::optional<Input> unopened_, input_;
   std::shared_ptr<const Chunk::File> file_;
@@ -78,6 +85,7 @@ struct ParsedChunk {
   std::size_t accepted = 0;
   std::vector<Reject> rejects;
   CutEvidence evidence;
+  ColumnsSeen columns;
   Reject last_if_cut;  // The last record, as it is reported if it proves to be cut off.
 };
 
@@ -87,7 +95,8 @@ class ChunkParser : private GameSink {
   using Admit = std::function<bool(const Game&)>;
   using Accept = std::function<void(const Game&)>;
 
-  ChunkParser(GameDetail detail, Admit admit) : builder_(detail), admit_(std::move(admit)) {}
+  ChunkParser(GameDetail detail, Admit admit, std::string_view language = {})
+      : builder_(detail, find_name<Language>(kLanguageNames, language)), admit_(std::move(admit)) {}
 
   void parse(ParsedChunk& parsed, const Accept& accept);
 
@@ -95,6 +104,7 @@ class ChunkParser : private GameSink {
   GameBuilder& builder() override { return builder_; }
   bool admit(bool judge_later) override;
   void end_record(std::string_view text) override;
+  ColumnsSeen& columns_seen() override { return parsed_->columns; }
   void count_lines_up_to(const char* place);
 
   GameBuilder builder_;

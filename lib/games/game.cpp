@@ -42,6 +42,9 @@ void Game::clear() {
   clocks.clear();
   evals.clear();
   tags.clear();
+  is_position = false;
+  position_eval.reset();
+  best_moves.clear();
 }
 
 std::uint64_t hash_of_play(const Game& game) {
@@ -107,6 +110,15 @@ bool has_bot(const Game& game) {
   };
   return game.white.starts_with("lichess AI") || game.black.starts_with("lichess AI") ||
          std::any_of(game.tags.begin(), game.tags.end(), marks_bot);
+}
+
+std::vector<Tag> tags_with_position(const Game& position) {
+  std::vector<Tag> tags = position.tags;
+  const auto& eval = position.position_eval;
+  tags.push_back(
+      {std::string(kPositionTag),
+       !eval ? "-" : std::string(eval->is_mate() ? "#" : "").append(std::to_string(eval->for_white))});
+  return tags;
 }
 
 }  // namespace plypipe::inline games

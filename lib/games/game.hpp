@@ -41,6 +41,11 @@ struct Game {
   std::vector<std::optional<ClockTime>> clocks;
   std::vector<std::optional<Eval>> evals;
 
+  // A record may stand for its start alone, as a line of EPD does. It then has no moves.
+  bool is_position = false;
+  std::optional<Eval> position_eval;
+  std::vector<Move> best_moves;
+
   std::vector<Tag> tags;   // The PGN tags that have no field above.
   std::string other_json;  // Members of a JSON record that we do not know, each after a comma.
 
@@ -68,6 +73,9 @@ enum class Speed : std::uint8_t { Unknown, UltraBullet, Bullet, Blitz, Rapid, Cl
 inline constexpr std::array<std::string_view, 7> kSpeedNames{
     "unknown", "ultrabullet", "bullet", "blitz", "rapid", "classical", "correspondence"};
 
+// The tags in which PGN and CSV keep what a position has.
+inline constexpr std::string_view kPositionTag = "PositionEval", kBestMovesTag = "bm";
+
 struct Period {
   double base, increment;  // In seconds.
 };
@@ -82,5 +90,7 @@ Ending ending_of(const Game& game);
 
 // Whether either player has the title BOT, the PGN type "program", or is Lichess's own AI.
 bool has_bot(const Game& game);
+
+std::vector<Tag> tags_with_position(const Game& position);  // Its tags, and then kPositionTag.
 
 }  // namespace plypipe::inline games

@@ -27,7 +27,7 @@ Game random_game(Random& random) {
             .white_elo = 1 + random.below(3000),
             .result = static_cast<Result>(random.below(4)),
             .date = "1999.12.??",
-            .time_control = "60+1"};
+            .time_control = "600+1"};
   game.tags = {{"Event", awkward_text(random)}, {"Opening", awkward_text(random)}};
   if (random.below(3) == 0) game.start = chess960_start(static_cast<int>(random.below(960)));
   if (random.below(5) == 0) game.start = parse_fen("r3k2r/1P6/8/8/2pP4/8/6p1/R3K2R b KQkq d3 0 31");
@@ -45,6 +45,8 @@ Game random_game(Random& random) {
   return game;
 }
 
+constexpr std::size_t kSpared = 200;  // Of damage, so that the format is still recognised.
+
 std::vector<std::string> awkward_files() {
   std::vector<std::string> paths;
   for (const auto& entry : std::filesystem::directory_iterator("testdata/cases"))
@@ -53,6 +55,7 @@ std::vector<std::string> awkward_files() {
       paths.push_back(entry.path());
   std::sort(paths.begin(), paths.end());
   for (std::string& path : paths) path = open_text(path, Log::silent()).read_to_end();
+  std::erase_if(paths, [](const std::string& text) { return text.size() <= kSpared; });
   return paths;
 }
 
@@ -77,7 +80,7 @@ TEST_CASE("damaged files give the same games and rejects at any chunk boundary")
     for (int trial = 0; trial < 5; ++trial) {
       std::string text = files[random.below(files.size())];
       constexpr std::string_view kDamage = "{}()[]\"\\;%\n\r*1. ,";
-      constexpr std::size_t kSpared = 200;  // So that the format is still recognised.
+
       for (auto edits = random.below(6); edits > 0; --edits)
         text[kSpared + random.below(text.size() - kSpared)] = kDamage[random.below(kDamage.size())];
       const ReadGames whole = read_all(text), pieces = read_all(text, 1 + random.below(90));

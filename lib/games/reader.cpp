@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "games/chunks.hpp"
+#include "io/display.hpp"
 #include "io/rejects.hpp"
 
 namespace plypipe::inline games {
@@ -19,7 +20,7 @@ constexpr unsigned kMostThreads = 16;
 // Follows a pass through its files and lines, to tell the RejectLog where each bad game stands.
 class ChunkLog {
  public:
-  ChunkLog(const InputOptions& input, const Log& log) : rejects_(input, "game", log) {}
+  ChunkLog(const InputOptions& input, const Log& log) : rejects_(input, "game", log), log_(log) {}
 
   // For each chunk: begin, each of its rejects, end. They throw Error to stop the pass.
   void begin(ParsedChunk& parsed) {
@@ -32,16 +33,19 @@ class ChunkLog {
       records_in_file_ = 0;
       header_kept_ = false;
       evidence_ = {};
+      columns_ = {};
+      if (file_->format) rejects_.name_records(file_->format->noun());
     }
     evidence_.unended += parsed.evidence.unended;
     evidence_.open_arrays += parsed.evidence.open_arrays;
     if (chunk.ends_file && !chunk.failure) look_for_cut(parsed);
+    note_columns(parsed.columns, chunk.ends_file);
   }
 
   void reject(const ParsedChunk& parsed, const Reject& reject) {
     keep_text(parsed.chunk, reject.text);
-    rejects_.reject(fmt::format("{}:{}: game {}", file_->name, lines_in_file_ + reject.lines_before + 1,
-                                records_in_file_ + reject.records_before + 1),
+    rejects_.reject(fmt::format("{}:{}: {} {}", file_->name, lines_in_file_ + reject.lines_before + 1,
+                                file_->format->noun(), records_in_file_ + reject.records_before + 1),
                     reject.flaw.cause, name_in(kFaultNames, reject.flaw.fault),
                     parsed.chunk.failure && reject.records_before + 1 == parsed.records);
   }
@@ -77,10 +81,27 @@ class ChunkLog {
     const bool stands_out =
         evidence_.unended == 1 && (last == MidLine || records_in_file_ + parsed.records > 1);
     if (last == Ended || (last != Unfinished && !stands_out)) return;
-    cut("in its last game");
+    cut(fmt::format("in its last {}", file_->format->noun()));
     if (parsed.accepted == parsed.last_if_cut.accepted_before) return;  // It was skipped anyway.
     --parsed.accepted;
     parsed.rejects.push_back(parsed.last_if_cut);
+  }
+
+  void note_columns(const ColumnsSeen& seen, bool ends_file) {
+    columns_.results = columns_.results || seen.results;
+    columns_.ratings = columns_.ratings || seen.ratings;
+    columns_.unknown_like_rating = columns_.unknown_like_rating || seen.unknown_like_rating;
+    if (columns_.unknown.empty()) columns_.unknown = seen.unknown;
+    if (!ends_file || columns_.unknown.empty() ||
+        (columns_.results && (columns_.ratings || !columns_.unknown_like_rating)))
+      return;
+    log_.note(fmt::format(
+        "{}: no game has {}, and these columns were not understood: {}; --field NAME=COLUMN names them",
+        file_->name,
+        columns_.results   ? "ratings"
+        : columns_.ratings ? "a result"
+                           : "a result or ratings",
+        printable(join(columns_.unknown, ", "), 200)));
   }
 
   void keep_text(const Chunk& chunk, std::string_view text) {
@@ -92,9 +113,11 @@ class ChunkLog {
   }
 
   RejectLog rejects_;
+  const Log& log_;
   std::shared_ptr<const Chunk::File> file_;
   std::uint64_t lines_in_file_ = 0, records_in_file_ = 0, files_ = 0, records_ = 0;
   bool header_kept_ = false;
+  ColumnsSeen columns_;
   CutEvidence evidence_;  // Of the file so far.
 };
 
@@ -121,12 +144,13 @@ bool deliver(ParsedChunk& parsed, ChunkLog& chunk_log, const Emit& emit) {
 
 void UntypedGameMap::run(const InputOptions& input, const GameQuery& query, const Log& log) const {
   const ParallelShape shape{std::min(threads_, kMostThreads)};
-  ChunkStream chunks(input.paths, log);
+  ChunkStream chunks(input, log);
   ChunkLog chunk_log(input, log);
   Progress progress(log, "games");
   std::vector<ParsedChunk> slots(shape.slots());
-  PerThread<ChunkParser> parsers(shape.threads,
-                                 [&] { return std::make_unique<ChunkParser>(query.detail, query.admit); });
+  PerThread<ChunkParser> parsers(shape.threads, [&] {
+    return std::make_unique<ChunkParser>(query.detail, query.admit, input.language);
+  });
   bool stopped = false;
 
   const auto parse = [&](std::size_t slot, unsigned thread) {
@@ -184,9 +208,12 @@ void UntypedGameMap::run(GameSource& source, const Log& log) const {
 }
 
 struct GameReader::State {
-  template <class Origin>
-  State(Origin origin, const InputOptions& input, GameDetail detail, Log messages)
-      : log(std::move(messages)), chunks(std::move(origin), log), chunk_log(input, log), parser(detail, {}) {}
+  template <class... Stream>
+  State(const InputOptions& input, GameDetail detail, Log messages, Stream... stream)
+      : log(std::move(messages)),
+        chunks(std::move(stream)..., input, log),
+        chunk_log(input, log),
+        parser(detail, {}, input.language) {}
 
   std::optional<Game> next() {
     while (!ended) {
@@ -213,15 +240,16 @@ struct GameReader::State {
   ChunkParser parser;
   ParsedChunk parsed;
   std::vector<Game> games;
+  std::optional<Game> peeked;
   std::size_t games_done = 0, rejects_done = 0;
   bool ended = false;
 };
 
 GameReader::GameReader(const InputOptions& input, GameDetail detail, const Log& log)
-    : state_(std::make_unique<State>(input.paths, input, detail, log)) {}
+    : state_(std::make_unique<State>(input, detail, log)) {}
 
 GameReader::GameReader(Input stream, const InputOptions& input, GameDetail detail, const Log& log)
-    : state_(std::make_unique<State>(std::move(stream), input, detail, log)) {}
+    : state_(std::make_unique<State>(input, detail, log, std::move(stream))) {}
 
 GameReader::~GameReader() {
   try {
@@ -233,7 +261,14 @@ GameReader::~GameReader() {
 
 void GameReader::stop_early() { state_->chunk_log.stop_early(); }
 
-std::optional<Game> GameReader::next() { return state_->next(); }
+std::optional<Game> GameReader::next() {
+  return state_->peeked ? std::exchange(state_->peeked, std::nullopt) : state_->next();
+}
+
+const Game* GameReader::peek() {
+  if (!state_->peeked) state_->peeked = state_->next();
+  return state_->peeked ? &*state_->peeked : nullptr;
+}
 
 std::optional<double> GameReader::share_read() const { return state_->parsed.chunk.share_read; }
 

@@ -37,7 +37,8 @@ class GameReader : public GameSource {
 
   std::optional<Game> next() override;
   std::optional<double> share_read() const override;
-  void stop_early();  // In place of reading to the end. Throws if a cut was met.
+  const Game* peek();  // What `next` will give, or null.
+  void stop_early();   // In place of reading to the end. Throws if a cut was met.
 
  private:
   struct State;

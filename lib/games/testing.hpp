@@ -28,7 +28,7 @@ struct ReadGames {
 inline ReadGames read_all(std::string text, std::size_t step = std::string::npos,
                           const ChunkParser::Admit& admit = {}) {
   const Log log = Log::silent();
-  ChunkStream chunks(Input(memory_source(std::move(text), step)), log);
+  ChunkStream chunks(Input(memory_source(std::move(text), step)), {}, log);
   ChunkParser parser({}, admit);
   ReadGames read;
   std::uint64_t lines = 1;

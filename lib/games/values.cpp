@@ -236,4 +236,20 @@ std::optional<Eval> parse_pawns_eval(std::string_view text) { return parse_eval(
 
 std::optional<Eval> parse_centipawns_eval(std::string_view text) { return parse_eval(text, 0); }
 
+bool has_fraction(std::string_view number) {
+  const auto value = parse_number<double>(trim(number));
+  return value && *value != std::floor(*value);
+}
+
+std::string minutes_to_seconds(std::string_view time_control) {
+  std::vector<std::string> periods;
+  for (const std::string_view period : split(time_control, ':')) {
+    const std::size_t start = period.find('/') + 1, plus = std::min(period.find('+', start), period.size());
+    const auto minutes = parse_number<double>(trim(period.substr(start, plus - start)));
+    if (!minutes || !(*minutes >= 0 && *minutes < 1e6)) return {};
+    periods.push_back(fmt::format("{}{:.0f}{}", period.substr(0, start), *minutes * 60, period.substr(plus)));
+  }
+  return join(periods, ":");
+}
+
 }  // namespace plypipe::inline games

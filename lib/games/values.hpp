@@ -44,4 +44,10 @@ void append_seconds(std::string& out, ClockTime time);  // 598.6
 std::optional<Eval> parse_pawns_eval(std::string_view text);       // "-0.18" or "#3", as in PGN.
 std::optional<Eval> parse_centipawns_eval(std::string_view text);  // "-18" or "#3", as in our records.
 
+bool has_fraction(std::string_view number);  // "0.5" has, and "12.0" has not.
+
+// "90+30" and "40/90:30+30", in which the bases are minutes, as PGN would have them. Empty if it is no such
+// text.
+std::string minutes_to_seconds(std::string_view time_control);
+
 }  // namespace plypipe::inline games

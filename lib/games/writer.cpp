@@ -60,9 +60,11 @@ void append_jsonl(std::string& out, const Game& game) {
   text("termination", game.termination);
   text("eco", game.eco);
   if (game.start.chess960()) key("chess960") += "true";
-  if (!game.start.is_standard_start()) text("fen", to_fen(game.start));
+  if (!game.start.is_standard_start() || game.is_position) text("fen", to_fen(game.start));
   append_uci(key("moves") += '"', game.moves, game.start.chess960());
   out += '"';
+  if (game.is_position)
+    game.position_eval ? append_eval(key("eval"), *game.position_eval) : void(key("eval") += "null");
   if (!game.clocks.empty()) append_list(key("clocks"), game.clocks, append_seconds);
   if (!game.evals.empty()) append_list(key("evals"), game.evals, append_eval);
   if (!game.tags.empty()) append_tags(key("tags"), game.tags);
@@ -85,7 +87,7 @@ void append_csv(std::string& out, const Game& game) {
   std::array<std::string, 3> json;
   append_list(json[0], game.clocks, append_seconds);
   append_list(json[1], game.evals, append_eval);
-  append_tags(json[2], game.tags);
+  append_tags(json[2], game.is_position ? tags_with_position(game) : game.tags);
   for (const std::string& text : json) append_csv_text(out += ',', text);
   out += '\n';
 }

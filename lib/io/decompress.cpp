@@ -1,7 +1,6 @@
 #define ZLIB_CONST
 #include "io/decompress.hpp"
 
-#include <bzlib.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -10,6 +9,7 @@
 #include <utility>
 
 #include "base/bytes.hpp"
+#include "io/archive.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -80,6 +80,7 @@ class Zstd : public Decompressor {
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
+// Not through libarchive, which checks no CRC of gzip, and at a cut drops what it has unpacked.
 class Gzip : public Decompressor {
  public:
   explicit Gzip(Input input) : Decompressor(std::move(input), "gzip") {
@@ -107,35 +108,6 @@ class Gzip : public Decompressor {
   z_stream stream_{};
 };
 
-class Bzip2 : public Decompressor {
- public:
-  explicit Bzip2(Input input) : Decompressor(std::move(input), "bzip2") { start_stream(); }
-  ~Bzip2() override { BZ2_bzDecompressEnd(&stream_); }
-
- private:
-  void start_stream() {
-    if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
-  }
-
-  Step decode(std::string_view in, std::span<char> out) override {
-    stream_.next_in = const_cast<char*>(in.data());
-    stream_.avail_in = in.size();
-    stream_.next_out = out.data();
-    stream_.avail_out = out.size();
-    const int status = BZ2_bzDecompress(&stream_);
-    Step step{in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == BZ_STREAM_END};
-    if (step.frame_ended) {
-      BZ2_bzDecompressEnd(&stream_);
-      start_stream();
-    } else if (status != BZ_OK) {
-      step.fault = "a block fails its check";
-    }
-    return step;
-  }
-
-  bz_stream stream_{};
-};
-
 bool starts_zstd_frame(std::string_view start) {
   if (start.size() < 4) return false;
   const auto magic = load<std::uint32_t>(start.data());
@@ -148,13 +120,8 @@ Input decompressed(Input input) {
   const std::string_view start = input.peek(4);
   if (starts_zstd_frame(start)) return Input(std::make_unique<Zstd>(std::move(input)));
   if (start.starts_with("\x1f\x8b")) return Input(std::make_unique<Gzip>(std::move(input)));
-  if (start.starts_with("BZh")) return Input(std::make_unique<Bzip2>(std::move(input)));
-  if (start == "PK\3\4") throw Error(input.name(), "is a zip archive; pipe it through `unzip -p`");
-  if (start ==
-      "\xFD"
-      "7zX")
-    throw Error(input.name(), "is compressed with xz; pipe it through `xz -dc`");
-  if (start == "7z\xBC\xAF") throw Error(input.name(), "is a 7-Zip archive; pipe it through `7z e -so`");
+  if (start.starts_with("BZh")) return unpacked_by_libarchive(std::move(input), "bzip2");
+  if (start == "\3757zX") return unpacked_by_libarchive(std::move(input), "xz");
   return input;
 }
 

@@ -4,7 +4,7 @@
 
 namespace plypipe::inline io {
 
-// Undoes zstd, gzip or bzip2 compression, recognised by content. Other input passes as it is.
+// Undoes zstd, gzip, bzip2 or xz compression, recognised by content. Other input passes as it is.
 Input decompressed(Input input);
 
 }  // namespace plypipe::inline io

@@ -1,20 +1,43 @@
 #include "io/encoding.hpp"
 
+#include <iconv.h>
+
+#include <array>
 #include <clocale>
 #include <cwctype>
 #include <utility>
 
+#include "base/bytes.hpp"
 #include "base/text.hpp"
-#include "io/input.hpp"
 
 namespace plypipe::inline io {
 namespace {
 
 constexpr char32_t kReplacement = 0xFFFD;
 
-// Bytes 0x80 to 0x9F, where Windows-1252 differs from Latin-1.
-constexpr std::u32string_view kWindows1252 = U"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-static_assert(kWindows1252.size() == 32);
+using Converter = std::unique_ptr<void, decltype(&iconv_close)>;
+
+Converter open_converter(const char* to, const char* from) {
+  const iconv_t converter = iconv_open(to, from);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw_errno(from, "convert text");
+  return {converter, iconv_close};
+}
+
+// Converts as much as it can, and removes that from `bytes`. Returns the size of the result.
+std::size_t convert(const Converter& converter, std::string_view& bytes, std::span<char> to) {
+  char *in = const_cast<char*>(bytes.data()), *out = to.data();
+  std::size_t in_left = bytes.size(), out_left = to.size();
+  iconv(converter.get(), &in, &in_left, &out, &out_left);
+  bytes = {in, in_left};
+  return to.size() - out_left;
+}
+
+char32_t from_windows_1252(char byte) {
+  thread_local const Converter converter = open_converter("WCHAR_T", "WINDOWS-1252");
+  std::string_view bytes(&byte, 1);
+  std::array<char, sizeof(char32_t)> code;
+  return convert(converter, bytes, code) == 0 ? kReplacement : load<char32_t>(code.data());
+}
 
 constexpr bool is_surrogate(char32_t code) { return code >= 0xD800 && code <= 0xDFFF; }
 
@@ -26,7 +49,9 @@ bool is_ascii(std::string_view text) {
 
 class Utf16Source : public Decoder {
  public:
-  Utf16Source(Input input, bool big_endian) : Decoder(std::move(input)), big_endian_(big_endian) {}
+  Utf16Source(Input input, bool big_endian)
+      : Decoder(std::move(input)),
+        converter_(open_converter("UTF-8", big_endian ? "UTF-16BE" : "UTF-16LE")) {}
 
   std::size_t read(std::span<char> buffer) override {
     if (used_ == text_.size()) convert_more();
@@ -37,34 +62,21 @@ class Utf16Source : public Decoder {
   bool stalled() override { return used_ == text_.size() && input_.stalled(); }
 
  private:
-  char32_t unit(std::string_view bytes, std::size_t at) const {
-    const auto first = static_cast<unsigned char>(bytes[at]),
-               second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian_ ? first << 8 | second : second << 8 | first;
-  }
-
   void convert_more() {
-    text_.clear();
-    used_ = 0;
     const std::string_view bytes = input_.peek_available(3);
-    std::size_t at = 0;
-    for (; at + 2 <= bytes.size(); at += 2) {
-      char32_t code = unit(bytes, at);
-      if (is_surrogate(code)) {
-        const bool whole = at + 4 <= bytes.size();
-        if (!whole && at > 0) break;  // Its other half comes with the next read.
-        const char32_t low = whole ? unit(bytes, at + 2) : 0;
-        const bool paired = code < 0xDC00 && low >= 0xDC00 && is_surrogate(low);
-        code = paired ? 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00) : kReplacement;
-        at += paired ? 2 : 0;
-      }
-      append_character(text_, code);
+    std::string_view rest = bytes;
+    text_.resize(2 * bytes.size());
+    text_.resize(convert(converter_, rest, text_));
+    used_ = 0;
+    if (text_.empty() && rest.size() >= 2) {  // Half of a surrogate pair.
+      append_character(text_, kReplacement);
+      rest.remove_prefix(2);
     }
-    input_.skip(at);
-    if (at == 0) input_.throw_if_failed();
+    input_.skip(bytes.size() - rest.size());
+    if (text_.empty()) input_.throw_if_failed();
   }
 
-  bool big_endian_;
+  Converter converter_;
   std::string text_;
   std::size_t used_ = 0;
 };
@@ -74,17 +86,17 @@ class Utf16Source : public Decoder {
 Character first_character(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   if (lead < 0x80) return {lead, 1};
-  const Character legacy{lead < 0xA0 ? kWindows1252[lead - 0x80] : lead, 1};
+  const auto legacy = [text] { return Character{from_windows_1252(text.front()), 1}; };
   const std::size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return legacy;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < size) return legacy();
 
   char32_t code = lead & (0x7F >> size);
   for (const char c : text.substr(1, size - 1)) {
-    if ((c & 0xC0) != 0x80) return legacy;
+    if ((c & 0xC0) != 0x80) return legacy();
     code = code << 6 | (c & 0x3F);
   }
   const bool overlong = (size == 3 && code < 0x800) || (size == 4 && code < 0x10000);
-  return overlong || is_surrogate(code) || code > 0x10FFFF ? legacy : Character{code, size};
+  return overlong || is_surrogate(code) || code > 0x10FFFF ? legacy() : Character{code, size};
 }
 
 void append_character(std::string& out, char32_t code) {

@@ -13,6 +13,7 @@
 #include "io/decompress.hpp"
 #include "io/encoding.hpp"
 #include "io/failure_mark.hpp"
+#include "io/file.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -69,6 +70,45 @@ class FileSource : public Source {
   bool ended_ = false;
 };
 
+class JoinedMembers : public Decoder {
+ public:
+  JoinedMembers(Input first, Members rest) : Decoder(std::move(first)), rest_(std::move(rest)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    for (;;) {
+      if (const std::size_t size = input_.read(buffer)) return size;
+      std::optional<Input> next = next_member(rest_);
+      if (!next) return 0;
+      input_ = *std::move(next);
+    }
+  }
+  bool stalled() override { return false; }
+
+ private:
+  Members rest_;
+};
+
+// Entries of 16 bytes in the order of their keys, each with a move of 15 bits.
+bool is_polyglot_book(std::string_view start) {
+  constexpr std::size_t kEntry = 16, kKey = 8;
+  if (start.size() % kEntry != 0 || start.find('\0') == std::string_view::npos) return false;
+  for (std::size_t at = 0; at < start.size(); at += kEntry)
+    if ((start[at + kKey] & 0x80) != 0 ||
+        (at > 0 && start.substr(at - kEntry, kKey) > start.substr(at, kKey)))
+      return false;
+  return start.find_first_not_of('\0') != std::string_view::npos;
+}
+
+// Empty unless it is a kind of file that users take for games, and that we do not read.
+std::string_view foreign_kind(std::string_view start) {
+  if (start.starts_with("PAR1"))
+    return R"(is a Parquet file; convert it, as `duckdb -c "COPY (FROM 'games.parquet') TO 'games.jsonl'"` does)";
+  if (start.starts_with("\xD0\xCF\x11\xE0")) return kWorkbookAdvice;
+  return is_polyglot_book(start)
+             ? "is a Polyglot book, which holds hashes of positions and no games; use a book of PGN or EPD"
+             : "";
+}
+
 std::string_view describe(StreamKind kind) {
   switch (kind) {
     case StreamKind::Empty: return "nothing";
@@ -97,8 +137,25 @@ std::string_view advice(StreamKind found, StreamKind wanted) {
 
 }  // namespace
 
+Members open_members(const std::string& path, const Log& log) {
+  const std::string file = path == "-" ? "/dev/stdin" : path;
+  Input raw(std::make_unique<FileSource>(path, log));
+  const bool lies_as_archive = is_file(file) && (raw.peek(2) == "PK" || raw.peek(2) == "7z");
+  return {decompressed(std::move(raw)), lies_as_archive ? file : ""};
+}
+
+std::optional<Input> next_member(Members& members) {
+  std::optional<Input> member = members.next();
+  if (!member) return std::nullopt;
+  return watched_for_failure(members.is_archive() ? decompressed(*std::move(member)) : *std::move(member));
+}
+
 Input open_input(const std::string& path, const Log& log) {
-  return watched_for_failure(decompressed(Input(std::make_unique<FileSource>(path, log))));
+  Members members = open_members(path, log);
+  std::optional<Input> first = next_member(members);
+  if (!first) throw Error(path, "the archive holds no file");
+  return members.is_archive() ? Input(std::make_unique<JoinedMembers>(*std::move(first), std::move(members)))
+                              : *std::move(first);
 }
 
 Input open_text(const std::string& path, const Log& log) { return as_text(open_input(path, log)); }
@@ -106,6 +163,7 @@ Input open_text(const std::string& path, const Log& log) { return as_text(open_i
 StreamKind sniff_kind(Input& input) {
   const std::string_view start = input.peek_available(8).substr(0, 100);
   if (start.empty()) return StreamKind::Empty;
+  if (start.starts_with("PAR1") || start.starts_with("\xD0\xCF\x11\xE0")) return StreamKind::Binary;
   if (start.starts_with(kTensorMagic)) return StreamKind::Tensors;
   if (start.starts_with(kSampleMagic)) return StreamKind::Samples;
   if (start.starts_with("\x93NUMPY")) return StreamKind::Npy;
@@ -119,9 +177,12 @@ StreamKind sniff_kind(Input& input) {
   return binary ? StreamKind::Binary : StreamKind::Text;
 }
 
-void throw_wrong_kind(const Input& input, StreamKind found, StreamKind wanted) {
-  throw Error(input.name(),
-              fmt::format("holds {}, not {}{}", describe(found), describe(wanted), advice(found, wanted)));
+void throw_wrong_kind(Input& input, StreamKind found, StreamKind wanted) {
+  if (const std::string_view kind = foreign_kind(input.peek(1024));
+      found == StreamKind::Binary && !kind.empty())
+    throw WrongKindError(input.name(), kind);
+  throw WrongKindError(input.name(), fmt::format("holds {}, not {}{}", describe(found), describe(wanted),
+                                                 advice(found, wanted)));
 }
 
 }  // namespace plypipe::inline io

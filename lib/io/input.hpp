@@ -3,16 +3,23 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/log.hpp"
+#include "io/archive.hpp"
 #include "io/output.hpp"
 #include "io/source.hpp"
 
 namespace plypipe::inline io {
 
-// Opens a file, or stdin for "-", and undoes zstd, gzip or bzip2 compression, recognised by content.
+// Opens a file, or stdin for "-", and undoes any compression, recognised by content. The files of an archive
+// follow each other.
 Input open_input(const std::string& path, const Log& log);
+
+// The same for a reader that takes the files of an archive one by one.
+Members open_members(const std::string& path, const Log& log);
+std::optional<Input> next_member(Members& members);
 
 // The same for text, which also loses its byte order mark and is converted if it is UTF-16.
 Input open_text(const std::string& path, const Log& log);
@@ -23,6 +30,9 @@ struct InputOptions {
   unsigned threads = 1;
   bool strict = false;
   bool allow_truncated = false;
+  std::vector<std::pair<std::string, std::string>> fields;  // Of --field: a name, and its column.
+  std::string language;  // Of the piece letters; empty to find it from each game.
+
   std::shared_ptr<Output> rejects;  // For the text of bad records. Whoever opened it finishes it.
 };
 
@@ -44,6 +54,6 @@ enum class StreamKind {
 StreamKind sniff_kind(Input& input);
 
 // Throws an Error that says what the input is, and which tool is missing from the pipe or one too many.
-[[noreturn]] void throw_wrong_kind(const Input& input, StreamKind found, StreamKind wanted);
+[[noreturn]] void throw_wrong_kind(Input& input, StreamKind found, StreamKind wanted);
 
 }  // namespace plypipe::inline io

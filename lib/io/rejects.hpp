@@ -20,6 +20,7 @@ class RejectLog {
  public:
   RejectLog(const InputOptions& input, std::string_view noun, const Log& log);  // A noun such as "game".
 
+  void name_records(std::string_view noun) { noun_ = noun; }
   void keep(std::string_view text);
   // Counts a bad record, under its `kind` if there are several. Throws Error under --strict, unless the
   // record is only the victim of a cut.

@@ -18,6 +18,12 @@ class TruncatedError : public Error {
   using Error::Error;
 };
 
+// A file holds another kind of thing than is wanted.
+class WrongKindError : public Error {
+ public:
+  using Error::Error;
+};
+
 // A stream of bytes.
 class Source {
  public:

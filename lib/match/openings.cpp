@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
+#include "games/formats/format.hpp"
 #include "games/reader.hpp"
 #include "io/input.hpp"
 #include "io/source.hpp"
@@ -20,23 +21,13 @@ constexpr std::uint64_t kFirstOpeningStream = kShuffleStream + 1;
 
 bool is_blank_or_comment(std::string_view line) { return trim(line).empty() || trim(line)[0] == '#'; }
 
-bool starts_with_position(Input& input) {
-  for (std::string_view line : split(input.peek(1 << 16), '\n')) {
-    if (is_blank_or_comment(line)) continue;
-    const std::string_view word = take_word(line);
-    return word.find('/') != std::string_view::npos &&
-           word.find_first_not_of("/12345678PNBRQKpnbrqk") == std::string_view::npos;
-  }
-  return false;
-}
-
 std::vector<History> read_positions(Input input, bool chess960) {
   std::vector<History> positions;
   LineReader lines(std::move(input));
   while (const auto line = lines.next()) {
     if (is_blank_or_comment(*line)) continue;
     try {
-      positions.push_back({parse_fen(line->substr(0, line->find(';')), chess960)});
+      positions.push_back({parse_fen(*line, chess960)});
     } catch (const Error& error) {
       throw Error(lines.where(), error.what());
     }
@@ -64,7 +55,7 @@ Referee follow(const History& line) {
 
 std::vector<History> read_book(const OpeningSettings& settings, const Log& log) {
   Input input = open_text(settings.book, log);
-  std::vector<History> lines = starts_with_position(input)
+  std::vector<History> lines = starts_with_position(input.peek(1 << 16))
                                    ? read_positions(std::move(input), settings.chess960)
                                    : read_lines(std::move(input), settings, log);
   const std::size_t dropped = std::erase_if(

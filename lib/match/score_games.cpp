@@ -55,6 +55,12 @@ void score(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& sett
     std::vector<std::optional<Eval>> evals;
     try {
       History so_far{game.start};
+      if (game.is_position && !(settings.keep_evals && game.position_eval)) {
+        const auto eval = eval_at(so_far, engine, settings.limits);
+        scored.searched = 1;
+        scored.unscored = eval ? 0 : 1;
+        if (eval) game.position_eval = eval;
+      }
       for (const Move move : game.moves) {
         so_far.play(move);
         const bool keep = settings.keep_evals && !game.evals.empty() && game.evals[evals.size()];

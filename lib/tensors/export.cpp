@@ -12,20 +12,31 @@ namespace plypipe::tensors {
 namespace {
 
 // What becomes of a position.
-enum Fate { Kept, Dropped, Unlabelled, NoResult, NoNextMove, TooManyPieces, Chess960Castling, FateCount };
+enum Fate {
+  Kept,
+  Dropped,
+  Unlabelled,
+  NoResult,
+  NoNextMove,
+  NoProgress,
+  TooManyPieces,
+  Chess960Castling,
+  FateCount
+};
 
 // What one game becomes.
 struct Encoded {
   std::string bytes;
   std::vector<std::pair<PositionKey, std::size_t>> ends;  // Of each position's bytes, for dedupe.
   std::array<std::uint64_t, FateCount> counts;
+  Label label;
 };
 
 class Exporter {
  public:
   explicit Exporter(const Export& settings)
       : settings_(settings),
-        label_(is_trainer_text(settings.format) ? Label::Eval : settings.label),
+
         out_(settings.path,
              is_trainer_text(settings.format) ? Output::Content::Text : Output::Content::Binary) {
     if (const Sampling& sampling = settings.sampling; !sampling.fields.empty()) {
@@ -35,7 +46,7 @@ class Exporter {
       shuffler_.emplace(sampling.shuffle, samples_->row_size(), sampling.seed);
       if (streams) out_.write(samples_->stream_header());
     }
-    if (settings_.format == TensorFormat::Compact) out_.write(tensor_header(label_));
+
     if (settings_.format == TensorFormat::Npy) {
       if (!out_.can_rewrite_start())
         throw UsageError("--format npy needs -o FILE, a regular file without .zst");
@@ -48,13 +59,17 @@ class Exporter {
     encoded.bytes.clear();
     encoded.ends.clear();
     encoded.counts = {};
+    encoded.label = label_for(game.is_position);
     const auto kept = [&](const Position& position) {
       ++encoded.counts[Kept];
       if (settings_.dedupe) encoded.ends.emplace_back(position_key(position), encoded.bytes.size());
     };
     if (samples_) {
-      const SampleEncoder::GameFacts facts(game);
-      for (const Turn& turn : sampled_turns(game, settings_.sampling, settings_.drop)) {
+      Game one_move;
+      if (!game.best_moves.empty()) (one_move = game).moves = {game.best_moves.front()};
+      const Game& played = game.best_moves.empty() ? game : one_move;
+      const SampleEncoder::GameFacts facts(played);
+      for (const Turn& turn : sampled_turns(played, settings_.sampling, settings_.drop)) {
         samples_->append(encoded.bytes, facts, turn);
         kept(turn.position);
       }
@@ -63,8 +78,12 @@ class Exporter {
     PositionFilter filter(settings_.drop, game.start);
     for (GamePositions at(game); at.advance();) {
       TensorRecord& record = at.record();
-      filter.reach(at.position());
-      if (const Fate fate = filter.drops(at.position(), record.next, record.ply) ? Dropped : label(record);
+      if (!game.is_position) filter.reach(at.position());
+      const std::size_t earlier = game.is_position ? 2 * game.start.move_number() - 2 : record.ply;
+      const bool has_progress = !game.is_position || encoded.label != Label::Progress;
+      if (const Fate fate = filter.drops(at.position(), record.next, earlier) ? Dropped
+                            : has_progress                                    ? label(record, encoded.label)
+                                                                              : NoProgress;
           fate != Kept) {
         ++encoded.counts[fate];
         continue;
@@ -75,7 +94,9 @@ class Exporter {
   }
 
   bool emit(Encoded& encoded) {
-    ++games_;
+    if (games_++ == 0) begin(encoded.label);
+    if (encoded.label != label_ && !samples_)
+      throw Error("the input holds both games and positions; choose a --label");
     for (std::size_t fate = 0; fate < FateCount; ++fate) counts_[fate] += encoded.counts[fate];
     if (!settings_.dedupe) write(encoded.bytes);
     for (std::size_t start = 0; const auto& [key, end] : encoded.ends) {
@@ -94,6 +115,7 @@ class Exporter {
   void flush() { out_.flush(); }
 
   void finish(bool strict, const Log& log) {
+    if (games_ == 0) begin(label_for(false));
     const std::uint64_t written = counts_[Kept] - duplicates_;
     const std::string causes = reasons_left_out();
     if (strict && written == 0 && games_ > 0)
@@ -116,6 +138,17 @@ class Exporter {
  private:
   static constexpr std::size_t kBlockRows = 1024;
 
+  Label label_for(bool is_position) const {
+    return is_trainer_text(settings_.format)
+               ? Label::Eval
+               : settings_.label.value_or(is_position ? Label::Eval : Label::Progress);
+  }
+
+  void begin(Label label) {
+    label_ = label;
+    if (settings_.format == TensorFormat::Compact) out_.write(tensor_header(label));
+  }
+
   std::string reasons_left_out() const {
     std::string causes;
     const auto mention = [&](std::uint64_t count, std::string_view cause) {
@@ -125,6 +158,7 @@ class Exporter {
     mention(counts_[Unlabelled], lack_of(label_));
     mention(counts_[NoResult], lack_of(Label::Result));
     mention(counts_[NoNextMove], "without a next move");
+    mention(counts_[NoProgress], "that are of no game, and so have no progress");
     mention(counts_[TooManyPieces], fmt::format("with over {} pieces", kMostTrainerPieces));
     mention(counts_[Chess960Castling], "with Chess960 castling rights");
     mention(duplicates_, "seen before");
@@ -152,12 +186,12 @@ class Exporter {
   }
 
   // Gives the record its label, or says what it lacks for this format.
-  Fate label(TensorRecord& record) const {
+  Fate label(TensorRecord& record, Label label) const {
     if (settings_.eval_scale != 1) record.score = record.score.scaled(settings_.eval_scale);
     // The stream keeps the positions of unfinished games, for readers that choose another label.
-    const bool kept_anyway = label_ == Label::Progress && settings_.format == TensorFormat::Compact;
+    const bool kept_anyway = label == Label::Progress && settings_.format == TensorFormat::Compact;
     const std::optional<float> value =
-        kept_anyway ? label_of(record, label_).value_or(0) : label_of(record, label_);
+        kept_anyway ? label_of(record, label).value_or(0) : label_of(record, label);
     if (!value) return Unlabelled;
     record.label = *value;
     if (!is_trainer_text(settings_.format)) return Kept;
@@ -181,7 +215,7 @@ class Exporter {
   }
 
   const Export& settings_;
-  Label label_;
+  Label label_ = Label::Progress;
   Output out_;
   std::array<std::uint64_t, FateCount> counts_{};
   std::optional<SampleEncoder> samples_;

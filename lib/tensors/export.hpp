@@ -20,7 +20,8 @@ constexpr bool is_trainer_text(TensorFormat format) {
 struct Export {
   std::string path;  // Empty for stdout.
   TensorFormat format = TensorFormat::Compact;
-  Label label = Label::Progress;
+  std::optional<Label> label;  // By default that of progress for games, and the eval for positions.
+
   double eval_scale = 1;
   DenseLayout layout;
   DropRules drop;

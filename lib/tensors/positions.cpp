@@ -9,6 +9,7 @@
 #include "chess/exchange.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
+#include "games/formats/format.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
@@ -60,7 +61,9 @@ class PlayedPositions : public PositionReader {
     const std::optional<Game> game = reader_.next();
     if (!game) return false;
     GamePositions at(*game);
-    const std::string id = game->id.empty() ? hash_name(at.record()) : game->id;
+    const std::string id = !game->id.empty()   ? game->id
+                           : game->is_position ? to_fen(game->start)
+                                               : hash_name(at.record());
     while (at.advance()) batch.push_back({id, at.position(), at.record()});
     return true;
   }
@@ -99,20 +102,17 @@ class FenPositions : public PositionReader {
   std::uint64_t records_ = 0;
 };
 
-// No format of games begins with a word that has so many slashes and nothing but letters and digits.
-bool begins_with_fen(Input& input) {
-  constexpr std::size_t kShortestFen = 17;
-  std::string_view start = input.peek_available(kShortestFen);
-  const std::string_view word = take_word(start);
-  return std::count(word.begin(), word.end(), '/') >= 3 && std::all_of(word.begin(), word.end(), [](char c) {
-           return is_letter(c) || is_digit(c) || c == '/';
-         });
-}
-
 }  // namespace
 
 bool GamePositions::advance() {
-  if (played_ == game_.moves.size()) return false;
+  if (game_.is_position && played_++ == 0) {
+    record_.set_position(position_);
+    record_.plies = 1;
+    record_.next = game_.best_moves.empty() ? Move{} : game_.best_moves.front();
+    if (game_.position_eval) record_.score = WhiteScore::of(*game_.position_eval, position_.mover());
+    return true;
+  }
+  if (played_ >= game_.moves.size()) return false;
   const std::uint32_t ply = played_++;
   position_.play(game_.moves[ply]);
   record_.set_position(position_);
@@ -140,7 +140,9 @@ std::unique_ptr<PositionReader> open_positions(const std::string& path, const In
   if (kind == StreamKind::Tensors || kind == StreamKind::Npy)
     return std::make_unique<TensorPositions>(std::move(input), settings);
   input = as_text(std::move(input));
-  if (begins_with_fen(input)) return std::make_unique<FenPositions>(std::move(input), settings, log);
+  constexpr std::size_t kShortestFen = 17;
+  if (starts_with_position(input.peek_available(kShortestFen)))
+    return std::make_unique<FenPositions>(std::move(input), settings, log);
   return std::make_unique<PlayedPositions>(std::move(input), settings, log);
 }
 

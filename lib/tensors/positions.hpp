@@ -11,7 +11,8 @@
 
 namespace plypipe::tensors {
 
-// Steps through the positions after each move of a game, which must outlive it.
+// Steps through the positions after each move of a game, which must outlive it. A record of a position
+// has that one.
 class GamePositions {
  public:
   explicit GamePositions(const Game& game) : game_(game), position_(game.start), record_(game_record(game)) {}

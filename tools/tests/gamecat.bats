@@ -12,12 +12,15 @@ many_games() {
 @test "every awkward case gives the games it should, from a file and from a pipe" {
   count=0
   for want in "$TESTDATA"/cases/*.want; do
-    input=$(find "$TESTDATA/cases" -name "$(basename "$want" .want).*" ! -name '*.want')
+    input=$(find "$TESTDATA/cases" -name "$(basename "$want" .want).*" ! -name '*.want*')
     gamecat --allow-truncated "$input" | gist | diff - "$want"
     gamecat --allow-truncated < <(cat "$input") | gist | diff - "$want"
+    for list in evals clocks; do
+      [[ ! -e $want-$list ]] || gamecat "$input" | jq -c ".$list" | diff - "$want-$list"
+    done
     count=$((count + 1))
   done
-  same "$count" 36
+  same "$count" 55
 }
 
 @test "bare CR line ends and multi-stream bzip2" {

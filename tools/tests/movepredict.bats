@@ -59,9 +59,9 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
 @test "a bad puzzle is skipped as a bad game is" {
   puzzles | sed 2s/a8a1/a8h1/ > puzzles.csv
   printf 'cut,8/8/8/8/8/8/k7/7K w - - 0 1,h1h2 a2a3' >> puzzles.csv
-  run -0 movepredict --engine fake_engine --rejects bad.csv -o moves.tsv puzzles.csv
-  says "puzzles.csv:2: puzzle 1: move"
-  says "puzzles.csv:4: puzzle 3: the row has 3 of 5 fields"
+  run -0 movepredict --engine fake_engine --allow-truncated --rejects bad.csv -o moves.tsv puzzles.csv
+  says "puzzles.csv:2: puzzle 1: illegal move"
+  says "puzzles.csv:4: puzzle 3: the row has 3 cells, the header 5"
   same "$(columns 1 < moves.tsv)" "two two"
   same "$(cut -d , -f 1 bad.csv | xargs)" "PuzzleId one cut"
   run -1 movepredict --engine fake_engine --strict puzzles.csv

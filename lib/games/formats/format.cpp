@@ -29,7 +29,7 @@ bool starts_json(std::string_view text) {
 
 }  // namespace
 
-std::unique_ptr<Format> detect_format(Input& input) {
+std::unique_ptr<Format> detect_format(Input& input, const FieldNames& names) {
   const StreamKind kind = sniff_kind(input);
   if (kind == StreamKind::Empty) return nullptr;
   if (kind != StreamKind::Text && kind != StreamKind::Games) throw_wrong_kind(input, kind, StreamKind::Games);
@@ -38,8 +38,9 @@ std::unique_ptr<Format> detect_format(Input& input) {
   std::string storage;
   for (const std::size_t more_than : {std::size_t{0}, kSniffSize}) {
     const std::string_view start = trim(input.peek_available(more_than).substr(0, kSniffSize));
-    if (starts_json(start)) return json_format(start);
+    if (starts_json(start)) return json_format(start, names);
     if (starts_quoted_tag(padded_copy(start, storage).data())) return pgn_format();
+    if (starts_with_position(start)) return epd_format();
   }
 
   const std::string_view start = input.peek(kSniffSize);
@@ -49,8 +50,8 @@ std::unique_ptr<Format> detect_format(Input& input) {
   }
   // JSON Lines whose first line is damaged.
   const std::size_t json_line = start.find("\n{\""), tag_line = start.find("\n[");
-  if (json_line < tag_line && starts_json(start.substr(json_line + 1))) return json_format(start);
-  if (auto csv = csv_format(input, start.substr(0, tag_line))) return csv;
+  if (json_line < tag_line && starts_json(start.substr(json_line + 1))) return json_format(start, names);
+  if (auto csv = csv_format(input, start.substr(0, tag_line), names)) return csv;
   return pgn_format();
 }
 

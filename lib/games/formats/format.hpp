@@ -1,12 +1,21 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "games/builder.hpp"
+#include "games/formats/fields.hpp"
 #include "io/source.hpp"
 
 namespace plypipe::inline games {
+
+// What the rows of a table have shown, for a warning that its results or ratings were not found.
+struct ColumnsSeen {
+  bool results = false, ratings = false, unknown_like_rating = false;
+  std::vector<std::string> unknown;
+};
 
 // Takes the games that a format finds. For each record the format resets the builder, fills in the
 // tags, asks `admit`, reads the moves if the answer is yes, and calls `end_record` in any case.
@@ -18,6 +27,7 @@ class GameSink {
   // Yes begins the moves. With `judge_later` the answer is yes, and the game is judged when whole.
   virtual bool admit(bool judge_later = false) = 0;
   virtual void end_record(std::string_view text) = 0;
+  virtual ColumnsSeen& columns_seen() = 0;
 };
 
 // What follows a piece of text.
@@ -57,15 +67,19 @@ class Format {
   // The header that rejected records need in order to be read again.
   virtual std::string_view header() const { return {}; }
   virtual std::uint64_t header_lines() const { return 0; }
+  virtual std::string_view noun() const { return "game"; }  // For a record, in messages.
 };
 
 // Recognises the format by content, and uses up a header if it has one. Null for input that is empty or
 // all white space. Throws Error for input that cannot be games.
-std::unique_ptr<Format> detect_format(Input& input);
+std::unique_ptr<Format> detect_format(Input& input, const FieldNames& names);
+
+bool starts_with_position(std::string_view text);  // After any blank lines and comments.
 
 std::unique_ptr<Format> pgn_format();  // Also for text with one game a line.
-std::unique_ptr<Format> json_format(std::string_view start);
+std::unique_ptr<Format> json_format(std::string_view start, const FieldNames& names);
+std::unique_ptr<Format> epd_format();  // Also for lines that begin with a FEN.
 // Null unless `start`, the first bytes of the input, holds the header of a table of games.
-std::unique_ptr<Format> csv_format(Input& input, std::string_view start);
+std::unique_ptr<Format> csv_format(Input& input, std::string_view start, const FieldNames& names);
 
 }  // namespace plypipe::inline games

@@ -44,8 +44,9 @@ TEST_CASE("a quote that is never closed costs one row") {
 }
 
 TEST_CASE("a table without moves is refused") {
-  CHECK_THROWS_WITH(read_all("id,winner,white_rating\na,white,1500\n"),
-                    "memory: the table has no column named 'moves'");
+  CHECK_THROWS_WITH(
+      read_all("id,winner,white_rating\na,white,1500\n"),
+      "memory: the table has no column named 'moves'; name the right one with --field moves=COLUMN");
 }
 
 TEST_CASE("JSON may be lines, an array, or pretty-printed") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -41,5 +42,29 @@ constexpr Bytes8 bytes_outside(Bytes8 bytes, unsigned char least, unsigned char 
 
 // The index of the first flagged byte, or 7 if there is none.
 constexpr unsigned first_flagged(Bytes8 flags) { return __builtin_ctzll(flags | Bytes8{1} << 63) / 8; }
+
+inline const char* find_quote_escape_or_control(const char* at) {
+  for (;; at += sizeof(Bytes8)) {
+    const auto bytes = load<Bytes8>(at);
+    const Bytes8 flags = bytes_equal(bytes, '"') | bytes_equal(bytes, '\\') | bytes_below(bytes, ' ');
+    if (flags != 0) return at + first_flagged(flags);
+  }
+}
+
+// How many places of the text pass the test, which is given a pointer. Counting in single bytes, a block at a
+// time, lets the compiler use whole vectors.
+template <class Test>
+std::uint64_t count_places(std::string_view text, const Test& test) {
+  constexpr std::size_t kBlock = 240;
+  std::uint64_t total = 0;
+  for (std::size_t start = 0; start < text.size(); start += kBlock) {
+    const char* block = text.data() + start;
+    const std::size_t size = std::min(kBlock, text.size() - start);
+    std::uint8_t count = 0;
+    for (std::size_t i = 0; i < size; ++i) count += test(block + i);
+    total += count;
+  }
+  return total;
+}
 
 }  // namespace plypipe::inline games

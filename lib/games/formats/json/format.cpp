@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "games/formats/json/plain_record.hpp"
 #include "games/formats/json/record.hpp"
 #include "io/encoding.hpp"
 
@@ -76,7 +77,7 @@ std::size_t damaged_size(std::string_view text, std::string_view opening) {
 
 class JsonFormat : public Format {
  public:
-  explicit JsonFormat(std::string_view start) {
+  JsonFormat(std::string_view start, FieldNames names) : names_(std::move(names)) {
     in_array_ = skip_to_record(start) > 0;
     start.remove_prefix(std::min(start.find('{'), start.size()));
     opening_ = start.empty() ? "{" : start.substr(0, start.find(':'));
@@ -100,11 +101,16 @@ class JsonFormat : public Format {
     CutEvidence evidence;
     bool one_a_line = !in_array_;  // While that holds, finding the line's end is all it takes.
     while (evidence.open_arrays += skip_to_record(text), !text.empty()) {
+      if (const std::size_t size = names_.are_usual() ? read_plain_record(text.data(), sink) : 0) {
+        sink.end_record(text.substr(0, size));
+        text.remove_prefix(size);
+        continue;
+      }
       std::string_view record = one_a_line ? text.substr(0, line_size(text)) : std::string_view();
-      one_a_line = one_a_line && record.size() <= kLargestGame && read_json_record(record, sink);
+      one_a_line = one_a_line && record.size() <= kLargestGame && read_json_record(record, names_, sink);
       if (!one_a_line) {
         record = text.substr(0, record_size(text));
-        const bool valid = read_json_record(record, sink);
+        const bool valid = read_json_record(record, names_, sink);
         if (!valid && record.size() == text.size() && text.starts_with('{') && object_size(text) == 0)
           evidence.last = CutEvidence::Last::Unfinished;
         // The opening bracket of an array within the array was counted.
@@ -136,12 +142,15 @@ class JsonFormat : public Format {
                : std::min(size, damaged_size(text, opening_));
   }
 
+  FieldNames names_;
   bool in_array_;
   std::string opening_;  // Of the first record, as in {"id".
 };
 
 }  // namespace
 
-std::unique_ptr<Format> json_format(std::string_view start) { return std::make_unique<JsonFormat>(start); }
+std::unique_ptr<Format> json_format(std::string_view start, const FieldNames& names) {
+  return std::make_unique<JsonFormat>(start, names);
+}
 
 }  // namespace plypipe::inline games

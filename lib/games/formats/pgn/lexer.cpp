@@ -36,21 +36,13 @@ const char* first_tag_in(std::string_view text) {
 
 bool is_mark(std::string_view word) {
   if (word == "--") return false;
-  return word.find_first_not_of("+-=/!?#~<>&._") == std::string_view::npos || word == "e.p." ||
-         word == "e.p" || word == "ep" || word == "TN";
+  return word.find_first_not_of("+-=/!?#~<>&._`") == std::string_view::npos || word == "e.p." ||
+         word == "e.p" || word == "ep" || word == "TN" || word.starts_with("```");
 }
 
 // Curly quotes, in UTF-8 and in Windows-1252, and straight ones after a no-break space.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kOtherQuotes{
     {{"“", "”"}, {"„", "“"}, {"\x93", "\x94"}, {"'", "'"}, {"\u00A0\"", "\""}, {"\xA0\"", "\""}}};
-
-const char* find_quote_escape_or_control(const char* at) {
-  for (;; at += sizeof(Bytes8)) {
-    const auto bytes = load<Bytes8>(at);
-    const Bytes8 flags = bytes_equal(bytes, '"') | bytes_equal(bytes, '\\') | bytes_below(bytes, ' ');
-    if (flags != 0) return at + first_flagged(flags);
-  }
-}
 
 std::string_view unescaped(std::string_view value, std::string& storage) {
   storage.clear();
@@ -159,6 +151,9 @@ PgnToken PgnLexer::next() {
         continue;
       default: break;
     }
+    // "W12." and "B12." number the moves of each side.
+    if ((*at_ == 'W' || *at_ == 'B') && is_digit(at_[1]) && *std::find_if_not(at_ + 1, end_, is_digit) == '.')
+      ++at_;
     if (is_digit(*at_)) return numeral();
     const auto [code, size] = first_character({at_, 4});
     if (code == U'…') return take(Kind::Mark, at_ + size);
@@ -188,6 +183,9 @@ PgnToken PgnLexer::bracket() {
     const char* close = std::find_if(at_, end_, [](char c) { return c == ']' || is_line_end(c); });
     if (*close == ']') return take(Kind::Comment, close + 1);
   }
+  // Forums wrap a game in [pgn] and [/pgn].
+  if (equal_ignoring_case({at_, 6}, "[/pgn]")) return take(Kind::Mark, at_ + 6);
+  if (equal_ignoring_case({at_, 5}, "[pgn]")) return {Kind::Tag, at_};
   const bool cut_tag = is_cut_at(skip_blanks(skip_name(at_ + 1)));
   return starts_quoted_tag(at_) || cut_tag ? PgnToken{Kind::Tag, at_} : word();
 }

@@ -85,6 +85,9 @@ struct PgnParser::MoveState {
 
 namespace {
 
+// Chess-GPT's transcripts begin each game with a semicolon.
+bool is_transcript(const PgnToken& comment) { return comment.text.starts_with(";1."); }
+
 bool is_json(const PgnToken& comment) {
   return comment.text.starts_with("{\"") && comment.text.find("\":") != std::string_view::npos;
 }
@@ -99,7 +102,7 @@ PgnToken next_of_substance(PgnLexer& lexer) {
 
 bool PgnParser::find_game() {
   tag_keys_.clear();
-  has_result_ = false;
+  has_result_ = double_forfeit_ = false;
   tag_filter_ = 0;
   for (;;) {
     const char* at = lexer_.at();
@@ -109,6 +112,11 @@ bool PgnParser::find_game() {
 
     const PgnToken token = lexer_.next();
     if (token.kind == Kind::End) return false;
+    if (token.kind == Kind::Comment && is_transcript(token)) {
+      lexer_.move_to(token.begin + 1);
+      game_start_ = token.begin;
+      return true;
+    }
     const bool filler = token.kind == Kind::LineEnd || token.kind == Kind::Mark ||
                         (token.kind == Kind::Comment && !is_json(token));
     if (filler) continue;
@@ -146,10 +154,21 @@ bool PgnParser::is_repeated(TagKey key) {
   return false;
 }
 
+// Some programs write a tag twice, so a repeated one needs more evidence: it is the first again, or a blank
+// line comes before it.
+bool PgnParser::begins_new_header(TagKey key, std::string_view text, std::string_view previous) const {
+  const std::string_view gap(previous.end(), text.begin());
+  const bool after_blank_line = std::max(std::ranges::count(gap, '\n'), std::ranges::count(gap, '\r')) > 1;
+  return after_blank_line || (key == tag_keys_.front() && text != previous) || tag_keys_.size() > kMostTags;
+}
+
 void PgnParser::read_tags(GameBuilder* builder) {
-  while (find_tag()) {
+  for (std::string_view previous; find_tag();) {
     const PgnTag tag = read_tag(lexer_.at(), lexer_.end(), tag_storage_);
-    if (is_repeated(tag.key)) return;
+    const std::string_view text(lexer_.at(), tag.end);
+    if (is_repeated(tag.key) && begins_new_header(tag.key, text, previous)) return;
+    previous = text;
+    if (tag.key == tag_key("Result")) double_forfeit_ = tag.value == "0-0";
     if (builder != nullptr && tag.whole) builder->set_tag(tag.key, tag.name, tag.value);
     if (builder != nullptr && !tag.whole)
       builder->fail(tag.end == lexer_.end() ? Fault::CutOff : Fault::Malformed,
@@ -160,6 +179,36 @@ void PgnParser::read_tags(GameBuilder* builder) {
 }
 
 void PgnParser::read_moves(GameBuilder* builder) {
+  const char* start = lexer_.at();
+  const bool was_sound = builder != nullptr && !builder->flaw();
+  read_moves_once(builder);
+  if (was_sound && builder->flaw() && builder->flaw()->fault <= Fault::UnreadableMove &&
+      builder->may_try_languages())
+    try_other_languages(start, *builder);
+}
+
+// Languages that share their letters give the same moves, and count as one.
+void PgnParser::try_other_languages(const char* start, GameBuilder& builder) {
+  const auto reads_in = [&](Language language) {
+    builder.restart_moves(language);
+    lexer_.move_to(start);
+    read_moves_once(&builder);
+    return !builder.flaw() && builder.met_foreign_move();
+  };
+  std::optional<Language> found;
+  std::vector<Move> moves;
+  for (const Language language : {Language::German, Language::French, Language::Spanish, Language::Dutch}) {
+    if (!reads_in(language)) continue;
+    if (found && moves != builder.game().moves)
+      return builder.fail(Fault::AmbiguousMove,
+                          "the moves read in several languages; choose one with --language");
+    found = language;
+    moves = builder.game().moves;
+  }
+  reads_in(found.value_or(Language::English));
+}
+
+void PgnParser::read_moves_once(GameBuilder* builder) {
   MoveState state{builder != nullptr && !builder->flaw() ? builder : nullptr, !has_tags() && !only_game_};
   if (has_tags() && *lexer_.at() == '[' && lexer_.at()[1] != '%' && lexer_.at()[1] != '#')
     return;  // A repeated tag.
@@ -177,6 +226,7 @@ void PgnParser::read_moves(GameBuilder* builder) {
 bool PgnParser::take_shortcut(MoveState& state) {
   // In a game without tags, the first word must show whether the moves are numbered.
   if (state.builder == nullptr || state.depth > 0 || (state.by_lines && !state.has_moves)) return false;
+  if (double_forfeit_ || state.builder->language() != Language::English) return false;
   Game& game = state.builder->game();
   const std::size_t plies = game.moves.size();
   const char* at = play_plain_moves(lexer_.at(), lexer_.end(), *state.builder, state.by_lines);
@@ -207,6 +257,10 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
       if (state.depth > 0) state.fail(Fault::CutOff, "a variation is never closed");
       return false;
     case Kind::Comment:
+      if (!has_tags() && is_transcript(token)) {
+        lexer_.move_to(token.begin);
+        return false;
+      }
       if (token.begin == game_start_ && is_json(token))
         state.fail(Fault::Malformed, "JSON among PGN; give each format as a file of its own");
       if (state.depth == 0 && state.builder != nullptr) state.builder->add_comment(token.text);
@@ -227,6 +281,10 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
   }
   if (state.depth > 0) return true;
   if (token.kind == Kind::Result) return read_result(token, state);
+  if (double_forfeit_ && token.text == "0-0" && is_last_word()) {
+    has_result_ = true;
+    return false;
+  }
 
   const bool is_move = token.kind == Kind::Word || (token.kind == Kind::Novelty && state.last != Kind::Word);
   state.numbered = state.numbered || (token.kind == Kind::Number && !state.has_moves);
@@ -250,11 +308,21 @@ bool PgnParser::read_result(const PgnToken& token, MoveState& state) {
   return !has_tags() && token.begin == game_start_ && (next == Kind::Word || next == Kind::Number);
 }
 
+bool PgnParser::is_last_word() {
+  const char* after = lexer_.at();
+  Kind next = Kind::LineEnd;
+  while (next == Kind::LineEnd) next = next_of_substance(lexer_).kind;
+  lexer_.move_to(after);
+  return next == Kind::End || next == Kind::Tag;
+}
+
 // Without tags, each line is a game, unless the moves are numbered and the line reads like their sequel.
 bool PgnParser::next_line_continues(const MoveState& state) {
   if (!state.numbered) return false;
   const char* start = lexer_.at();
   if (is_line_end(*start) && start + 1 < lexer_.end()) return true;  // Judged at the last of the blank lines.
+  const std::string_view line(start, std::find_if(start, std::min(start + 1000, lexer_.end()), is_line_end));
+  if (state.depth > 0 && std::ranges::count(line, ')') > std::ranges::count(line, '(')) return true;
   const PgnToken first = next_of_substance(lexer_);
   bool continues = true;
   if (first.kind == Kind::Number) {
@@ -271,7 +339,8 @@ bool PgnParser::next_line_continues(const MoveState& state) {
 void PgnParser::read_only_game(GameBuilder& builder) {
   only_game_ = true;
   read_moves(&builder);
-  if (!builder.flaw() && find_game()) builder.fail(Fault::Malformed, "more text after the game's result");
+  if (!builder.flaw() && PgnParser({lexer_.at(), lexer_.end()}, TextEnd::Whole).find_game())
+    builder.fail(Fault::Malformed, "more text after the game's result");
 }
 
 bool read_embedded_game(std::string_view text, GameSink& sink) {
@@ -282,6 +351,9 @@ bool read_embedded_game(std::string_view text, GameSink& sink) {
   parser.read_tags(&builder);
   if (!sink.admit()) return false;
   parser.read_only_game(builder);
+  if (builder.game().moves.empty() && !parser.has_tags() && !parser.has_result() && !trim(text).empty() &&
+      trim(text) != "-")
+    builder.fail(Fault::Malformed, excerpt(trim(text)) + " stands where the moves should be");
   return !builder.flaw();
 }
 

@@ -31,6 +31,10 @@ class PgnParser {
 
   bool find_tag();
   bool is_repeated(TagKey key);
+  bool begins_new_header(TagKey key, std::string_view text, std::string_view previous) const;
+  void read_moves_once(GameBuilder* builder);
+  void try_other_languages(const char* start, GameBuilder& builder);
+  bool is_last_word();
   bool take_shortcut(MoveState& state);
   bool read_token(const PgnToken& token, MoveState& state);
   bool read_result(const PgnToken& token, MoveState& state);
@@ -40,6 +44,8 @@ class PgnParser {
   TextEnd text_end_;
   const char* game_start_ = nullptr;
   bool only_game_ = false, has_result_ = false;
+  bool double_forfeit_ = false;  // The result is "0-0", which among the moves also means castling.
+
   std::vector<TagKey> tag_keys_;
   std::uint64_t tag_filter_ = 0;  // A bit for each key, to spare most searches of the list.
   std::string tag_storage_;

@@ -106,7 +106,7 @@ TEST_CASE("a reject names its line and cause") {
   CHECK(only_reject("[A \"1\"]\r1. e4 *\r\r[A \"2\"]\r1. e4 e5 2. Ke3 *") ==
         "4: illegal move 'Ke3' at White's move 2");
   CHECK(only_reject("1. e4 0000 *") == "1: null move '0000' at Black's move 1");
-  CHECK(only_reject("1. e4 e5 2. Sf3 *") == "1: unreadable move 'Sf3' at White's move 2");
+  CHECK(only_reject("1. e4 e5 2. Zf3 *") == "1: unreadable move 'Zf3' at White's move 2");
   CHECK(only_reject("1. e4 e5 ) *") == "1: a ')' closes no variation");
   CHECK(only_reject("[A \"1\"]\n1. e4 *\n{\"moves\":\"e2e4\"}\n").starts_with("3: JSON among PGN"));
 }

@@ -81,7 +81,7 @@ PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache&
 // which overlap each other.
 [[gnu::flatten]] const char* play_plain_moves(const char* at, const char* end, GameBuilder& builder,
                                               bool stop_at_line_end) {
-  const bool wants_comments = builder.detail().annotations;
+  const bool wants_comments = builder.wants_comments();
   if (*at == ' ') ++at;
   for (std::array<PlainMove, 128> run;;) {
     std::size_t count = 0;

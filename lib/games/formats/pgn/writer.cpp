@@ -61,6 +61,7 @@ void append_tags(std::string& out, const Game& game) {
   if (game.id != id_in_link(game.tag("Site")) && game.id != id_in_link(game.tag("Link")))
     tags.write("GameId", game.id);
   for (const Tag& tag : game.tags) tags.write(tag.name, tag.value);
+  if (game.is_position) tags.write(kPositionTag, tags_with_position(game).back().value);
 }
 
 std::string comment_on(const Game& game, std::size_t ply) {
