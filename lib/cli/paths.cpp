@@ -1,6 +1,6 @@
 #include "cli/paths.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "io/file.hpp"

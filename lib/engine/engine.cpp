@@ -1,6 +1,6 @@
 #include "engine/engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "chess/exchange.hpp"

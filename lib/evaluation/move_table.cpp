@@ -1,6 +1,6 @@
 #include "evaluation/move_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "gpt/corpus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

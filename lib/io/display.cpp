@@ -1,6 +1,6 @@
 #include "io/display.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

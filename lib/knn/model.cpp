@@ -1,6 +1,6 @@
 #include "knn/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"

@@ -1,6 +1,6 @@
 #include "knn/predict.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

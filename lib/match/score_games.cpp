@@ -1,6 +1,6 @@
 #include "match/score_games.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/parallel.hpp"
 #include "games/formats/pgn/writer.hpp"

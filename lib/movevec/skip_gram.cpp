@@ -1,6 +1,6 @@
 #include "movevec/skip_gram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "movevec/vectors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "players/players.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"

@@ -1,6 +1,6 @@
 #include "players/sampler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <random>

@@ -1,6 +1,6 @@
 #include "rating/guess.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <memory>

@@ -1,6 +1,6 @@
 // Training logs and matches.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

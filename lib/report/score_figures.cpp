@@ -1,6 +1,6 @@
 // The tables of predstats.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tensors/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"

@@ -1,6 +1,6 @@
 #include "tensors/formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/bytes.hpp"
 #include "chess/notation.hpp"

@@ -1,6 +1,6 @@
 #include "tensors/positions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "tensors/stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "tokens/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/bytes.hpp"
 #include "base/text.hpp"

@@ -16,7 +16,7 @@ PYTHON_SOURCES = $(shell find pipelines testdata tools -path pipelines/python/bu
 FUZZERS := $(FUZZ_SOURCES:lib/%_fuzz.cpp=%)
 
 .PHONY: format lint lint-format lint-shell lint-python lint-layers lint-headers lint-tidy sanitize races run-races \
-	fuzz run-fuzzers python-peers test-python-peers test-gpt-peers gpt-reference test-cluster
+	fuzz run-fuzzers python-peers test-python-peers test-gpt-peers gpt-reference test-cluster test-debian test-arm64 run-emulated
 
 format: | packages-lint ## Format the C++ in place
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
@@ -83,6 +83,25 @@ $(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%_fuzz.o $
 test-cluster: $(TOOLS) $(FIXTURES) | packages-cluster ## Test sharding with a real sshd and Slurm on loopback
 	@pipelines/setup/daemon-packages
 	@tools/tests/cluster/with-daemons tools/tests/run $(BUILD) $(wildcard tools/tests/cluster/*.bats)
+
+SUITE ?= trixie
+test-debian: | packages-debian ## Run the README's commands in a fresh Debian 13, or in SUITE=NAME
+	@pipelines/setup/fresh-debian $(SUITE) $(BUILD)/$(SUITE)
+
+ARM64 = $(abspath $(BUILD))/arm64/root
+ARM64_LIBRARIES = $(ARM64)/usr/lib/aarch64-linux-gnu:$(ARM64)/lib/aarch64-linux-gnu
+test-arm64: $(BUILD)/arm64/root/unpacked | packages-arm64 ## Cross-compile, and test the kernels and the engine under qemu
+	@$(MAKE) run-emulated BUILD=$(BUILD)/arm64 CXX=aarch64-linux-gnu-g++ AR=aarch64-linux-gnu-ar OPTIMIZE=-O2 \
+		CPPFLAGS='-idirafter $(ARM64)/usr/include -idirafter $(ARM64)/usr/include/aarch64-linux-gnu' \
+		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBRARIES)) -Wl,-rpath-link,$(ARM64_LIBRARIES)' \
+		EMULATOR='qemu-aarch64 -L $(ARM64) -E LD_LIBRARY_PATH=$(ARM64_LIBRARIES)'
+
+$(BUILD)/arm64/root/unpacked: pipelines/setup/packages.txt
+	@pipelines/setup/arm64-libraries $(@D) && touch $@
+
+run-emulated: $(addprefix $(BUILD)/tests/,chess games knn movevec nn policy search train value) $(BUILD)/bin/modeluci
+	@EMULATOR='$(EMULATOR)' tools/tests/run $(BUILD) $(filter $(BUILD)/tests/%,$^)
+	@$(EMULATOR) $(BUILD)/bin/modeluci bench 8 | grep -wFf testdata/bench-signature.txt
 
 test-python-peers: $(TOOLS) python-peers | packages-test ## Check against python-chess, pandas, DuckDB and PyTorch
 	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/python.bats

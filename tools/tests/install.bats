@@ -122,7 +122,7 @@ offers() {
     complete -p "$tool"
     same "$(offers "$tool" --vers)" --version
   done
-  same "$(offers gamecat -)" '--drop --set --name-openings --openings --to --output --strict --rejects --allow-truncated --threads --quiet --help --version'
+  same "$(offers gamecat -)" '--drop --set --name-openings --openings --to --output --field --language --strict --rejects --allow-truncated --threads --quiet --help --version'
   same "$(offers gamefilter --dedupe --spl)" '--split --split-by'
   same "$(offers gamecat --to '')" 'jsonl pgn csv'
   same "$(offers gamecat --to =)" 'jsonl pgn csv'

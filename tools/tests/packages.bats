@@ -35,3 +35,9 @@ fake_system() {
   says 'not Debian or Ubuntu'
   says libzstd-dev
 }
+
+@test "a release that is too old is refused before anything is installed" {
+  printf 'ID=ubuntu\nVERSION_ID="22.04"\n' > release
+  OS_RELEASE=release INSTALL_PACKAGES=yes run -1 "$ROOT/pipelines/setup/packages" build
+  says 'Ubuntu 24.04 or later'
+}

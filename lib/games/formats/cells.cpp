@@ -1,6 +1,6 @@
 #include "games/formats/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

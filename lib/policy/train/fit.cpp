@@ -1,6 +1,6 @@
 #include "policy/train/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

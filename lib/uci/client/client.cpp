@@ -1,6 +1,6 @@
 #include "uci/client/client.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

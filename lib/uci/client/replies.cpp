@@ -1,6 +1,6 @@
 #include "uci/client/replies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "games/formats/json/record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include "base/text.hpp"
