@@ -81,7 +81,7 @@ settings = $(eval $(call settings_rule,$(OUT)/.settings/$1,$2,$(strip $(call inp
 settings_text = $(strip $(foreach name,$1,$(name)=$(call patterns,$(name))))
 inputs_in = $(foreach name,$1,$(if $(word 100,$($(name))),$($(name).patterns),\
 	$(filter $(INPUTS),$(subst ', ,$($(name))))))
-list_files = find -L $1 -maxdepth 1 -type f -printf '$2\n' | LC_ALL=C sort
+list_files = find -L $(subst {,\{,$1) -maxdepth 1 -type f -printf '$2\n' | LC_ALL=C sort
 files_state = $(call list_files,$1,%p %s %T@) | cksum
 differ = $(subst x$1,,x$2)$(subst x$2,,x$1)
 define settings_rule
