@@ -17,6 +17,7 @@ int run(Command& command) {
   GameFormat format = GameFormat::Jsonl;
   std::string output;
   add_filter_options(command, filter);
+  add_part(command, input.part);
   add_game_format(command, format);
   add_output(command, output);
   add_game_input(command, input);

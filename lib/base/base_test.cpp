@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 #include <set>
 #include <thread>
@@ -8,6 +10,7 @@
 #include "base/hash.hpp"
 #include "base/log.hpp"
 #include "base/parallel.hpp"
+#include "base/pen.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
 
@@ -61,6 +64,31 @@ TEST_CASE("a failure in any stage comes after exactly the jobs before it") {
       CHECK_THROWS_WITH(run(threads, stage, 1000, consumed), "job 100");
       CHECK(consumed == numbers_below(100));
     }
+}
+
+TEST_CASE("a task is done once, inside a map or outside, and passes on its failure") {
+  const auto use_tasks = [] {
+    std::array<Task, 20> tasks;
+    std::array<int, 20> runs{};
+    for (std::size_t i = 0; i < tasks.size(); ++i) tasks[i].start([&runs, i] { ++runs[i]; });
+    for (Task& task : tasks) task.wait();
+    CHECK(std::ranges::count(runs, 1) == 20);
+    tasks[0].start([] { throw Error("task"); });
+    CHECK_THROWS_WITH(tasks[0].wait(), "task");
+  };
+  use_tasks();
+  for (const unsigned threads : {1, 2, 7}) with_helpers(threads, use_tasks);
+}
+
+TEST_CASE("a pen writes numbers as the library does") {
+  for (const std::int64_t number : {0, 7, -10, 99, 100, 9999, -10'000, 100'007, 1'234'567'890}) {
+    std::string text = "x";
+    Pen(text, 20).signed_number(number);
+    CHECK(text == "x" + std::to_string(number));
+  }
+  std::string padded;
+  Pen(padded, 4).number(5, 2);
+  CHECK(padded == "05");
 }
 
 TEST_CASE("a number must be the whole text, and fit") {

@@ -37,6 +37,30 @@ void ordered_map(ParallelShape shape, const std::function<bool(Job&)>& produce,
       [&](std::size_t slot) { return consume(jobs[slot]); });
 }
 
+// Work that `produce` or `consume` hands to the threads of their own map, such as a frame to compress.
+// Outside a map, or if no thread has taken it by then, it is done when it is waited for.
+class Task {
+ public:
+  Task() = default;
+  Task(const Task&) = delete;
+  Task& operator=(const Task&) = delete;
+  ~Task();  // Calls off the work, or waits for it if it has begun.
+
+  static unsigned threads();  // Of the map that the caller is in; 1 outside any.
+
+  void start(std::function<void()> work);  // After any earlier work has been waited for.
+  bool done() const;
+  void wait();  // Rethrows what the work threw.
+
+  struct State;
+
+ private:
+  std::shared_ptr<State> state_;
+};
+
+// Runs `work` on one thread, while the others do its Tasks.
+void with_helpers(unsigned threads, const std::function<void()>& work);
+
 // What each thread of a map keeps for itself, made when that thread first needs it.
 template <class T>
 class PerThread {
@@ -70,6 +94,9 @@ class ThreadPool {
   void run(const Job& job) {
     run_erased(&job, [](const void* erased, unsigned thread) { (*static_cast<const Job*>(erased))(thread); });
   }
+
+  // Within a job: returns when all threads have called it. A job that uses it must not throw.
+  void meet();
 
  private:
   struct State;

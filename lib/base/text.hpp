@@ -1,12 +1,15 @@
 #pragma once
 
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "base/bytes.hpp"
 
 namespace plypipe::inline base {
 
@@ -82,6 +85,30 @@ std::optional<T> parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(begin, begin + text.size(), value);
   if (error != std::errc{} || end != begin + text.size()) return std::nullopt;
   return value;
+}
+
+// Whether `test` finds nothing in any eight bytes of the text, which it is given as a number. Some may come
+// twice, or be made up with the first.
+template <class Test>
+bool no_word_has(std::string_view text, const Test& test) {
+  const char* bytes = text.data();
+  const std::size_t size = text.size();
+  if (size == 0) return true;
+  if (size < 4) {
+    const auto byte = [bytes](std::size_t at) {
+      return std::uint64_t{static_cast<unsigned char>(bytes[at])};
+    };
+    return test((byte(0) * 0x0101 | byte(size / 2) << 16 | byte(size - 1) << 24) * 0x100000001) == 0;
+  }
+  if (size < 8)
+    return test(load<std::uint32_t>(bytes) | std::uint64_t{load<std::uint32_t>(bytes + size - 4)} << 32) == 0;
+  std::uint64_t found = test(load<std::uint64_t>(bytes + size - 8));
+  for (std::size_t at = 0; at + 8 < size; at += 8) found |= test(load<std::uint64_t>(bytes + at));
+  return found == 0;
+}
+
+inline bool is_ascii(std::string_view text) {
+  return no_word_has(text, [](std::uint64_t bytes) { return bytes & every_byte(0x80); });
 }
 
 }  // namespace plypipe::inline base

@@ -137,7 +137,7 @@ std::optional<MoveText> parse_move(std::string_view text) {
   return move;
 }
 
-Resolution resolve_in_full(const Position& position, const MoveText& text) {
+Resolution resolve(const Position& position, const MoveText& text) {
   if (text.form == Form::CastleKingside) return only_legal(position, position.castling(Wing::Kingside));
   if (text.form == Form::CastleQueenside) return only_legal(position, position.castling(Wing::Queenside));
   if (const Move castling = castling_by_squares(position, text)) return only_legal(position, castling);

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <set>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/random.hpp"
@@ -13,6 +14,7 @@
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
 #include "chess/outcome.hpp"
+#include "chess/steps.hpp"
 
 namespace plypipe::inline chess {
 namespace {
@@ -161,6 +163,32 @@ TEST_CASE("the quick exchange test agrees with the full sum") {
     }
   }
   CHECK(disagreements == 0);
+}
+
+TEST_CASE("a run of steps plays what is legal and everyday, and leaves the position as play does") {
+  Random random(Seed{5});
+  for (int game = 0; game < 30; ++game) {
+    Position position = game % 2 == 0 ? Position() : chess960_start(static_cast<int>(random.below(960)));
+    for (MoveList legal; position.move_number() < 60 && !(legal = legal_moves(position)).empty();) {
+      std::size_t accepted = 0, wrong = 0;
+      for (const Square from : Squares(position.occupied()))
+        for (const Square to : Squares(~Bitboard{0})) {
+          Position stepped = position;
+          Move move;
+          const auto step = [&](std::size_t, Color mover) {
+            return Step::between(position, mover, from, to);
+          };
+          if (stepped.play_steps(1, step, &move) == 0) continue;
+          ++accepted;
+          wrong += std::ranges::count(legal, move) == 1 && to_fen(stepped) == to_fen(after(position, move))
+                       ? 0
+                       : 1;
+        }
+      REQUIRE(wrong == 0);
+      REQUIRE(std::cmp_equal(accepted, std::ranges::count(legal, Move::Normal, &Move::kind)));
+      position.play(legal[random.below(legal.size())]);
+    }
+  }
 }
 
 }  // namespace

@@ -19,19 +19,17 @@ constexpr auto kSquareNames = [] {
 }();
 
 // The file, the rank or both, if another piece of the same type could make the move too.
-void append_disambiguation(std::string& out, const Position& position, Move move) {
+void put_disambiguation(Pen& pen, const Position& position, Move move, Bitboard others) {
   const Square from = move.from();
-  const PieceType type = position.type_on(from);
-  const Bitboard others = position.pieces(position.mover(), type) ^ bit(from);
   Bitboard rivals = 0;
-  for (const Square other : Squares(piece_attacks(type, move.to(), position.occupied()) & others))
-    if (position.keeps_king_safe({other, move.to()})) rivals |= bit(other);
-  if (rivals == 0) return;
-
+  for (const Square other : Squares(others))
+    if ((between(other, move.to()) & position.occupied()) == 0 &&
+        position.step_keeps_king_safe(other, move.to()))
+      rivals |= bit(other);
   const bool file_shared = (rivals & file_squares(file_of(from))) != 0;
   const bool rank_shared = (rivals & rank_squares(rank_of(from))) != 0;
-  if (!file_shared || rank_shared) out += kSquareNames[from][0];
-  if (file_shared) out += kSquareNames[from][1];
+  pen.put_if(rivals != 0 && (!file_shared || rank_shared), kSquareNames[from][0]);
+  pen.put_if(file_shared, kSquareNames[from][1]);
 }
 
 void read_board(std::string_view text, Setup& setup) {
@@ -161,39 +159,52 @@ std::string to_uci(Move move, bool chess960) {
 
 void append_uci(std::string& out, std::span<const Move> moves, bool chess960) {
   if (moves.empty()) return;
-  const std::size_t start = out.size();
-  out.resize(start + 6 * moves.size());
-  char* at = out.data() + start;
+  Pen pen(out, 6 * moves.size());
+  char* at = pen.at();
   for (const Move move : moves) {
-    std::memcpy(at, kSquareNames[move.from()].data(), 2);
-    std::memcpy(at + 2, kSquareNames[move.to()].data(), 2);
-    at += 4;
-    if (move.kind() != Move::Normal) [[unlikely]] {
-      std::memcpy(at - 2, kSquareNames[uci_target(move, chess960)].data(), 2);
-      if (move.kind() == Move::Promotion) *at++ = kPieceLetters[6 + move.promotion()];
+    const auto name = [](Square square) {
+      return std::uint64_t{load<std::uint16_t>(kSquareNames[square].data())};
+    };
+    const std::uint64_t text = name(move.from()) | name(move.to()) << 16 | std::uint64_t{' '} << 32;
+    std::memcpy(at, &text, sizeof text);
+    at += 5;
+    if (move.kind() == Move::Normal) [[likely]]
+      continue;
+    std::memcpy(at - 3, kSquareNames[uci_target(move, chess960)].data(), 2);
+    if (move.kind() == Move::Promotion) {
+      at[-1] = kPieceLetters[6 + move.promotion()];
+      *at++ = ' ';
     }
-    *at++ = ' ';
   }
-  out.resize(at - 1 - out.data());
+  pen.at() = at - 1;
+}
+
+void put_san_and_play(Pen& pen, Position& position, Move move) {
+  const Square from = move.from(), to = move.to();
+  if (move.kind() == Move::Castling) [[unlikely]] {
+    pen << (to > from ? "O-O" : "O-O-O");
+  } else {
+    const PieceType type = position.type_on(from);
+    const bool captures = position.is_capture(move), is_pawn = type == Pawn;
+    pen.put_if((int{!is_pawn} | int{captures}) != 0, is_pawn ? kSquareNames[from][0] : kPieceLetters[type]);
+    const Bitboard others = kAttacks.on_empty_board[White][type][to] &
+                            position.pieces(position.mover(), type) & ~bit(from) & (Bitboard{is_pawn} - 1);
+    if (others != 0) put_disambiguation(pen, position, move, others);
+    pen.put_if(captures, 'x');
+    pen << kSquareNames[to][0] << kSquareNames[to][1];
+    if (move.kind() == Move::Promotion) pen << '=' << kPieceLetters[move.promotion()];
+  }
+  position.play(move);
+  if (position.in_check()) pen << (has_legal_move(position) ? '+' : '#');
 }
 
 std::string to_san(const Position& position, Move move) {
   std::string text;
-  if (move.kind() == Move::Castling) {
-    text = move.to() > move.from() ? "O-O" : "O-O-O";
-  } else {
-    if (const PieceType type = position.type_on(move.from()); type != Pawn) {
-      text += kPieceLetters[type];
-      append_disambiguation(text, position, move);
-    } else if (position.is_capture(move)) {
-      text += kSquareNames[move.from()][0];
-    }
-    if (position.is_capture(move)) text += 'x';
-    text += kSquareNames[move.to()][0];
-    text += kSquareNames[move.to()][1];
-    if (move.kind() == Move::Promotion) (text += '=') += kPieceLetters[move.promotion()];
+  {
+    Pen pen(text, kLongestSan);
+    Position played = position;
+    put_san_and_play(pen, played, move);
   }
-  if (const Position next = after(position, move); next.in_check()) text += has_legal_move(next) ? '+' : '#';
   return text;
 }
 

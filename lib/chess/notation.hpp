@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/pen.hpp"
 #include "chess/position.hpp"
 
 namespace plypipe::inline chess {
@@ -23,6 +24,8 @@ void append_uci(std::string& out, std::span<const Move> moves, bool chess960);
 
 // Standard algebraic notation, with + or #. The move must be legal in the position.
 std::string to_san(const Position& position, Move move);
+void put_san_and_play(Pen& pen, Position& position, Move move);
+inline constexpr std::size_t kLongestSan = 7;
 
 // Reads FEN, X-FEN or Shredder-FEN. Fields after the side to move may be missing, and EPD operations
 // may stand in place of the counters, or give them. Castling rights that name a file mean Chess960 in any

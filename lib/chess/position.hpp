@@ -93,6 +93,11 @@ class Position {
 
   void play(Move move);                                    // The move must be legal here.
   void play_step(PieceType type, Square from, Square to);  // The same for a Normal move of a known piece.
+  // Plays up to `count` written moves, and stops before the first that is not an everyday one: castling, a
+  // promotion, en passant, one with a rival that only a pin rules out, or an illegal one. `step_at(i, mover)`
+  // gives each as a Step. Returns how many it played, and stores them. It is in steps.hpp.
+  template <class StepAt>
+  std::size_t play_steps(std::size_t count, const StepAt& step_at, Move* played);
   void pass();  // The null move of a search. The mover must not be in check.
 
   // Equal for positions that count as the same when looking for repetitions.

@@ -1,6 +1,6 @@
 #include "cli/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <memory>
@@ -25,6 +25,13 @@ void add_core_count(Command& command, std::string_view name, unsigned& count, co
   command.custom(
       name, "N", [&count](auto text) { count = number_in_range(text, 1U, 1024U); },
       help + " (default: the usable cores)");
+}
+
+Shard parse_shard(std::string_view text) {
+  const auto parts = split(text, '/');
+  if (parts.size() != 2) throw UsageError(excerpt(text) + " is not of the form I/N");
+  const auto count = number_in_range<std::uint64_t>(parts[1], 1, 1'000'000'000);
+  return {number_in_range<std::uint64_t>(parts[0], 1, count), count};
 }
 
 void add_length(Command& command, train::Length& length) {
@@ -79,13 +86,14 @@ void add_seed(Command& command, Seed& seed) {
 }
 
 void add_shard(Command& command, Shard& shard) {
-  const auto read = [&shard](std::string_view text) {
-    const auto parts = split(text, '/');
-    if (parts.size() != 2) throw UsageError(excerpt(text) + " is not of the form I/N");
-    shard.count = number_in_range<std::uint64_t>(parts[1], 1, 1'000'000'000);
-    shard.number = number_in_range<std::uint64_t>(parts[0], 1, shard.count);
-  };
-  command.custom("shard", "I/N", read, "only part I of N, with I from 1");
+  command.custom(
+      "shard", "I/N", [&shard](auto text) { shard = parse_shard(text); }, "only part I of N, with I from 1");
+}
+
+void add_part(Command& command, Shard& part) {
+  command.custom(
+      "part", "I/N", [&part](auto text) { part = parse_shard(text); },
+      "read only the I-th of N equal stretches of the files");
 }
 
 void add_resume(Command& command, Resume& resume) {

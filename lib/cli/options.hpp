@@ -21,6 +21,7 @@ void add_threads(Command& command, unsigned& threads);  // Also sets the default
 void add_jobs(Command& command, unsigned& jobs);        // Likewise.
 void add_seed(Command& command, Seed& seed);
 void add_shard(Command& command, Shard& shard);
+void add_part(Command& command, Shard& part);
 void add_resume(Command& command, Resume& resume);                    // And --resume-if-same.
 void add_move_selection(Command& command, MoveSelection& selection);  // --from-ply and --min-clock
 // --name-openings and --openings. The path stays empty unless one of them is given.

@@ -36,8 +36,10 @@ void append_whole(std::string& out, std::optional<std::int64_t> number) {
 void append_time(std::string& out, std::optional<double> seconds) {
   if (!seconds) return;
   const ClockTime time(std::llround(*seconds * 1000));
-  append_seconds(out, time);
-  if (time.count() % 1000 == 0) out += ".0";
+
+  Pen pen(out, 24);
+  put_seconds(pen, time);
+  if (time.count() % 1000 == 0) pen << ".0";
 }
 
 class RowWriter {

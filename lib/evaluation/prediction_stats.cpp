@@ -1,6 +1,6 @@
 #include "evaluation/prediction_stats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -213,7 +213,7 @@ class Scorer {
       scores_.insert(scores_.end(), row.scores.begin(), row.scores.end());
       if (!rating_) rating_ = row.facts.rating;
     }
-    if (source_.kind() == PredictionKind::Ratings) actuals_.push_back({game_, *facts.actual});
+    if (source_.kind() == PredictionKind::Ratings) actuals_.add({game_, *facts.actual});
     if (source_.kind() == PredictionKind::Puzzles) move_solved_to_puzzle();
     add_to_slices(scores_, facts.ply);
   }
@@ -246,19 +246,19 @@ class Scorer {
 
   // No single guess has a smaller mean error than the median.
   void add_best_constant() {
-    const double median = clustered_median(actuals_).value;
-    for (const auto& [game, actual] : actuals_) {
+    const double median = actuals_.median().value;
+    actuals_.visit([&](Observation actual) {
       scores_.clear();
-      score_rating(actual, median, {Predictor::Constant}, scores_);
-      board_.add({}, game, scores_);
-    }
+      score_rating(actual.value, median, {Predictor::Constant}, scores_);
+      board_.add({}, actual.cluster, scores_);
+    });
   }
 
   const PredictionInput& input_;
   const RowCollector& source_;
   Scoreboard& board_;
   std::vector<MetricSample> scores_;
-  std::vector<Observation> actuals_;
+  ObservationSpool actuals_;
   std::uint64_t unscored_ = 0, repeats_ = 0;
   std::string a_repeat_;
 

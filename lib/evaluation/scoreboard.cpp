@@ -1,12 +1,13 @@
 #include "evaluation/scoreboard.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
 
+#include "base/bytes.hpp"
 #include "io/tsv.hpp"
 
 namespace plypipe::evaluation {
@@ -46,11 +47,11 @@ std::string group_name(const Slice& slice) {
   return slice.most ? fmt::format("{}-{}", slice.least, *slice.most) : fmt::format("{}+", slice.least);
 }
 
-Estimate summarise(Summary summary, const ClusteredMean& mean, std::span<const Observation> observations) {
+Estimate summarise(Summary summary, const ClusteredMean& mean, const ObservationSpool& observations) {
   switch (summary) {
     case Summary::Share: return mean.share();
     case Summary::RootMean: return mean.root_mean();
-    case Summary::Median: return clustered_median(observations);
+    case Summary::Median: return observations.median();
     case Summary::Mean: break;
   }
   Estimate error = mean.mean();
@@ -128,6 +129,23 @@ bool score_move(PredictionKind kind, const TsvReader& table, Predictor predictor
 
 }  // namespace
 
+void ObservationSpool::add(Observation observation) {
+  latest_.push_back(observation);
+  if (latest_.size() < kBlock) return;
+  file_.append(bytes_of_all(std::span(latest_)));
+  latest_.clear();
+}
+
+void ObservationSpool::visit(const std::function<void(Observation)>& take) const {
+  std::string block(kBlock * sizeof(Observation), '\0');
+  for (std::uint64_t offset = 0; offset < file_.size(); offset += block.size()) {
+    file_.read(offset, block);
+    for (std::size_t at = 0; at < block.size(); at += sizeof(Observation))
+      take(load<Observation>(&block[at]));
+  }
+  for (const Observation observation : latest_) take(observation);
+}
+
 Slice rating_slice(int rating, int band_width) {
   const int least = rating / band_width * band_width;
   return {Slice::By::Rating, least, least + band_width - 1};
@@ -147,7 +165,7 @@ void Scoreboard::add(const Slice& slice, Cluster game, const std::vector<MetricS
     const Summary summary = info(metric).summary;
     Tally& tally = tallies[{metric, predictor}];
     tally.mean.add(game, value);
-    if (summary == Summary::Median) tally.observations.push_back({game, value});
+    if (summary == Summary::Median) tally.observations.add({game, value});
 
     if (predictor.model == 0 || summary == Summary::Median || summary == Summary::RootMean) continue;
     for (const MetricSample& first : scores)

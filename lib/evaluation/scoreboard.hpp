@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "io/file.hpp"
 #include "io/tsv.hpp"
 #include "stats/intervals.hpp"
 
@@ -61,6 +62,22 @@ struct Slice {
 Slice rating_slice(int rating, int band_width);
 Slice ply_slice(int ply);
 
+// Observations for a median. All but the latest wait on disk.
+class ObservationSpool {
+ public:
+  void add(Observation observation);
+  void visit(const std::function<void(Observation)>& take) const;
+  Estimate median() const {
+    return clustered_median([this](const auto& take) { visit(take); });
+  }
+
+ private:
+  static constexpr std::size_t kBlock = 4096;
+
+  NamelessFile file_;
+  std::vector<Observation> latest_;
+};
+
 // Sums scores up into the table of predstats(1).
 class Scoreboard {
  public:
@@ -78,7 +95,7 @@ class Scoreboard {
  private:
   struct Tally {
     ClusteredMean mean;
-    std::vector<Observation> observations;  // Kept for a median only.
+    ObservationSpool observations;  // Kept for a median only.
   };
 
   std::string name_of(Predictor predictor) const;

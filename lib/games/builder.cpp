@@ -1,6 +1,6 @@
 #include "games/builder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -34,6 +34,10 @@ Rules rules_named(std::string_view variant) {
 }
 
 void assign_text(std::string& field, std::string_view value) {
+  if (is_ascii(value)) {
+    field = value;
+    return;
+  }
   field.clear();
   append_utf8(field, value);
   // Text copied from a web page would otherwise not match the same name typed by hand.
@@ -48,6 +52,31 @@ bool is_null_move(std::string_view word) {
 
 }  // namespace
 
+void MoveCache::remember(std::string_view word, const MoveText& text) {
+  if (word.size() > kLongestWord) return;
+  Entry entry{.word = 0, .to = text.to};
+  std::memcpy(&entry.word, word.data(), word.size());
+  if (text.form == MoveText::Form::Coordinates) {
+    entry.origins[White] = text.origins;
+    entry.piece = NoPiece;
+  } else if (text.form == MoveText::Form::Piece) {
+    const Step white = Step::of(White, text.piece, text.origins, text.to);
+    entry = {entry.word,
+             {white.origins, Step::of(Black, text.piece, text.origins, text.to).origins},
+             text.to,
+             text.piece,
+             white.may_take};
+  }
+  std::uint16_t& place = places_[slot(entry.word)];
+  if (place == 0) {
+    place = static_cast<std::uint16_t>(entries_.size());
+    entries_.emplace_back();
+    texts_.emplace_back();
+  }
+  entries_[place] = entry;
+  texts_[place] = text;
+}
+
 std::string_view id_in_link(std::string_view link) {
   const auto has = [link](std::string_view part) { return link.find(part) != std::string_view::npos; };
   const std::string_view last = link.substr(link.rfind('/') + 1);
@@ -57,6 +86,9 @@ std::string_view id_in_link(std::string_view link) {
 }
 
 void GameBuilder::reset() {
+  // Their strings keep their room, and mostly their names.
+  if (!game_.tags.empty()) spare_tags_.swap(game_.tags);
+  tag_filter_ = 0;
   game_.clear();
   for (std::string* text : {&fen_, &variant_, &linked_id_, &utc_date_, &best_moves_}) text->clear();
   comments_.reset();
@@ -82,7 +114,7 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
   }
 }
 
-void GameBuilder::set_field(TagKey key, std::string_view name, std::string_view value) {
+[[gnu::noinline]] void GameBuilder::set_field(TagKey key, std::string_view name, std::string_view value) {
   if (means_unknown(value)) return;
   switch (key) {
     case tag_key("GameId"): return assign_text(game_.id, value);
@@ -109,10 +141,10 @@ void GameBuilder::set_field(TagKey key, std::string_view name, std::string_view 
       break;
     default: break;
   }
-  if (detail_.tags) keep_tag(name, value);
+  if (detail_.tags) keep_tag(key, name, value);
 }
 
-void GameBuilder::set_time_control(std::string_view text, bool surely_seconds) {
+[[gnu::noinline]] void GameBuilder::set_time_control(std::string_view text, bool surely_seconds) {
   if ((!detail_.fields && !detail_.tags && !detail_.annotations) || means_unknown(text = trim(text))) return;
   assign_text(game_.time_control, text);
   may_be_minutes_ = false;
@@ -157,12 +189,21 @@ void GameBuilder::read_best_moves() {
   }
 }
 
-void GameBuilder::keep_tag(std::string_view name, std::string_view value) {
-  Tag tag;
-  append_utf8(tag.name, name);
-  const auto same =
-      std::find_if(game_.tags.begin(), game_.tags.end(), [&](const Tag& t) { return t.name == tag.name; });
-  assign_text(same != game_.tags.end() ? same->value : game_.tags.emplace_back(std::move(tag)).value, value);
+void GameBuilder::keep_tag(TagKey key, std::string_view name, std::string_view value) {
+  const std::size_t place = game_.tags.size();
+  Tag& tag = place < spare_tags_.size() ? game_.tags.emplace_back(std::move(spare_tags_[place]))
+                                        : game_.tags.emplace_back();
+  if (tag.name != name) {
+    tag.name.clear();
+    append_utf8(tag.name, name);
+  }
+  assign_text(tag.value, value);
+  const std::uint64_t bit = filter_bit(key);
+  if ((std::exchange(tag_filter_, tag_filter_ | bit) & bit) != 0)
+    if (const auto same = std::ranges::find(game_.tags, tag.name, &Tag::name); &*same != &tag) {
+      same->value = tag.value;
+      game_.tags.pop_back();
+    }
   if (game_.tags.size() > kMostTags) {
     fail_for_too_many_tags();
     game_.tags.clear();
@@ -202,7 +243,15 @@ void GameBuilder::restart_moves(Language language) {
   flaw_.reset();
 }
 
-void GameBuilder::add_move(std::string_view word) {
+[[gnu::noinline]] bool GameBuilder::try_move(const MoveText& text) {
+  const Move move = resolve(position_, text).move;
+  if (!move) return false;
+  position_.play(move);
+  game_.moves.push_back(move);
+  return true;
+}
+
+[[gnu::noinline]] void GameBuilder::add_move(std::string_view word) {
   auto text = parse_move(word);
   if (language_ != Language::English) {
     met_foreign_move_ = met_foreign_move_ || !text;
@@ -230,13 +279,13 @@ void GameBuilder::finish() {
   game_.is_position = game_.is_position && game_.moves.empty();
 }
 
-void GameBuilder::fail_for_too_many_tags() {
+[[gnu::noinline]] void GameBuilder::fail_for_too_many_tags() {
   fail(Fault::OverLimit, fmt::format("over the limit of {} tags a game", kMostTags));
 }
 
 void GameBuilder::fail_for_size() { flaw_ = Flaw{Fault::OverLimit, "over the limit of 1 MiB a game"}; }
 
-void GameBuilder::fail(Fault fault, std::string cause) {
+[[gnu::noinline]] void GameBuilder::fail(Fault fault, std::string cause) {
   if (!flaw_) flaw_ = Flaw{fault, std::move(cause)};
 }
 

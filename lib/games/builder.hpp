@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "chess/move_text.hpp"
+#include "chess/steps.hpp"
 #include "games/comments.hpp"
 #include "games/formats/scan.hpp"
 #include "games/game.hpp"
@@ -17,38 +18,38 @@ namespace plypipe::inline games {
 // look-up costs far less than the unpredictable branches of parsing.
 class MoveCache {
  public:
-  // `word` holds the word's bytes, then zeros.
-  const MoveText* find(Bytes8 word) const {
-    const Entry& entry = entries_[places_[slot(word)]];
-    return entry.word == word ? &entry.text : nullptr;
-  }
+  struct alignas(32) Entry {
+    Bytes8 word = ' ';
+    std::array<Bitboard, 2> origins{};  // By the mover. None unless it may be an everyday move.
+    Square to{};
+    PieceType piece = Pawn;  // NoPiece for coordinates.
+    std::uint8_t may_take = 0;
 
-  void remember(std::string_view word, const MoveText& text) {
-    if (word.size() > kLongestWord) return;
-    Bytes8 key = 0;
-    std::memcpy(&key, word.data(), word.size());
-    std::uint16_t& place = places_[slot(key)];
-    if (place == 0) {
-      place = static_cast<std::uint16_t>(entries_.size());
-      entries_.emplace_back();
+    Step step(const Position& position, Color mover) const {
+      if (piece == NoPiece) [[unlikely]]
+        return Step::between(position, mover, first_square(origins[White]), to);
+      return {origins[mover], to, piece, may_take};
     }
-    entries_[place] = {key, text};
+  };
+
+  // `word` holds the word's bytes, then zeros.
+  const Entry* find(Bytes8 word) const {
+    const Entry& entry = entries_[places_[slot(word)]];
+    return entry.word == word ? &entry : nullptr;
   }
+  const MoveText& text_of(const Entry* entry) const { return texts_[entry - entries_.data()]; }
+  void remember(std::string_view word, const MoveText& text);
 
  private:
   static constexpr std::size_t kLongestWord = 6;  // A reader that looks at 7 bytes then sees its end.
   static constexpr int kSlotBits = 15;
-
-  struct Entry {
-    Bytes8 word = ' ';
-    MoveText text;
-  };
 
   static std::size_t slot(Bytes8 word) { return word * 0x9e3779b97f4a7c15 >> (64 - kSlotBits); }
 
   // Entries stand in order of first use, which packs the common ones into few cache lines.
   std::vector<std::uint16_t> places_ = std::vector<std::uint16_t>(std::size_t{1} << kSlotBits);
   std::vector<Entry> entries_ = std::vector<Entry>(1);
+  std::vector<MoveText> texts_ = std::vector<MoveText>(1);
 };
 
 // Far above any real game.
@@ -98,6 +99,11 @@ constexpr TagKey tag_key(std::string_view name) {
   return key;
 }
 
+// One of 64, for a set that spares most searches of a list of keys.
+constexpr std::uint64_t filter_bit(TagKey key) {
+  return std::uint64_t{1} << (static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 >> 58);
+}
+
 // The same for a name that padding follows.
 inline TagKey tag_key_of_padded(std::string_view name) {
   TagKey key{};
@@ -129,20 +135,22 @@ class GameBuilder {
 
   void begin_moves();  // Checks the variant and sets up the board.
   // Plays the move if it is the only legal one that fits.
-  bool try_move(const MoveText& text) {
-    const Move move = play_written(position_, text);
-    if (!move) [[unlikely]]
-      return false;
-    game_.moves.push_back(move);
-    return true;
+  bool try_move(const MoveText& text);
+  // The same for a run, as far as Position::play_steps goes. Returns how many it played.
+  template <class StepAt>
+  std::size_t play_steps(std::size_t count, const StepAt& step_at) {
+    std::array<Move, kLongestRun> played;
+    const std::size_t done = position_.play_steps(count, step_at, played.data());
+    game_.moves.insert(game_.moves.end(), played.begin(), played.begin() + done);
+    return done;
   }
-  bool try_step(Square from, Square to) {
-    return try_move({.origins = bit(from), .form = MoveText::Form::Coordinates, .piece = NoPiece, .to = to});
-  }
+  static constexpr std::size_t kLongestRun = 128;
+
   void add_move(std::string_view word);  // The same from the spelling, with a flaw on failure.
-                                         // Takes clocks and evals for the last move.
-  void add_comment(std::string_view comment) {
-    if (wants_comments()) comments_.read(comment, ~position_.mover(), game_);
+                                         // Takes clocks and evals for the last move, or for one so many
+                                         // before it. The text is padded.
+  void add_comment(std::string_view comment, std::size_t moves_ago = 0) {
+    if (wants_comments()) comments_.read(comment, game_.moves.size() - moves_ago, game_);
   }
   bool wants_comments() const { return detail_.annotations || awaits_clocks(); }
 
@@ -167,7 +175,7 @@ class GameBuilder {
 
  private:
   void set_field(TagKey key, std::string_view name, std::string_view value);
-  void keep_tag(std::string_view name, std::string_view value);
+  void keep_tag(TagKey key, std::string_view name, std::string_view value);
   void read_best_moves();
   void settle_time_control();
   void fail_at_move(Fault fault, std::string_view problem, std::string_view word);
@@ -179,6 +187,8 @@ class GameBuilder {
   CommentReader comments_;
   Game game_;
   Position position_;
+  std::vector<Tag> spare_tags_;
+  std::uint64_t tag_filter_ = 0;
   std::string fen_, variant_, linked_id_, utc_date_, best_moves_, bad_word_;
   std::optional<Flaw> flaw_;
   MoveCache move_cache_;

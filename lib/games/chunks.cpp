@@ -1,8 +1,12 @@
 #include "games/chunks.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "base/hash.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
 
@@ -14,6 +18,8 @@ constexpr std::size_t kLargestChunk = 3 * kLargestGame;
 
 // LF, CRLF and CR count once each. The byte after the text must be readable.
 std::uint64_t count_line_ends(std::string_view text) {
+  if (text.find('\r') == std::string_view::npos)
+    return count_places(text, [](const char* at) { return *at == '\n'; });
   return count_places(
       text, [](const char* at) { return int{at[0] == '\n'} | (int{at[0] == '\r'} & int{at[1] != '\n'}); });
 }
@@ -27,8 +33,9 @@ void reserve(Chunk& chunk, std::size_t size) {
 }  // namespace
 
 ChunkStream::ChunkStream(const InputOptions& input, const Log& log)
-    : log_(log), paths_(input.paths), names_(input.fields) {
+    : log_(log), paths_(input.paths), names_(input.fields), part_(input.part) {
   if (paths_.empty()) paths_.emplace_back("-");
+  if (part_.count > 1) shares_ = shares_of(paths_, part_);
 }
 
 ChunkStream::ChunkStream(Input stream, const InputOptions& input, const Log& log)
@@ -42,6 +49,7 @@ std::optional<Input> ChunkStream::next_input() {
       throw Error(paths_[opened_ - 1], "the archive holds no file of games");
     members_.reset();
     members_read_ = 0;
+    while (opened_ < shares_.size() && shares_[opened_].is_empty()) ++opened_;
     if (opened_ == paths_.size()) return std::nullopt;
     const std::string& path = paths_[opened_++];
     if (unopened_) return std::exchange(unopened_, std::nullopt);
@@ -68,6 +76,19 @@ std::unique_ptr<Format> ChunkStream::format_of_member() {
   return nullptr;
 }
 
+void ChunkStream::keep_to_share(Chunk::File& file) {
+  const FileShare share = shares_[opened_ - 1];
+  if (share.is_whole()) return;
+  const std::string& path = paths_[opened_ - 1];
+  const auto find = [&file](std::string_view text) { return file.format->first_sure_boundary(text); };
+  if (members_->is_archive() || !can_be_entered(path, find)) {
+    file.share = share;
+    return;
+  }
+  input_ = open_share(path, share, find);
+  file.name += fmt::format(" (part {}/{})", part_.number, part_.count);
+}
+
 bool ChunkStream::open_next_file() {
   do {
     auto file = std::make_shared<Chunk::File>();
@@ -77,6 +98,7 @@ bool ChunkStream::open_next_file() {
       file->name = next->name();
       input_ = as_text(*std::move(next));
       file->format = members_ && members_->is_archive() ? format_of_member() : detect_format(*input_, names_);
+      if (file->format && !shares_.empty()) keep_to_share(*file);
     } catch (const TruncatedError&) {
       failure_ = std::current_exception();
     }
@@ -137,16 +159,35 @@ std::size_t ChunkStream::cut_large_record(Chunk& chunk) {
   return goes_on ? text.size() - 1 : text.size();
 }
 
-bool ChunkStream::next(Chunk& chunk) {
-  if (stopped_ || (!input_ && carried_.empty() && !open_next_file())) return false;
+bool ChunkStream::borrow_records(Chunk& chunk) {
+  static_assert(kPadding <= kLoanMargin);
+  chunk.loan = input_ && !restart_mark_ && carried_.size() < kUsualSize
+                   ? input_->borrow(carried_.size(), kUsualSize)
+                   : nullptr;
+  if (!chunk.loan) return false;
+  const std::string_view text(chunk.loan.get(), carried_.size() + kUsualSize);
+  std::array<char, kPadding> padding{};
+  std::swap_ranges(padding.begin(), padding.end(), chunk.loan.get() + text.size());
+  chunk.size = file_->format->last_boundary(text);
+  std::swap_ranges(padding.begin(), padding.end(), chunk.loan.get() + text.size());
+  chunk.holds = Chunk::Holds::Records;
+  carried_ = text.substr(chunk.size);
+  return true;
+}
+
+void ChunkStream::read_records(Chunk& chunk) {
   reserve(chunk, carried_.size());
   chunk.size = carried_.copy(chunk.buffer.data(), carried_.size());
-  chunk.file = file_;
-
   const std::size_t cut = restart_mark_ ? cut_large_record(chunk) : cut_records(chunk);
   carried_ = chunk.text().substr(cut);
   chunk.size = cut;
   pad(chunk);
+}
+
+bool ChunkStream::next(Chunk& chunk) {
+  if (stopped_ || (!input_ && carried_.empty() && !open_next_file())) return false;
+  chunk.file = file_;
+  if (!borrow_records(chunk)) read_records(chunk);
   chunk.ends_file = !input_ && carried_.empty();
   chunk.failure = carried_.empty() ? std::exchange(failure_, nullptr) : nullptr;
 
@@ -159,7 +200,12 @@ bool ChunkStream::next(Chunk& chunk) {
 }
 
 void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
-  const Chunk& chunk = parsed.chunk;
+  Chunk& chunk = parsed.chunk;
+  if (chunk.loan) {
+    reserve(chunk, chunk.size);
+    std::copy_n(chunk.loan.get(), chunk.size, chunk.buffer.data());
+    pad(chunk);
+  }
   parsed.lines = parsed.records = parsed.accepted = 0;
   parsed.rejects.clear();
   parsed.evidence = {};
@@ -188,7 +234,9 @@ bool ChunkParser::admit(bool judge_later) {
 }
 
 void ChunkParser::end_record(std::string_view text) {
-  const bool dropped = std::exchange(dropped_, false), unjudged = std::exchange(judge_later_, false);
+  const auto& share = parsed_->chunk.file->share;
+  const bool dropped = std::exchange(dropped_, false) || (share && !share->holds(hash_bytes(trim(text)))),
+             unjudged = std::exchange(judge_later_, false);
   if (text.size() > kLargestGame) builder_.fail_for_size();
   if (parsed_->chunk.ends_file) {
     count_lines_up_to(text.data());

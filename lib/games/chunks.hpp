@@ -12,6 +12,7 @@
 #include "base/text.hpp"
 #include "games/formats/format.hpp"
 #include "io/input.hpp"
+#include "io/part.hpp"
 
 namespace plypipe::inline games {
 
@@ -22,12 +23,16 @@ struct Chunk {
   struct File {
     std::string name;
     std::unique_ptr<Format> format;  // Null if the file failed before it showed one.
+    std::optional<FileShare> share;  // If its records are dealt out among parts.
   };
 
   std::string_view text() const { return {buffer.data(), size}; }  // Padded.
 
   std::shared_ptr<const File> file;
   std::string buffer;
+  std::shared_ptr<char>
+      loan;  // If set, the parser has yet to copy the text from here, so that no thread waits for that.
+
   std::size_t size = 0;
   Holds holds = Holds::Records;
   bool ends_file = false;
@@ -52,12 +57,18 @@ class ChunkStream {
   std::optional<Input> next_input();
   std::unique_ptr<Format> format_of_member();
   bool read_more(Chunk& chunk, std::size_t wanted);
+  bool borrow_records(Chunk& chunk);
+  void read_records(Chunk& chunk);
+  void keep_to_share(Chunk::File& file);
   std::size_t cut_records(Chunk& chunk);
   std::size_t cut_large_record(Chunk& chunk);
 
   const Log& log_;
   std::vector<std::string> paths_;
   FieldNames names_;
+  Shard part_;
+  std::vector<FileShare> shares_;  // One a path, or none.
+
   std::optional<Members> members_;
   std::size_t members_read_ = 0;
   std::size_t opened_ = 0;

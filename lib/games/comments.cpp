@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/text.hpp"
+#include "games/formats/scan.hpp"
 #include "games/values.hpp"
 
 namespace plypipe::inline games {
@@ -45,7 +46,46 @@ std::optional<Eval> parse_eval_command(std::string_view text) {
   return std::abs(*whole) > 32000 ? mate_in(kMate - std::abs(*whole), *whole > 0) : Eval{.for_white = *whole};
 }
 
-// The first number of a word such as "0.3s," and the rest of it.
+// Whether the bytes are the pattern's, in which a 0 stands for any digit. Leaves the digits' values in them.
+bool matches(Bytes8& bytes, std::string_view pattern) {
+  Bytes8 wanted = 0, leeway = 0;
+  for (std::size_t i = 0; i < pattern.size(); ++i) {
+    wanted |= Bytes8{static_cast<unsigned char>(pattern[i])} << (8 * i);
+    leeway |= Bytes8{pattern[i] == '0' ? 0x76U : 0x7FU} << (8 * i);
+  }
+  bytes ^= wanted;
+  return ((bytes | (bytes + leeway)) & every_byte(0x80) >> (64 - 8 * pattern.size())) == 0;
+}
+
+// "{ [%eval -0.17] [%clk 0:09:58] }", or with one of the two, which is nearly every comment of a
+// dump.
+bool read_lichess_comment(std::string_view text, std::size_t plies, Game& game) {
+  const char* at = text.data();
+  const auto digit = [](Bytes8 values, int place) { return static_cast<int>(values >> (8 * place) & 15); };
+  if (std::memcmp(at, "{ [", 3) != 0) return false;
+  at += 2;
+  if (std::memcmp(at, "[%eval ", 7) == 0) {
+    const int negative = at[7] == '-' ? 1 : 0, has_tens = is_digit(at[8 + negative]) ? 1 : 0;
+    const int tens = has_tens * (at[7 + negative] - '0');
+    at += 7 + negative + has_tens;
+    auto bytes = load<Bytes8>(at);
+    if (!matches(bytes, "0.00] ") || tens < 0 || tens > 9) return false;
+    const int size = 1000 * tens + 100 * digit(bytes, 0) + 10 * digit(bytes, 2) + digit(bytes, 3);
+    set_last(game.evals, plies, std::optional(Eval{.for_white = (size ^ -negative) + negative}));
+    at += 6;
+  }
+  if (std::memcmp(at, "[%clk ", 6) == 0) {
+    auto bytes = load<Bytes8>(at + 6);
+    if (!matches(bytes, "0:00:00]")) return false;
+    const int seconds = 3600 * digit(bytes, 0) + 600 * digit(bytes, 2) + 60 * digit(bytes, 3) +
+                        10 * digit(bytes, 5) + digit(bytes, 6);
+    set_last(game.clocks, plies, std::optional(ClockTime(1000 * seconds)));
+    at += 15;
+  }
+  return *at == '}';
+}
+
+// "0.3s" or "0.3s,"
 std::optional<ClockTime> parse_seconds(std::string_view word) {
   if (word.ends_with(',')) word.remove_suffix(1);
   return word.ends_with('s') ? parse_clock(word.substr(0, word.size() - 1)) : std::nullopt;
@@ -59,7 +99,11 @@ void CommentReader::reset() {
   spent_.clear();
 }
 
-void CommentReader::read(std::string_view comment, Color mover, Game& game) {
+void CommentReader::read(std::string_view comment, std::size_t plies, Game& game) {
+  if (!read_lichess_comment(comment, plies, game)) read_any(comment, plies, game);
+}
+
+[[gnu::noinline]] void CommentReader::read_any(std::string_view comment, std::size_t plies, Game& game) {
   bool has_commands = false;
   for (std::size_t at = 0; at + 1 < comment.size(); ++at) {
     if (comment[at] != '[' || comment[at + 1] != '%') continue;
@@ -68,19 +112,20 @@ void CommentReader::read(std::string_view comment, Color mover, Game& game) {
     while (at < comment.size() && is_letter(comment[at])) ++at;
     const std::size_t argument = at;
     while (at < comment.size() && comment[at] != ']') ++at;
-    read_command(comment.substr(name, argument - name), trim(comment.substr(argument, at - argument)), game);
+    read_command(comment.substr(name, argument - name), trim(comment.substr(argument, at - argument)), plies,
+                 game);
   }
-  if (!has_commands && !game.moves.empty()) read_engine_comment(comment.substr(1), mover, game);
+  if (!has_commands && plies > 0) read_engine_comment(comment.substr(1), plies, game);
 }
 
-void CommentReader::read_command(std::string_view name, std::string_view argument, Game& game) {
+void CommentReader::read_command(std::string_view name, std::string_view argument, std::size_t plies,
+                                 Game& game) {
   const auto time = [argument] {
     if (const auto clock = parse_clock(argument)) return clock;
     std::string joined(argument.substr(0, argument.find(',')));  // A line may be wrapped at a colon.
     std::erase_if(joined, is_space);
     return parse_clock(joined);
   };
-  const std::size_t plies = game.moves.size();
   if (name == "clk") {
     set_last(game.clocks, plies, time());
   } else if (name == "eval") {
@@ -110,12 +155,13 @@ void CommentReader::read_eval_profile(std::string_view argument) {
 }
 
 // "+0.31/12 0.3s", perhaps after "(Nf3)" and before "tl=9.7s"; or OpenBench's older "+0.31 12/18 300 12345".
-void CommentReader::read_engine_comment(std::string_view comment, Color mover, Game& game) {
+void CommentReader::read_engine_comment(std::string_view comment, std::size_t plies, Game& game) {
   comment = comment.substr(0, comment.find('}'));
   std::string_view word = take_word(comment);
   if (word.starts_with('(') && word.ends_with(')')) word = take_word(comment);
   if (word.empty() || is_letter(word.front()) != (word.front() == 'M')) return;
-  const std::size_t plies = game.moves.size(), slash = word.find('/');
+  const Color mover = plies % 2 == 1 ? game.start.mover() : ~game.start.mover();
+  const std::size_t slash = word.find('/');
   const std::string_view number = word.substr(0, slash);
   const auto score =
       number.find_first_of(".M#") != std::string_view::npos ? parse_score(number) : std::nullopt;
@@ -124,7 +170,8 @@ void CommentReader::read_engine_comment(std::string_view comment, Color mover, G
       words.size() >= 3 && words[0].find('/') != std::string_view::npos && parse_number<unsigned>(words[1]);
   const bool is_alone = words.empty() && (word.front() == '+' || word.front() == '-' || word == "0.00");
   const bool is_book = word == "+0.00/1";  // As CCRL has them.
-  if (score && !is_book && (slash != std::string_view::npos || is_openbench || is_alone))
+  const bool is_new = scores_.empty() || scores_.back().ply < plies;
+  if (score && is_new && !is_book && (slash != std::string_view::npos || is_openbench || is_alone))
     scores_.push_back({plies, mover, *score});
 
   if (is_book) return;

@@ -12,8 +12,9 @@ namespace plypipe::inline games {
 class CommentReader {
  public:
   void reset();
-  // The comment follows the game's last move so far, which `mover` made.
-  void read(std::string_view comment, Color mover, Game& game);
+  // The comment follows so many plies of the game, and padding follows it.
+  void read(std::string_view comment, std::size_t plies, Game& game);
+
   void finish(Game& game);  // Leaves each list empty or with an entry a ply.
 
  private:
@@ -24,8 +25,9 @@ class CommentReader {
     Eval score;  // For the mover, unless the game shows otherwise. A mate is in plies.
   };
 
-  void read_command(std::string_view name, std::string_view argument, Game& game);
-  void read_engine_comment(std::string_view comment, Color mover, Game& game);
+  void read_any(std::string_view comment, std::size_t plies, Game& game);
+  void read_command(std::string_view name, std::string_view argument, std::size_t plies, Game& game);
+  void read_engine_comment(std::string_view comment, std::size_t plies, Game& game);
   void read_eval_profile(std::string_view argument);
   void add_engine_scores(Game& game) const;
   void run_clocks(Game& game) const;

@@ -1,6 +1,6 @@
 #include "games/filter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -9,6 +9,7 @@
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/encoding.hpp"
 #include "io/sorter.hpp"
@@ -122,7 +123,9 @@ class FilterPass {
                          {[this](const Game& game, Verdict& verdict, Job) { judge(game, verdict); },
                           [this](const Verdict& verdict) { return emit(verdict); }, flush},
                          log);
-    for (SideWriter& writer : writers_) writer.drain(log);
+    with_helpers(filter_.shuffle ? input.threads : 1, [&] {
+      for (SideWriter& writer : writers_) writer.drain(log);
+    });
     flush();
     for (SideWriter& writer : writers_) writer.out().finish();
     explain(log);

@@ -1,6 +1,6 @@
 #include "games/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -15,12 +15,13 @@ namespace plypipe::inline games {
 namespace {
 
 // More threads than this only wait their turn to read, and their buffers add up.
-constexpr unsigned kMostThreads = 16;
+constexpr unsigned kMostThreads = 32;
 
 // Follows a pass through its files and lines, to tell the RejectLog where each bad game stands.
 class ChunkLog {
  public:
-  ChunkLog(const InputOptions& input, const Log& log) : rejects_(input, "game", log), log_(log) {}
+  ChunkLog(const InputOptions& input, const Log& log)
+      : rejects_(input, "game", log), log_(log), is_part_(input.part.count > 1) {}
 
   // For each chunk: begin, each of its rejects, end. They throw Error to stop the pass.
   void begin(ParsedChunk& parsed) {
@@ -65,7 +66,7 @@ class ChunkLog {
   void stop_early() { rejects_.finish({}, std::nullopt); }
   void finish() {
     rejects_.finish(files_ == 1 ? file_->name : "the input",
-                    files_ > 0 ? std::optional(records_) : std::nullopt);
+                    files_ > 0 && (records_ > 0 || !is_part_) ? std::optional(records_) : std::nullopt);
   }
   std::uint64_t records() const { return records_; }
 
@@ -114,6 +115,7 @@ class ChunkLog {
 
   RejectLog rejects_;
   const Log& log_;
+  bool is_part_;
   std::shared_ptr<const Chunk::File> file_;
   std::uint64_t lines_in_file_ = 0, records_in_file_ = 0, files_ = 0, records_ = 0;
   bool header_kept_ = false;
@@ -143,7 +145,7 @@ bool deliver(ParsedChunk& parsed, ChunkLog& chunk_log, const Emit& emit) {
 }  // namespace
 
 void UntypedGameMap::run(const InputOptions& input, const GameQuery& query, const Log& log) const {
-  const ParallelShape shape{std::min(threads_, kMostThreads)};
+  const ParallelShape shape{std::min(threads_, kMostThreads), 3};
   ChunkStream chunks(input, log);
   ChunkLog chunk_log(input, log);
   Progress progress(log, "games");

@@ -1,6 +1,6 @@
 #include "games/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -223,13 +223,6 @@ std::optional<ClockTime> parse_clock(std::string_view text) {
 std::optional<ClockTime> clock_of_seconds(double seconds) {
   if (!(seconds >= 0 && seconds < 1e12)) return std::nullopt;
   return ClockTime(std::llround(seconds * 1000));
-}
-
-void append_seconds(std::string& out, ClockTime time) {
-  out += std::to_string(time.count() / 1000);
-  if (time.count() % 1000 != 0) out += '.';
-  for (auto rest = time.count() % 1000; rest != 0; rest = rest % 100 * 10)
-    out += static_cast<char>('0' + rest / 100);
 }
 
 std::optional<Eval> parse_pawns_eval(std::string_view text) { return parse_eval(text, 2); }

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/pen.hpp"
 #include "games/game.hpp"
 
 namespace plypipe::inline games {
@@ -39,7 +40,13 @@ std::string time_of_timestamp(double timestamp);
 
 std::optional<ClockTime> parse_clock(std::string_view text);  // [[H:]M:]S[.fraction]
 std::optional<ClockTime> clock_of_seconds(double seconds);
-void append_seconds(std::string& out, ClockTime time);  // 598.6
+// As in 598.6
+inline void put_seconds(Pen& pen, ClockTime time, int least_digits = 1) {
+  pen.number(time.count() / 1000, least_digits);
+  pen.put_if(time.count() % 1000 != 0, '.');
+  for (auto rest = time.count() % 1000; rest != 0; rest = rest % 100 * 10)
+    pen << static_cast<char>('0' + rest / 100);
+}
 
 std::optional<Eval> parse_pawns_eval(std::string_view text);       // "-0.18" or "#3", as in PGN.
 std::optional<Eval> parse_centipawns_eval(std::string_view text);  // "-18" or "#3", as in our records.

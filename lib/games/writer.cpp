@@ -1,8 +1,8 @@
 #include "games/writer.hpp"
 
 #include <array>
-#include <charconv>
 
+#include "base/pen.hpp"
 #include "chess/notation.hpp"
 #include "games/formats/pgn/writer.hpp"
 #include "games/values.hpp"
@@ -12,64 +12,117 @@
 namespace plypipe::inline games {
 namespace {
 
-void append_eval(std::string& out, Eval eval) {
-  std::array<char, 12> digits{};
-  if (eval.is_mate()) out += "\"#";
-  out.append(digits.data(), std::to_chars(digits.begin(), digits.end(), eval.for_white).ptr);
-  if (eval.is_mate()) out += '"';
+void put_entry(Pen& pen, Eval eval) {
+  if (eval.is_mate()) [[unlikely]] {
+    (pen << "\"#").signed_number(eval.for_white);
+    pen << '"';
+  } else {
+    pen.signed_number(eval.for_white);
+  }
 }
 
-// This and the next append JSON, or nothing for an empty list.
-template <class T, class Append>
-void append_list(std::string& out, const std::vector<std::optional<T>>& entries, const Append& append) {
+void put_entry(Pen& pen, ClockTime time) { put_seconds(pen, time); }
+
+// This and append_tags append JSON after the opening, or nothing for an empty list.
+template <class T>
+void append_list(std::string& out, std::string_view opening, const std::vector<std::optional<T>>& entries) {
+  constexpr std::size_t kLongestEntry = 22;
+  if (entries.empty()) return;
+  Pen pen(out, opening.size() + kLongestEntry * entries.size());
+  pen << opening << '[';
   for (const auto& entry : entries) {
-    out += &entry == entries.data() ? '[' : ',';
-    if (entry) {
-      append(out, *entry);
-    } else {
-      out += "null";
+    entry ? put_entry(pen, *entry) : void(pen << "null");
+    pen << ',';
+  }
+  pen.at()[-1] = ']';
+}
+
+// A Pen that also writes strings, and makes more room for the few that have escapes.
+class JsonPen {
+ public:
+  JsonPen(std::string& out, std::size_t plain_bytes) : out_(out), plain_bytes_(plain_bytes) {
+    pen_.emplace(out, plain_bytes);
+  }
+
+  Pen& pen() { return *pen_; }
+  void put_string(std::string_view text) {
+    if (needs_no_escape(text)) [[likely]] {
+      *pen_ << '"' << text << '"';
+      return;
     }
+    pen_.reset();
+    append_json_string(out_, text);
+    pen_.emplace(out_, plain_bytes_);
   }
-  if (!entries.empty()) out += ']';
-}
 
-void append_tags(std::string& out, const std::vector<Tag>& tags) {
+ private:
+  std::string& out_;
+  std::size_t plain_bytes_;  // Enough for all that is written without escapes.
+  std::optional<Pen> pen_;
+};
+
+void append_tags(std::string& out, std::string_view opening, const std::vector<Tag>& tags) {
+  if (tags.empty()) return;
+  std::size_t size = opening.size() + 1;
+  for (const Tag& tag : tags) size += tag.name.size() + tag.value.size() + 6;
+  JsonPen json(out, size);
+  json.pen() << opening << '{';
   for (const Tag& tag : tags) {
-    append_json_string(out += &tag == tags.data() ? '{' : ',', tag.name);
-    append_json_string(out += ':', tag.value);
+    json.put_string(tag.name);
+    json.pen() << ':';
+    json.put_string(tag.value);
+    json.pen() << ',';
   }
-  if (!tags.empty()) out += '}';
+  json.pen().at()[-1] = '}';
 }
 
-void append_jsonl(std::string& out, const Game& game) {
-  const std::size_t start = out.size();
-  const auto key = [&out](std::string_view name) -> std::string& {
-    return ((out += ",\"") += name) += "\":";
+void append_fields(std::string& out, const Game& game) {
+  const std::string fen = !game.start.is_standard_start() || game.is_position ? to_fen(game.start) : "";
+  std::size_t size = 256;
+  for (const std::string* text : {&game.id, &game.white, &game.black, &game.date, &game.time_control,
+                                  &game.termination, &game.eco, &fen})
+    size += text->size();
+  JsonPen json(out, size);
+  const auto text = [&json](std::string_view key, std::string_view value) {
+    if (value.empty()) return;
+    json.pen() << key;
+    json.put_string(value);
+    json.pen() << ',';
   };
-  const auto text = [&](std::string_view name, std::string_view value) {
-    if (!value.empty()) append_json_string(key(name), value);
+  const auto rating = [&json](std::string_view key, std::optional<int> value) {
+    if (!value) return;
+    (json.pen() << key).signed_number(*value);
+    json.pen() << ',';
   };
-  text("id", game.id);
-  text("white", game.white);
-  text("black", game.black);
-  if (game.white_elo) key("white_elo") += std::to_string(*game.white_elo);
-  if (game.black_elo) key("black_elo") += std::to_string(*game.black_elo);
-  text("result", result_text(game.result));
-  text("date", game.date);
-  text("time_control", game.time_control);
-  text("termination", game.termination);
-  text("eco", game.eco);
-  if (game.start.chess960()) key("chess960") += "true";
-  if (!game.start.is_standard_start() || game.is_position) text("fen", to_fen(game.start));
-  append_uci(key("moves") += '"', game.moves, game.start.chess960());
+  json.pen() << '{';
+  text("\"id\":", game.id);
+  text("\"white\":", game.white);
+  text("\"black\":", game.black);
+  rating("\"white_elo\":", game.white_elo);
+  rating("\"black_elo\":", game.black_elo);
+  text("\"result\":", result_text(game.result));
+  text("\"date\":", game.date);
+  text("\"time_control\":", game.time_control);
+  text("\"termination\":", game.termination);
+  text("\"eco\":", game.eco);
+  if (game.start.chess960()) json.pen() << "\"chess960\":true,";
+  text("\"fen\":", fen);
+  json.pen() << "\"moves\":\"";
+}
+
+[[gnu::flatten]] void append_jsonl(std::string& out, const Game& game) {
+  append_fields(out, game);
+  append_uci(out, game.moves, game.start.chess960());
   out += '"';
-  if (game.is_position)
-    game.position_eval ? append_eval(key("eval"), *game.position_eval) : void(key("eval") += "null");
-  if (!game.clocks.empty()) append_list(key("clocks"), game.clocks, append_seconds);
-  if (!game.evals.empty()) append_list(key("evals"), game.evals, append_eval);
-  if (!game.tags.empty()) append_tags(key("tags"), game.tags);
+  if (game.is_position) {
+    Pen pen(out, 32);
+    pen << ",\"eval\":";
+    game.position_eval ? put_entry(pen, *game.position_eval) : void(pen << "null");
+  }
+  append_list(out, ",\"clocks\":", game.clocks);
+  append_list(out, ",\"evals\":", game.evals);
+  append_tags(out, ",\"tags\":", game.tags);
   (out += game.other_json) += "}\n";
-  out[start] = '{';  // In place of the first key's comma.
 }
 
 void append_csv(std::string& out, const Game& game) {
@@ -85,9 +138,9 @@ void append_csv(std::string& out, const Game& game) {
   cell(game.start.is_standard_start() ? "" : to_fen(game.start));
   append_uci(out, game.moves, game.start.chess960());
   std::array<std::string, 3> json;
-  append_list(json[0], game.clocks, append_seconds);
-  append_list(json[1], game.evals, append_eval);
-  append_tags(json[2], game.is_position ? tags_with_position(game) : game.tags);
+  append_list(json[0], "", game.clocks);
+  append_list(json[1], "", game.evals);
+  append_tags(json[2], "", game.is_position ? tags_with_position(game) : game.tags);
   for (const std::string& text : json) append_csv_text(out += ',', text);
   out += '\n';
 }

@@ -4,21 +4,35 @@
 #include <archive_entry.h>
 #include <zstd.h>
 
+#include <deque>
 #include <exception>
 #include <new>
 #include <utility>
+#include <vector>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 
 namespace plypipe::inline io {
 namespace {
 
-class ZstdFrame : public Compressor {
+using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
+
+Context new_context() {
+  Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (!context) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  return context;
+}
+
+std::size_t checked(std::size_t result) {
+  if (ZSTD_isError(result) != 0) throw Error("zstd", ZSTD_getErrorName(result));
+  return result;
+}
+
+class OneZstdFrame : public Compressor {
  public:
-  explicit ZstdFrame(Sink sink) : sink_(std::move(sink)) {
-    if (!context_) throw std::bad_alloc();
-    ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
-  }
+  explicit OneZstdFrame(Sink sink) : sink_(std::move(sink)) {}
 
   void write(std::string_view bytes) override {
     for (ZSTD_inBuffer from{bytes.data(), bytes.size(), 0}; from.pos < from.size;)
@@ -33,15 +47,76 @@ class ZstdFrame : public Compressor {
  private:
   std::size_t step(ZSTD_inBuffer& from, ZSTD_EndDirective directive) {
     ZSTD_outBuffer to{packed_.data(), packed_.size(), 0};
-    const std::size_t left = ZSTD_compressStream2(context_.get(), &to, &from, directive);
-    if (ZSTD_isError(left) != 0) throw Error("zstd", ZSTD_getErrorName(left));
+    const std::size_t left = checked(ZSTD_compressStream2(context_.get(), &to, &from, directive));
     sink_({packed_.data(), to.pos});
     return left;
   }
 
   Sink sink_;
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
+  Context context_ = new_context();
   std::string packed_ = std::string(ZSTD_CStreamOutSize(), '\0');
+};
+
+// Independent frames of a fixed size, so that they can be packed and unpacked side by side.
+class ZstdFrames : public Compressor {
+ public:
+  explicit ZstdFrames(Sink sink) : sink_(std::move(sink)) {}
+
+  void write(std::string_view bytes) override {
+    while (!bytes.empty()) {
+      const std::size_t size = std::min(bytes.size(), kFrameSize - open_->text.size());
+      open_->text += bytes.substr(0, size);
+      bytes.remove_prefix(size);
+      if (open_->text.size() == kFrameSize) close_frame();
+    }
+  }
+
+  void finish() override {
+    if (!open_->text.empty() || !any_closed_) close_frame();
+    while (!packing_.empty()) send_oldest();
+  }
+
+ private:
+  static constexpr std::size_t kFrameSize = std::size_t{2} << 20;
+
+  struct Frame {
+    std::string text, packed;
+    Task task;
+
+    void pack() {
+      thread_local const Context context = new_context();
+      packed.resize(ZSTD_compressBound(text.size()));
+      packed.resize(
+          checked(ZSTD_compress2(context.get(), packed.data(), packed.size(), text.data(), text.size())));
+      text.clear();
+    }
+  };
+
+  void close_frame() {
+    any_closed_ = true;
+    open_->task.start([frame = open_.get()] { frame->pack(); });
+    packing_.push_back(std::move(open_));
+    const unsigned threads = Task::threads();
+    while (!packing_.empty() && (packing_.front()->task.done() || packing_.size() > 2 * (threads - 1)))
+      send_oldest();
+    if (spare_.empty()) spare_.push_back(std::make_unique<Frame>());
+    open_ = std::move(spare_.back());
+    spare_.pop_back();
+    open_->text.reserve(kFrameSize);
+  }
+
+  void send_oldest() {
+    packing_.front()->task.wait();
+    sink_(packing_.front()->packed);
+    spare_.push_back(std::move(packing_.front()));
+    packing_.pop_front();
+  }
+
+  Sink sink_;
+  std::unique_ptr<Frame> open_ = std::make_unique<Frame>();
+  std::deque<std::unique_ptr<Frame>> packing_;
+  std::vector<std::unique_ptr<Frame>> spare_;
+  bool any_closed_ = false;
 };
 
 class ArchiveFilter : public Compressor {
@@ -84,9 +159,10 @@ class ArchiveFilter : public Compressor {
 
 }  // namespace
 
-std::unique_ptr<Compressor> make_compressor(std::string_view ending, Compressor::Sink sink) {
+std::unique_ptr<Compressor> make_compressor(std::string_view ending, Frames frames, Compressor::Sink sink) {
   if (ending.empty()) return nullptr;
-  if (ending == "zst") return std::make_unique<ZstdFrame>(std::move(sink));
+  if (ending == "zst" && frames == Frames::One) return std::make_unique<OneZstdFrame>(std::move(sink));
+  if (ending == "zst") return std::make_unique<ZstdFrames>(std::move(sink));
   const int filter = ending == "gz"   ? ARCHIVE_FILTER_GZIP
                      : ending == "xz" ? ARCHIVE_FILTER_XZ
                                       : ARCHIVE_FILTER_BZIP2;

@@ -5,11 +5,14 @@
 #include <zstd.h>
 
 #include <algorithm>
+#include <deque>
 #include <new>
 #include <utility>
+#include <vector>
 
-#include "base/bytes.hpp"
+#include "base/parallel.hpp"
 #include "io/archive.hpp"
+#include "io/zstd_frames.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -52,6 +55,9 @@ class Decompressor : public Decoder {
 
   bool stalled() override { return !may_hold_output_ && input_.stalled(); }
 
+ protected:
+  bool in_frame() const { return in_frame_; }
+
  private:
   virtual Step decode(std::string_view in, std::span<char> out) = 0;
 
@@ -60,24 +66,128 @@ class Decompressor : public Decoder {
   bool may_hold_output_ = false;
 };
 
+using UnpackContext = std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)>;
+
+UnpackContext new_unpack_context() {
+  UnpackContext context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (!context) throw std::bad_alloc();
+  // Files made with `zstd --long=31` are refused by default.
+  ZSTD_DCtx_setParameter(context.get(), ZSTD_d_windowLogMax,
+                         ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  return context;
+}
+
 class Zstd : public Decompressor {
  public:
-  explicit Zstd(Input input) : Decompressor(std::move(input), "zstd") {
-    if (!context_) throw std::bad_alloc();
-    // Files made with `zstd --long=31` are refused by default.
-    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
-                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-  }
+  explicit Zstd(Input input) : Decompressor(std::move(input), "zstd") {}
 
  private:
+  // A call that fails does not say what it wrote. So one decodes a block, and another hands it over.
   Step decode(std::string_view in, std::span<char> out) override {
-    ZSTD_inBuffer from{in.data(), in.size(), 0};
-    ZSTD_outBuffer to{out.data(), out.size(), 0};
-    const std::size_t status = ZSTD_decompressStream(context_.get(), &to, &from);
+    ZSTD_inBuffer from{in.data(), in.size(), 0}, nothing{};
+    ZSTD_outBuffer no_room{out.data(), 0, 0}, to{out.data(), out.size(), 0};
+    std::size_t status = in.empty() ? 1 : ZSTD_decompressStream(context_.get(), &no_room, &from);
+    if (status != 0 && ZSTD_isError(status) == 0)
+      status = ZSTD_decompressStream(context_.get(), &to, &nothing);
     return {from.pos, to.pos, status == 0, ZSTD_isError(status) != 0 ? ZSTD_getErrorName(status) : nullptr};
   }
 
-  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+  UnpackContext context_ = new_unpack_context();
+};
+
+// Has the threads of the reader's map unpack whole frames ahead of it. Frames that are too large for that, or
+// damaged, are unpacked as they are read, so the bytes and the errors are always the same.
+class ParallelZstd : public Zstd {
+ public:
+  using Zstd::Zstd;
+
+  std::size_t read(std::span<char> buffer) override {
+    for (;;) {
+      if (const std::size_t size = again_ ? again_->read(buffer) : 0) return size;
+      again_.reset();
+      if (frame_ && used_ < frame_->size) {
+        const std::size_t size =
+            std::string_view(frame_->text.get(), frame_->size).copy(buffer.data(), buffer.size(), used_);
+        used_ += size;
+        return size;
+      }
+      if (!next_frame()) return Zstd::read(buffer);
+    }
+  }
+
+  std::shared_ptr<char> borrow(std::size_t behind, std::size_t size) override {
+    if (!frame_ || used_ < behind || used_ + size + kLoanMargin > frame_->size) return nullptr;
+    used_ += size;
+    return {frame_, frame_->text.get() + used_ - size - behind};
+  }
+
+  bool stalled() override {
+    return !again_ && !(frame_ && used_ < frame_->size) && ahead_.empty() && Zstd::stalled();
+  }
+
+ private:
+  static constexpr std::size_t kLargestText = std::size_t{64} << 20;
+
+  struct Frame {
+    std::string packed;
+    std::unique_ptr<char[]> text =
+        std::make_unique_for_overwrite<char[]>(kLargestText);  // Untouched pages cost nothing.
+    std::size_t size = 0;
+    bool failed = false;
+    Task task;
+
+    void unpack() {
+      thread_local const UnpackContext context = new_unpack_context();
+      size = ZSTD_decompressDCtx(context.get(), text.get(), kLargestText, packed.data(), packed.size());
+      failed = ZSTD_isError(size) != 0;
+      if (failed) size = 0;
+    }
+  };
+
+  bool next_frame() {
+    if (frame_) spare_.push_back(std::move(frame_));
+    if (!in_frame()) look_ahead();
+    if (ahead_.empty()) return false;
+    frame_ = std::move(ahead_.front());
+    ahead_.pop_front();
+    used_ = 0;
+    frame_->task.wait();
+    if (frame_->failed)
+      again_ = std::make_unique<Zstd>(Input(text_source(std::move(frame_->packed), name())));
+    return true;
+  }
+
+  void look_ahead() {
+    while (Task::threads() > 1 && ahead_.size() <= Task::threads()) {
+      try {
+        // Most other files are one large frame, which is not worth much memory to find out.
+        if (input_.stalled()) return;
+        const bool is_pzstd = starts_pzstd_header(input_.peek_available(0));
+        const auto size = size_of_next_frame(input_, std::size_t{is_pzstd ? 16U : 4U} << 20, Patience::None);
+        const bool is_alone = size && ahead_.empty() && spare_.empty() && input_.arrived() == *size;
+        if (!size || is_alone) return;
+        start(*size);
+      } catch (const Error&) {
+        return;  // The input throws it again when the reader gets that far.
+      }
+    }
+  }
+
+  void start(std::size_t packed_size) {
+    const auto unlent =
+        std::ranges::find_if(spare_, [](const auto& frame) { return frame.use_count() == 1; });
+    ahead_.push_back(unlent != spare_.end() ? std::move(*unlent) : std::make_shared<Frame>());
+    if (unlent != spare_.end()) spare_.erase(unlent);
+    Frame& frame = *ahead_.back();
+    input_.take(packed_size, frame.packed);
+    frame.task.start([&frame] { frame.unpack(); });
+  }
+
+  std::shared_ptr<Frame> frame_;
+  std::size_t used_ = 0;
+  std::unique_ptr<Zstd> again_;  // For a frame that failed.
+  std::deque<std::shared_ptr<Frame>> ahead_;
+  std::vector<std::shared_ptr<Frame>> spare_;
 };
 
 // Not through libarchive, which checks no CRC of gzip, and at a cut drops what it has unpacked.
@@ -108,16 +218,12 @@ class Gzip : public Decompressor {
   z_stream stream_{};
 };
 
-bool starts_zstd_frame(std::string_view start) {
-  if (start.size() < 4) return false;
-  const auto magic = load<std::uint32_t>(start.data());
-  return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
-}
-
 }  // namespace
 
-Input decompressed(Input input) {
+Input decompressed(Input input, Lookahead lookahead) {
   const std::string_view start = input.peek(4);
+  if (starts_zstd_frame(start) && lookahead == Lookahead::Frames)
+    return Input(std::make_unique<ParallelZstd>(std::move(input)));
   if (starts_zstd_frame(start)) return Input(std::make_unique<Zstd>(std::move(input)));
   if (start.starts_with("\x1f\x8b")) return Input(std::make_unique<Gzip>(std::move(input)));
   if (start.starts_with("BZh")) return unpacked_by_libarchive(std::move(input), "bzip2");

@@ -41,12 +41,6 @@ char32_t from_windows_1252(char byte) {
 
 constexpr bool is_surrogate(char32_t code) { return code >= 0xD800 && code <= 0xDFFF; }
 
-bool is_ascii(std::string_view text) {
-  char bits = 0;
-  for (const char c : text) bits |= c;
-  return (bits & 0x80) == 0;
-}
-
 class Utf16Source : public Decoder {
  public:
   Utf16Source(Input input, bool big_endian)

@@ -42,6 +42,11 @@ class FailureWatch : public Decoder {
     return size;
   }
 
+  // A mark comes last in what its tool wrote, and so ends a frame, which no loan reaches.
+  std::shared_ptr<char> borrow(std::size_t behind, std::size_t size) override {
+    return marked_ ? nullptr : input_.borrow(behind, size);
+  }
+
   bool stalled() override { return !marked_ && input_.stalled(); }
 
  private:

@@ -1,7 +1,7 @@
 #include "io/input.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -35,12 +35,20 @@ class FileSource : public Source {
   FileSource& operator=(const FileSource&) = delete;
   ~FileSource() override { close(fd_); }
 
+  void keep_to(ByteRange range) {
+    if (lseek(fd_, static_cast<off_t>(range.begin), SEEK_SET) < 0) throw_errno(name_, "seek");
+    left_ = range.end - range.begin;
+    size_ =
+        std::max<off_t>(std::min(size_, static_cast<off_t>(range.end)) - static_cast<off_t>(range.begin), 1);
+  }
+
   std::size_t read(std::span<char> buffer) override {
     while (!ended_) {
-      const ssize_t got = ::read(fd_, buffer.data(), buffer.size());
+      const ssize_t got = ::read(fd_, buffer.data(), std::min<std::uint64_t>(buffer.size(), left_));
       if (got >= 0) {
         ended_ = got == 0;  // A terminal would wait for a second Ctrl-D.
         offset_ += got;
+        left_ -= got;
         return got;
       }
       if (errno != EINTR && errno != EAGAIN) throw_errno(name_, "read");
@@ -67,6 +75,7 @@ class FileSource : public Source {
   int fd_;
   off_t size_ = 0;
   off_t offset_ = 0;
+  std::uint64_t left_ = UINT64_MAX;
   bool ended_ = false;
 };
 
@@ -136,6 +145,12 @@ std::string_view advice(StreamKind found, StreamKind wanted) {
 }
 
 }  // namespace
+
+Input open_bytes(const std::string& path, ByteRange range) {
+  auto file = std::make_unique<FileSource>(path, Log::silent());
+  file->keep_to(range);
+  return Input(std::move(file));
+}
 
 Members open_members(const std::string& path, const Log& log) {
   const std::string file = path == "-" ? "/dev/stdin" : path;

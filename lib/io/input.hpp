@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "base/range.hpp"
 #include "io/archive.hpp"
 #include "io/output.hpp"
 #include "io/source.hpp"
@@ -21,7 +23,12 @@ Input open_input(const std::string& path, const Log& log);
 Members open_members(const std::string& path, const Log& log);
 std::optional<Input> next_member(Members& members);
 
-// The same for text, which also loses its byte order mark and is converted if it is UTF-16.
+struct ByteRange {
+  std::uint64_t begin, end;
+};
+Input open_bytes(const std::string& path, ByteRange range);  // Of a regular file, as they are.
+
+// As open_input, for text, which also loses its byte order mark and is converted if it is UTF-16.
 Input open_text(const std::string& path, const Log& log);
 
 // How a tool reads its records, and what it does about bad ones.
@@ -31,6 +38,7 @@ struct InputOptions {
   bool strict = false;
   bool allow_truncated = false;
   std::vector<std::pair<std::string, std::string>> fields;  // Of --field: a name, and its column.
+  Shard part;                                               // Of the bytes of all files together.
   std::string language;  // Of the piece letters; empty to find it from each game.
 
   std::shared_ptr<Output> rejects;  // For the text of bad records. Whoever opened it finishes it.

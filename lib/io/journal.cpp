@@ -1,6 +1,6 @@
 #include "io/journal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -134,7 +134,7 @@ std::uint64_t Journal::read_lines(const std::function<void(std::string_view)>& v
 }
 
 void Journal::publish(std::string_view header) {
-  Output out(target_);
+  Output out(target_, Output::Content::Text, Frames::One);
   std::uint64_t lines = 0;
   read_lines([&](std::string_view line) { out.write(lines++ == 0 ? header : line); });
   if (lines != records_ + 1) throw Error(path_, "was damaged during the run; --resume repairs it");

@@ -1,7 +1,7 @@
 #include "io/output.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,7 +41,7 @@ void remove_abandoned_temporaries(const std::string& target) {
 
 }  // namespace
 
-Output::Output(const std::string& path, Content content) : name_(path) {
+Output::Output(const std::string& path, Content content, Frames frames) : name_(path) {
   if (const auto open = path.empty() || path == "-" ? STDOUT_FILENO : descriptor_named(path)) {
     fd_ = *open;
     if (fd_ == STDOUT_FILENO) name_ = "stdout";
@@ -56,7 +56,8 @@ Output::Output(const std::string& path, Content content) : name_(path) {
       throw UsageError(
           path, fmt::format("cannot write a .{} file; to compress, end the name in .zst, .gz, .bz2 or .xz",
                             container));
-  compressor_ = make_compressor(endings.compression, [this](std::string_view packed) { send(packed); });
+  compressor_ =
+      make_compressor(endings.compression, frames, [this](std::string_view packed) { send(packed); });
   open_file(content == Content::Live && !compressor_);
 }
 

@@ -19,7 +19,7 @@ class Output {
   };
 
   // An empty path or "-" is stdout. Throws UsageError rather than send binary data to a terminal.
-  explicit Output(const std::string& path, Content content = Content::Text);
+  explicit Output(const std::string& path, Content content = Content::Text, Frames frames = Frames::Many);
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
   ~Output();

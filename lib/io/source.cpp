@@ -8,7 +8,29 @@ namespace {
 
 constexpr std::size_t kReadAhead = std::size_t{128} << 10;
 
+class TextSource : public Source {
+ public:
+  TextSource(std::string bytes, std::string name) : bytes_(std::move(bytes)), name_(std::move(name)) {}
+
+  std::size_t read(std::span<char> buffer) override {
+    const std::size_t size = bytes_.copy(buffer.data(), buffer.size(), used_);
+    used_ += size;
+    return size;
+  }
+  bool stalled() override { return false; }
+  std::optional<double> share_read() const override { return std::nullopt; }
+  const std::string& name() const override { return name_; }
+
+ private:
+  std::string bytes_, name_;
+  std::size_t used_ = 0;
+};
+
 }  // namespace
+
+std::unique_ptr<Source> text_source(std::string bytes, std::string name) {
+  return std::make_unique<TextSource>(std::move(bytes), std::move(name));
+}
 
 bool Input::read_ahead() {
   if (failure_) return false;
@@ -35,6 +57,16 @@ std::string_view Input::peek_available(std::size_t more_than) {
 }
 
 void Input::skip(std::size_t size) { used_ += size; }
+
+void Input::take(std::size_t size, std::string& bytes) {
+  if (used_ > 0 || 2 * size < buffer_.size()) {
+    bytes = ahead().substr(0, size);
+    return skip(size);
+  }
+  bytes.swap(buffer_);
+  buffer_.assign(bytes, size);
+  bytes.resize(size);
+}
 
 void Input::throw_if_failed() const {
   if (failure_) std::rethrow_exception(failure_);

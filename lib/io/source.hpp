@@ -24,6 +24,8 @@ class WrongKindError : public Error {
   using Error::Error;
 };
 
+inline constexpr std::size_t kLoanMargin = 64;
+
 // A stream of bytes.
 class Source {
  public:
@@ -31,6 +33,11 @@ class Source {
 
   // Reads at least one byte, or returns 0 at the end. Throws Error.
   virtual std::size_t read(std::span<char> buffer) = 0;
+  // In place of a `read`, lends the next `size` bytes if they lie in memory, after the last `behind` that
+  // were
+  // given and before kLoanMargin more. The result points at the first of all these; it is null if they do
+  // not.
+  virtual std::shared_ptr<char> borrow(std::size_t /*behind*/, std::size_t /*size*/) { return nullptr; }
   // Waits a moment for input, and says whether `read` would still have to wait.
   virtual bool stalled() = 0;
   // How much of the file has been read; unknown for a pipe.
@@ -48,13 +55,19 @@ class Input : public Source {
   std::string_view peek(std::size_t size);
   // The same, but content with what has arrived, as long as that is more than `more_than` bytes.
   std::string_view peek_available(std::size_t more_than);
-  void skip(std::size_t size);  // Of the bytes just peeked at.
+  void skip(std::size_t size);                      // Of the bytes just peeked at.
+  void take(std::size_t size, std::string& bytes);  // The same, but moves them there, with little copying.
+  std::size_t arrived() const { return ahead().size(); }  // Bytes that a peek need not wait for.
+  bool source_stalled() { return source_->stalled(); }
   // Throws the failure, if there was one, that made a peek come up short.
   void throw_if_failed() const;
 
   std::string read_to_end();
 
   std::size_t read(std::span<char> buffer) override;
+  std::shared_ptr<char> borrow(std::size_t behind, std::size_t size) override {
+    return ahead().empty() && !failure_ ? source_->borrow(behind, size) : nullptr;
+  }
   bool stalled() override { return ahead().empty() && source_->stalled(); }
   std::optional<double> share_read() const override { return source_->share_read(); }
   const std::string& name() const override { return source_->name(); }
@@ -101,5 +114,7 @@ class LineReader {
   std::uint64_t number_ = 0;
   bool after_cr_ = false, ended_ = true;
 };
+
+std::unique_ptr<Source> text_source(std::string bytes, std::string name);
 
 }  // namespace plypipe::inline io

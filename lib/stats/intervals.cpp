@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <vector>
 
@@ -17,10 +18,34 @@ double student_quantile(double freedom) {
   return boost::math::quantile(boost::math::students_t(freedom), 0.975);
 }
 
-double quantile(const std::vector<double>& sorted, double share) {
-  const double place = std::clamp(share, 0.0, 1.0) * static_cast<double>(sorted.size() - 1);
-  const auto below = static_cast<std::size_t>(place);
-  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], place - std::floor(place));
+// A number in the order of the values.
+std::uint64_t order_key(double value) {
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  return std::signbit(value) ? ~bits : bits | std::uint64_t{1} << 63;
+}
+
+// Each pass settles 16 more bits of the value that has `rank` others below it.
+double nth_smallest(const ObservationPass& pass, std::uint64_t rank) {
+  std::uint64_t known = 0;
+  std::vector<std::uint64_t> counts;
+  for (int shift = 48; shift >= 0; shift -= 16) {
+    counts.assign(1 << 16, 0);
+    pass([&](Observation observation) {
+      if (const std::uint64_t top = order_key(observation.value) >> shift; top >> 16 == known)
+        ++counts[top & 0xFFFF];
+    });
+    std::size_t digit = 0;
+    while (rank >= counts[digit]) rank -= counts[digit++];
+    known = known << 16 | digit;
+  }
+  return std::bit_cast<double>(known >> 63 != 0 ? known ^ std::uint64_t{1} << 63 : ~known);
+}
+
+double quantile(const ObservationPass& pass, std::uint64_t count, double share) {
+  const double place = std::clamp(share, 0.0, 1.0) * static_cast<double>(count - 1);
+  const auto below = static_cast<std::uint64_t>(place);
+  return std::lerp(nth_smallest(pass, below), nth_smallest(pass, std::min(below + 1, count - 1)),
+                   place - std::floor(place));
 }
 
 }  // namespace
@@ -90,21 +115,18 @@ Estimate ClusteredMean::root_mean() const {
   return {std::sqrt(squares.value), squares.low < 0 ? 0 : std::sqrt(squares.low), std::sqrt(squares.high)};
 }
 
-Estimate clustered_median(std::span<const Observation> observations) {
-  if (observations.empty()) return {};
-  std::vector<double> sorted;
-  sorted.reserve(observations.size());
-  for (const Observation& observation : observations) sorted.push_back(observation.value);
-  std::sort(sorted.begin(), sorted.end());
-  const double median = quantile(sorted, 0.5);
+Estimate clustered_median(const ObservationPass& pass) {
+  std::uint64_t count = 0;
+  pass([&count](Observation) { ++count; });
+  if (count == 0) return {};
+  const double median = quantile(pass, count, 0.5);
 
   ClusteredMean below;
-  for (const auto& [cluster, value] : observations)
-    below.add(cluster, value == median ? 0.5 : value < median);
+  pass([&](Observation seen) { below.add(seen.cluster, seen.value == median ? 0.5 : seen.value < median); });
   const Estimate share = below.mean();
   const double margin = share.high - share.value;
   if (std::isnan(margin) || margin >= 0.5) return {median};
-  return {median, quantile(sorted, 0.5 - margin), quantile(sorted, 0.5 + margin)};
+  return {median, quantile(pass, count, 0.5 - margin), quantile(pass, count, 0.5 + margin)};
 }
 
 }  // namespace plypipe::inline stats

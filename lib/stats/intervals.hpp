@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <span>
 
@@ -55,7 +56,10 @@ struct Observation {
   double value;
 };
 
+// Visits the same observations in the same order each time, so that they need not fit in memory.
+using ObservationPass = std::function<void(const std::function<void(Observation)>&)>;
+
 // With Woodruff's interval: that of the share of values below the median, mapped back to values.
-Estimate clustered_median(std::span<const Observation> observations);
+Estimate clustered_median(const ObservationPass& pass);
 
 }  // namespace plypipe::inline stats

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -136,7 +137,7 @@ TEST_CASE("one cluster has a value but no interval") {
   const Estimate root = mean_of({9}, 5).root_mean();
   CHECK(root.value == 3);
   CHECK(std::isnan(root.low));
-  CHECK(std::isnan(clustered_median(std::vector<Observation>{{Cluster{}, 2}}).high));
+  CHECK(std::isnan(clustered_median([](const auto& take) { take({Cluster{}, 2}); }).high));
 }
 
 TEST_CASE("intervals cover the truth 95 times in 100 on correlated data") {
@@ -160,7 +161,7 @@ TEST_CASE("intervals cover the truth 95 times in 100 on correlated data") {
     }
     means += covers(mean.mean(), 0);
     shares += covers(positive.share(), 0.5);
-    medians += covers(clustered_median(all), 0);
+    medians += covers(clustered_median([&all](const auto& take) { std::ranges::for_each(all, take); }), 0);
   }
   for (const int covered : {means, shares, medians}) CHECK(std::abs(covered - 950) <= 22);
 }

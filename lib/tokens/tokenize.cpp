@@ -1,6 +1,6 @@
 #include "tokens/tokenize.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <unordered_set>
@@ -47,9 +47,10 @@ void append_token_line(std::string& out, const Game& game, Notation notation, Co
     append_uci(out, game.moves, false);
   } else {
     Position position = game.start;
+    Pen pen(out, (kLongestSan + 1) * game.moves.size());
     for (const Move move : game.moves) {
-      (out += to_san(position, move)) += ' ';
-      position.play(move);
+      put_san_and_play(pen, position, move);
+      pen << ' ';
     }
   }
   if (out.size() > start && out.back() == ' ') out.pop_back();

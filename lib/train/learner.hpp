@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "nn/parameters.hpp"
 
@@ -36,6 +37,8 @@ struct Pass {
   std::span<float> gradient;  // This thread's own, laid out like the weights. Empty when only scoring.
   Random random{Seed{}};      // For dropout and the like: the same again after a resume.
 
+  ThreadPool* team = nullptr;  // For a learner that divides its weights; null on one thread.
+
   bool learns() const { return !gradient.empty(); }
 };
 
@@ -49,6 +52,10 @@ class Learner {
   // Scores records, of which there is at least one. If the pass learns, also adds the gradient of the
   // summed loss to `pass.gradient`. Runs on all threads at once, while the weights stand still.
   virtual LossSums run(RecordBatch records, Pass pass) = 0;
+
+  // If so, every thread is given all the records and one gradient, and works on its own part of each tensor.
+  // That suits a model whose weights would take longer to pass between cores than to use.
+  virtual bool divides_weights() const { return false; }
 
   virtual std::string sample_name() const = 0;                          // A plural, such as "positions".
   virtual std::vector<std::string> metric_names() const { return {}; }  // Logged as test_NAME.

@@ -1,6 +1,6 @@
 #include "train/loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -56,7 +56,7 @@ class Run {
         test_records_(data.test().records()),
         batch_(std::min<std::uint64_t>(options.batch, train_records_)),
         step_limit_(step_limit(options.length, static_cast<double>(train_records_) / batch_)),
-        train_order_(data.train(), options.memory_mib << 20, derived(options.seed, "order")),
+        train_order_(data.train(), options.memory_mib << 20, derived(options.seed, "order"), options.threads),
         test_order_(data.test(), options.memory_mib << 17, Seed{}),
         optimiser_(learner, options.adamw, options.threads, derived(options.seed, "passes")) {}
 

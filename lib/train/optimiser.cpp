@@ -1,6 +1,6 @@
 #include "train/optimiser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -76,37 +76,41 @@ LossSums Optimiser::run(RecordBatch batch, bool learns) {
   pool_.run([&](unsigned thread) {
     Worker& worker = workers_[thread];
     worker.score = {};
-    if (shares[thread].empty()) return;
-    Pass pass{.thread = thread, .random = Random(step_seed, thread)};
-    if (learns) {
+    const bool divided = learner_.divides_weights();
+    if (!divided && shares[thread].empty()) return;
+    Pass pass{.thread = thread, .random = Random(step_seed, thread), .team = divided ? &pool_ : nullptr};
+    if (learns && !divided)
       worker.gradient.resize(parameters_.values().size());  // Only a thread that gets work pays for one.
-      pass.gradient = worker.gradient;
-    }
-    worker.score = learner_.run(shares[thread], pass);
+    if (learns) pass.gradient = (divided ? workers_.front() : worker).gradient;
+    worker.score = learner_.run(divided ? batch : shares[thread], pass);
   });
   LossSums total;
   for (const Worker& worker : workers_) total += worker.score;
   return total;
 }
 
-nn::Slot Optimiser::part_of_weights(unsigned thread) const {
+nn::Slot Optimiser::part_of(nn::Slot tensor, unsigned thread) const {
   constexpr std::size_t kLine = nn::kCacheLine / sizeof(float);
-  const std::size_t lines = parameters_.values().size() / kLine;
-  const std::size_t from = lines * thread / pool_.size(), to = lines * (thread + 1) / pool_.size();
-  return {from * kLine, (to - from) * kLine};
+  const std::size_t lines = (tensor.size + kLine - 1) / kLine;
+  const auto edge = [&](unsigned number) {
+    return std::min(lines * number / pool_.size() * kLine, tensor.size);
+  };
+  return {tensor.offset + edge(thread), edge(thread + 1) - edge(thread)};
 }
 
 double Optimiser::gather_gradients() {
   constexpr std::size_t kChunk = 2048;  // Stays in the first cache while every thread's part is added to it.
   pool_.run([&](unsigned thread) {
-    const nn::Slot part = part_of_weights(thread);
     double squares = 0;
-    for (std::size_t at = part.offset, end = at + part.size; at < end; at += kChunk) {
-      const std::size_t size = std::min(kChunk, end - at);
-      float* total = &workers_.front().gradient[at];
-      for (Worker& other : std::span(workers_).subspan(1))
-        if (!other.gradient.empty()) drain_into(&other.gradient[at], total, size);
-      squares += sum_of_squares(total, size);
+    for (const nn::Parameter& tensor : parameters_.tensors()) {
+      const nn::Slot part = part_of(tensor.slot, thread);
+      for (std::size_t at = part.offset, end = at + part.size; at < end; at += kChunk) {
+        const std::size_t size = std::min(kChunk, end - at);
+        float* total = &workers_.front().gradient[at];
+        for (Worker& other : std::span(workers_).subspan(1))
+          if (!other.gradient.empty()) drain_into(&other.gradient[at], total, size);
+        squares += sum_of_squares(total, size);
+      }
     }
     workers_[thread].squares = squares;
   });
@@ -126,16 +130,14 @@ void Optimiser::update(double gradient_scale, double learning_rate) {
       .variance_scale = static_cast<float>(1 / (1 - std::pow(options_.beta2, steps)))};
 
   pool_.run([&](unsigned thread) {
-    const nn::Slot part = part_of_weights(thread);
     for (const nn::Parameter& tensor : parameters_.tensors()) {
-      const std::size_t from = std::max(part.offset, tensor.slot.offset);
-      const std::size_t to = std::min(part.offset + part.size, tensor.slot.offset + tensor.slot.size);
-      if (from >= to) continue;
+      const auto [from, size] = part_of(tensor.slot, thread);
+      if (size == 0) continue;
       AdamWStep step = common;
       step.kept = tensor.decays ? static_cast<float>(1 - learning_rate * options_.weight_decay) : 1;
       step.limit = tensor.limit;
       adamw_update(step, &parameters_.values()[from], &workers_.front().gradient[from], &state_.mean[from],
-                   &state_.variance[from], to - from);
+                   &state_.variance[from], size);
     }
   });
 }

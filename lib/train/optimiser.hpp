@@ -52,11 +52,11 @@ class Optimiser {
 
  private:
   LossSums run(RecordBatch batch, bool learns);
-  nn::Slot part_of_weights(unsigned thread) const;
+  nn::Slot part_of(nn::Slot tensor, unsigned thread) const;
   double gather_gradients();  // Into the first; returns the norm.
   void update(double gradient_scale, double learning_rate);
 
-  struct Worker {
+  struct alignas(nn::kCacheLine) Worker {
     nn::Floats gradient;
     LossSums score;
     double squares = 0;

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
+#include "base/parallel.hpp"
 #include "io/file.hpp"
 
 namespace plypipe::train {
@@ -39,12 +40,24 @@ void Spool::hash_block() {
 
 void Spool::write_block() {
   if (pending_.empty()) return;
-  blocks_.push_back({file_.size(), static_cast<std::uint32_t>(pending_.size()), pending_records_});
-  file_.append(pending_);
+  std::string packed;
+  if (codec_ != nullptr) codec_->pack(pending_, packed);
+  const std::string& stored = codec_ != nullptr ? packed : pending_;
+  blocks_.push_back({file_.size(), static_cast<std::uint32_t>(pending_.size()), pending_records_,
+                     static_cast<std::uint32_t>(stored.size())});
+  file_.append(stored);
+  bytes_ += pending_.size();
 
   records_ += pending_records_;
   pending_.clear();
   pending_records_ = 0;
+}
+
+void Spool::read(const Block& block, char* to) const {
+  if (codec_ == nullptr) return file_.read(block.offset, {to, block.size});
+  std::string packed(block.stored_size, '\0');
+  file_.read(block.offset, packed);
+  codec_->unpack(packed, {to, block.size});
 }
 
 void Spool::each_record(const std::function<void(std::string_view)>& visit) const {
@@ -60,9 +73,10 @@ void Spool::each_record(const std::function<void(std::string_view)>& visit) cons
   }
 }
 
-Shuffler::Shuffler(const Spool& spool, std::size_t memory_bytes, Seed seed)
+Shuffler::Shuffler(const Spool& spool, std::size_t memory_bytes, Seed seed, unsigned threads)
     : spool_(spool),
       seed_(seed),
+      threads_(threads),
       windows_(std::min((spool.bytes() + memory_bytes - 1) / memory_bytes, spool.blocks().size())) {}
 
 RecordBatch Shuffler::read(std::uint64_t first, std::size_t count) {
@@ -76,7 +90,7 @@ RecordBatch Shuffler::read(std::uint64_t first, std::size_t count) {
     const std::size_t from = place - window_start_;
     const std::size_t taken = std::min(count - batch_.size(), order_.size() - from);
     for (const std::uint32_t offset : std::span(order_).subspan(from, taken))
-      batch_.push_back(Spool::record_at(&window_[offset]));
+      batch_.push_back(record_at(offset));
   }
   return batch_;
 }
@@ -124,18 +138,35 @@ void Shuffler::load_blocks(std::span<const Spool::Block> blocks) {
   if (size > window_.capacity()) window_ = std::vector<char>();  // Or growing would double the memory.
   window_.resize(size);
   char* next = window_.data();
-  for (const Spool::Block& block : blocks) {
-    spool_.read(block, next);
-    next += block.size;
-  }
+  struct Job {
+    const Spool::Block* block;
+    char* to;
+  };
+  auto block = blocks.begin();
+  const auto produce = [&](Job& job) {
+    if (block == blocks.end()) return false;
+    job = {&*block, next};
+    next += block++->size;
+    return true;
+  };
+  ordered_map<Job>(
+      {threads_}, produce, [this](Job& job, unsigned) { spool_.read(*job.block, job.to); },
+      [](Job&) { return true; });
 }
 
 void Shuffler::index_records() {
   order_.clear();
   for (std::size_t offset = 0; offset < window_.size();) {
     order_.push_back(static_cast<std::uint32_t>(offset));
-    offset += sizeof(Spool::RecordSize) + Spool::record_at(&window_[offset]).size();
+    offset += sizeof(Spool::RecordSize) + record_at(offset).size();
   }
+}
+
+// A size that is known saves a miss of the cache for each record, on the one thread that all others wait for.
+std::string_view Shuffler::record_at(std::size_t offset) const {
+  const std::size_t size = spool_.record_size();
+  return size == 0 ? Spool::record_at(&window_[offset])
+                   : std::string_view(&window_[offset + sizeof(Spool::RecordSize)], size);
 }
 
 }  // namespace plypipe::train

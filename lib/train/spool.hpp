@@ -14,6 +14,14 @@
 
 namespace plypipe::train {
 
+// Shrinks the blocks of a spool whose records all have one size. A block is given and returned with their
+// sizes.
+struct BlockCodec {
+  std::size_t record_size;
+  void (*pack)(std::string_view block, std::string& packed);
+  void (*unpack)(std::string_view packed, std::span<char> block);
+};
+
 // Records of any size, kept in a nameless file under $TMPDIR and read back a block at a time.
 // In a block, each record follows its size.
 class Spool {
@@ -22,18 +30,24 @@ class Spool {
 
   struct Block {
     std::uint64_t offset;
-    std::uint32_t size, records;
+    std::uint32_t size, records, stored_size;
   };
+
+  explicit Spool(const BlockCodec* codec = nullptr) : codec_(codec) {}
 
   void add(std::string_view record);          // Throws Error when the disk is full.
   void add_to_hash(std::string_view record);  // Alone, without keeping it.
   void flush();                               // Makes all that was added show in the functions below.
 
   std::uint64_t records() const { return records_; }
-  std::uint64_t bytes() const { return file_.size(); }
+  std::uint64_t bytes() const { return bytes_; }
+  std::uint64_t stored_bytes() const { return file_.size(); }
+  std::size_t record_size() const { return codec_ != nullptr ? codec_->record_size : 0; }  // 0 if it varies.
+
   std::uint64_t hash() const { return hash_; }
   const std::vector<Block>& blocks() const { return blocks_; }
-  void read(const Block& block, char* to) const { file_.read(block.offset, {to, block.size}); }
+  void read(const Block& block, char* to) const;  // From any thread.
+
   void each_record(const std::function<void(std::string_view)>& visit) const;  // In the order of adding.
 
   static std::string_view record_at(const char* size_field) {
@@ -44,17 +58,19 @@ class Spool {
   void write_block();
   void hash_block();
 
+  const BlockCodec* codec_;
   NamelessFile file_;
   std::string pending_, unhashed_;
   std::uint32_t pending_records_ = 0;
   std::vector<Block> blocks_;
-  std::uint64_t records_ = 0, hash_ = 0;
+  std::uint64_t records_ = 0, bytes_ = 0, hash_ = 0;
 };
 
 // What a trainer learns from and what it holds out, as records whose meaning only the Learner knows.
 class TrainingData {
  public:
-  explicit TrainingData(double test_share) : test_share_(test_share) {}
+  explicit TrainingData(double test_share, const BlockCodec* codec = nullptr)
+      : test_share_(test_share), train_(codec), test_(codec) {}
 
   // `game` is any number that all records of one game share, best a hash of its moves. It alone decides
   // the side, so no seed, order or repeated game can leak a held-out game into training.
@@ -88,7 +104,7 @@ class TrainingData {
 // shuffled perfectly. The order depends on the seed alone, and can be entered anywhere.
 class Shuffler {
  public:
-  Shuffler(const Spool& spool, std::size_t memory_bytes, Seed seed);  // Under 4 GiB.
+  Shuffler(const Spool& spool, std::size_t memory_bytes, Seed seed, unsigned threads = 1);  // Under 4 GiB.
 
   // The records from place `first` of the order on, valid until the next call. The spool must have some.
   RecordBatch read(std::uint64_t first, std::size_t count);
@@ -99,9 +115,11 @@ class Shuffler {
   void deal_blocks(std::uint64_t epoch);
   void load_blocks(std::span<const Spool::Block> blocks);
   void index_records();
+  std::string_view record_at(std::size_t offset) const;
 
   const Spool& spool_;
   Seed seed_;
+  unsigned threads_;
   std::size_t windows_;
 
   std::optional<std::uint64_t> dealt_epoch_;

@@ -1,6 +1,6 @@
 #include "value/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,7 @@
 #include "train/loop.hpp"
 #include "value/backprop.hpp"
 #include "value/examples.hpp"
+#include "value/packing.hpp"
 
 namespace plypipe::value {
 namespace {
@@ -36,10 +37,21 @@ struct Tiled {
   }
 };
 
-// The parameters are summed a cache line at a time, whatever tiles value_loss wants.
+// The parameters are summed a cache line at a time, whatever the tiles.
 constexpr std::size_t kLineUnits = nn::kCacheLine / sizeof(float);
 constexpr Tiled kOwn{kFeatureCount, kLineUnits}, kShared{kSharedRows, kLineUnits};
-constexpr Tiled summed_layout(std::size_t hidden) { return {kFeatureCount, tile_units(hidden)}; }
+
+constexpr std::size_t kChunk = 256;  // Examples a thread whose hidden units are kept between the two passes.
+constexpr std::size_t kLargestChunk = 4 * kChunk;
+
+// Wide tiles are quicker, and narrow ones keep more threads at work.
+std::size_t best_tile_units(std::size_t hidden, std::size_t threads) {
+  constexpr std::size_t kOverhead = 12;  // Of a tile, in units.
+  const auto cost = [=](std::size_t units) {
+    return hidden % units != 0 ? SIZE_MAX : (hidden / units + threads - 1) / threads * (units + kOverhead);
+  };
+  return std::ranges::min({64U, 32U, 16U}, {}, cost);
+}
 
 // Takes a copy, which tells the compiler that nothing overlaps.
 using Line = std::array<float, kLineUnits>;
@@ -92,7 +104,10 @@ std::optional<Network> starting_network(const Fit& fit) {
 }  // namespace
 
 ValueLearner::ValueLearner(std::size_t hidden, unsigned threads, Metadata settings)
-    : hidden_(hidden), settings_(std::move(settings)), scratch_(threads) {
+    : hidden_(hidden),
+      tile_units_(best_tile_units(hidden, threads)),
+      settings_(std::move(settings)),
+      scratch_(threads) {
   const auto add_rows = [&](std::string name, std::size_t rows) {
     return parameters_.add({.name = std::move(name),
                             .shape = {hidden / kLineUnits, rows, kLineUnits},
@@ -110,6 +125,20 @@ ValueLearner::ValueLearner(std::size_t hidden, unsigned threads, Metadata settin
                                      .limit = kLimit});
   output_bias_ = parameters_.add(
       {.name = "output.bias", .shape = {1}, .decays = false, .limit = Network::kOutputBiasLimit});
+  rows_.resize(own_rows_.size);
+  row_gradient_.resize(own_rows_.size);
+  slopes_.resize(kLargestChunk);
+  for (unsigned thread = 0; thread < threads; ++thread) {
+    scratch_[thread].active.resize(kLargestChunk * 2 * (tiles_of(thread).end - tiles_of(thread).first));
+    scratch_[thread].outputs.resize(kLargestChunk);
+  }
+}
+
+Tiles ValueLearner::tiles_of(unsigned thread) const {
+  const auto edge = [this](std::size_t number) {
+    return hidden_ / tile_units_ * number / scratch_.size() * tile_units_;
+  };
+  return {tile_units_, edge(thread), edge(thread + 1)};
 }
 
 void ValueLearner::start_from(const Network& network) {
@@ -128,9 +157,9 @@ void ValueLearner::start_from(const Network& network) {
 Network ValueLearner::network() const {
   Network network(hidden_);
   std::vector<float> rows(own_rows_.size);
-  sum_rows(rows);
+  sum_rows({tile_units_, 0, hidden_}, rows);
   for (std::size_t i = 0; i < rows.size(); ++i)
-    network.hidden_weights[i] = rows[summed_layout(hidden_).at(i / hidden_, i % hidden_)];
+    network.hidden_weights[i] = rows[Tiled{kFeatureCount, tile_units_}.at(i / hidden_, i % hidden_)];
   network.hidden_bias.assign(parameters_[hidden_bias_].begin(), parameters_[hidden_bias_].end());
   network.output_weights.assign(parameters_[output_weights_].begin(), parameters_[output_weights_].end());
   network.output_bias = parameters_[output_bias_][0];
@@ -138,32 +167,65 @@ Network ValueLearner::network() const {
 }
 
 train::LossSums ValueLearner::run(train::RecordBatch records, train::Pass pass) {
-  Scratch& scratch = scratch_[pass.thread];
+  const std::size_t threads = scratch_.size();
+  const auto meet = [&pass] {
+    if (pass.team != nullptr) pass.team->meet();
+  };
+  Scratch& own = scratch_[pass.thread];
+  const Tiles tiles = tiles_of(pass.thread);
   // The records lie all over memory; a loop that only copies lets their cache misses overlap.
-  scratch.examples.resize(records.size());
-  for (std::size_t i = 0; i < records.size(); ++i)
-    scratch.examples[i] = load<tensors::TensorRecord>(records[i].data());
-  scratch.rows.resize(own_rows_.size);
-  sum_rows(scratch.rows);
+  const std::size_t first = records.size() * pass.thread / threads;
+  own.records.resize(records.size() * (pass.thread + 1) / threads - first);
+  for (std::size_t i = 0; i < own.records.size(); ++i)
+    own.records[i] = load<tensors::TensorRecord>(records[first + i].data());
+  own.batch.emplace(own.records, tile_units_);
+  own.bias_gradient = 0;
+  sum_rows(tiles, rows_);
+  meet();
 
-  const ValueArrays<const float> weights{scratch.rows, parameters_[hidden_bias_],
-                                         parameters_[output_weights_], parameters_[output_bias_]};
-  const auto samples = static_cast<double>(records.size());
-  if (!pass.learns()) return {samples, value_loss(weights, scratch.examples, nullptr)};
-
-  scratch.row_gradient.assign(own_rows_.size, 0);
-  const ValueArrays<float> gradient{scratch.row_gradient, hidden_bias_.in(pass.gradient),
-                                    output_weights_.in(pass.gradient), output_bias_.in(pass.gradient)};
-  const double loss = value_loss(weights, scratch.examples, &gradient);
-  spread_gradient(scratch.row_gradient, pass.gradient);
-  return {samples, loss};
+  const ValueArrays<const float> weights{rows_, parameters_[hidden_bias_], parameters_[output_weights_],
+                                         parameters_[output_bias_]};
+  const std::size_t chunk = std::min(kChunk * threads, kLargestChunk);
+  double loss = 0;
+  for (const Scratch& share : scratch_)
+    for (ExampleSpan rest = share.batch->examples(); !rest.empty();) {
+      const ExampleSpan examples = rest.first(std::min(chunk, rest.size()));
+      rest = rest.subspan(examples.size());
+      forward_tiles(weights, tiles, examples, own.active.data(), own.outputs.data());
+      meet();
+      loss += find_slopes(examples, pass.thread);
+      meet();
+      if (pass.learns())
+        backward_tiles(
+            weights, tiles, examples, own.active.data(), slopes_.data(),
+            {row_gradient_, hidden_bias_.in(pass.gradient), output_weights_.in(pass.gradient), {}});
+    }
+  if (pass.learns()) spread_gradient(tiles, pass.gradient);
+  if (pass.learns() && pass.thread == 0)
+    for (const Scratch& other : scratch_) output_bias_.in(pass.gradient)[0] += other.bias_gradient;
+  return {static_cast<double>(own.records.size()), loss};
 }
 
-void ValueLearner::sum_rows(std::span<float> rows) const {
+// For this thread's part of the examples, whose loss it returns.
+double ValueLearner::find_slopes(ExampleSpan examples, unsigned thread) {
+  double loss = 0;
+  const auto edge = [&](std::size_t number) { return examples.size() * number / scratch_.size(); };
+  for (std::size_t i = edge(thread), end = edge(thread + 1); i < end; ++i) {
+    float output = parameters_[output_bias_][0];
+    for (const Scratch& part : scratch_) output += part.outputs[i];
+    const float predicted = sigmoid(output), error = predicted - examples[i].score_for_mover;
+    loss += error * error;
+    slopes_[i] = 2 * error * predicted * (1 - predicted);
+    scratch_[thread].bias_gradient += slopes_[i];
+  }
+  return loss;
+}
+
+void ValueLearner::sum_rows(Tiles tiles, std::span<float> rows) const {
   const std::span<const float> own = parameters_[own_rows_], shared = parameters_[shared_rows_];
-  for (std::size_t unit = 0; unit < hidden_; unit += kLineUnits)
+  for (std::size_t unit = tiles.first; unit < tiles.end; unit += kLineUnits)
     for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
-      const std::size_t at = summed_layout(hidden_).at(feature, unit);
+      const std::size_t at = Tiled{kFeatureCount, tile_units_}.at(feature, unit);
       Line sum = line_at(&own[kOwn.at(feature, unit)]);
       for (const std::size_t row : shared_rows_of(feature))
         add_to(sum.data(), line_at(&shared[kShared.at(row, unit)]));
@@ -172,12 +234,13 @@ void ValueLearner::sum_rows(std::span<float> rows) const {
 }
 
 // The gradient passes the limit in sum_rows as if it were not there, so that a weight can come back from it.
-void ValueLearner::spread_gradient(std::span<const float> row_gradient, std::span<float> gradient) const {
+void ValueLearner::spread_gradient(Tiles tiles, std::span<float> gradient) {
   const std::span<float> own = own_rows_.in(gradient), shared = shared_rows_.in(gradient);
-  for (std::size_t unit = 0; unit < hidden_; unit += kLineUnits)
+  for (std::size_t unit = tiles.first; unit < tiles.end; unit += kLineUnits)
     for (std::size_t feature = 0; feature < kFeatureCount; ++feature) {
-      const std::size_t at = summed_layout(hidden_).at(feature, unit);
-      const Line part = line_at(&row_gradient[at]);
+      const std::size_t at = Tiled{kFeatureCount, tile_units_}.at(feature, unit);
+      const Line part = line_at(&row_gradient_[at]);
+      std::fill_n(&row_gradient_[at], kLineUnits, 0.0F);
       add_to(&own[kOwn.at(feature, unit)], part);
       for (const std::size_t row : shared_rows_of(feature)) add_to(&shared[kShared.at(row, unit)], part);
     }
@@ -185,7 +248,7 @@ void ValueLearner::spread_gradient(std::span<const float> row_gradient, std::spa
 
 void fit_value_network(const Fit& fit, const Log& log) {
   const std::optional<Network> start = starting_network(fit);
-  train::TrainingData data(fit.training.test_share);
+  train::TrainingData data(fit.training.test_share, &kExampleCodec);
   const tensors::Label label = read_examples(fit, data, log);
 
   const std::size_t hidden = start ? start->hidden : fit.hidden.value_or(kDefaultHidden);

@@ -8,11 +8,13 @@
 #include "tensors/record.hpp"
 #include "train/learner.hpp"
 #include "train/options.hpp"
+#include "value/backprop.hpp"
 #include "value/network.hpp"
 
 namespace plypipe::value {
 
-// A Network in training. Its records are those that value_loss takes.
+// A Network in training. Its records are TensorRecords whose label is White's expected score, and the loss is
+// the square of that less sigmoid(output). Each thread has its own hidden units, for all the records.
 //
 // A feature's row of hidden weights is learned as a sum: a row of its own, one that it shares with the same
 // piece on the same rank, one for the same file, and one for the piece anywhere. So a piece on a square that
@@ -26,22 +28,28 @@ class ValueLearner : public train::Learner {
 
   nn::Parameters& parameters() override { return parameters_; }
   train::LossSums run(train::RecordBatch records, train::Pass pass) override;
+  bool divides_weights() const override { return true; }
   std::string sample_name() const override { return "positions"; }
   Metadata settings() const override { return settings_; }
 
  private:
-  struct Scratch {
-    nn::Floats rows, row_gradient;
-    std::vector<tensors::TensorRecord> examples;
+  struct alignas(nn::kCacheLine) Scratch {
+    std::vector<tensors::TensorRecord> records;  // This thread's share, which it unpacks for all.
+    std::optional<SparseBatch> batch;
+    nn::Floats active, outputs;
+    float bias_gradient = 0;
   };
 
-  void sum_rows(std::span<float> rows) const;
-  void spread_gradient(std::span<const float> row_gradient, std::span<float> gradient) const;
+  Tiles tiles_of(unsigned thread) const;
+  double find_slopes(ExampleSpan examples, unsigned thread);
+  void sum_rows(Tiles tiles, std::span<float> rows) const;
+  void spread_gradient(Tiles tiles, std::span<float> gradient);
 
-  std::size_t hidden_;
+  std::size_t hidden_, tile_units_;
   Metadata settings_;
   nn::Parameters parameters_;
   nn::Slot own_rows_, shared_rows_, hidden_bias_, output_weights_, output_bias_;
+  nn::Floats rows_, row_gradient_, slopes_;
   std::vector<Scratch> scratch_;  // One a thread.
 };
 

@@ -9,6 +9,7 @@
 #include "nn/testing.hpp"
 #include "train/testing.hpp"
 #include "value/examples.hpp"
+#include "value/packing.hpp"
 
 namespace plypipe::value {
 namespace {
@@ -85,6 +86,44 @@ TEST_CASE("every gradient of the value network agrees with finite differences") 
     CAPTURE(tensor.tensor);
     CHECK(tensor.error < 0.01);
   }
+}
+
+TEST_CASE("threads that divide the hidden units find the gradient of one") {
+  const Examples examples;
+  const auto gradient = [&](unsigned threads) {
+    ValueLearner learner(96, threads, {});
+    randomise_widely(learner);
+    nn::Floats sums(learner.parameters().values().size());
+    ThreadPool team(threads);
+    team.run([&](unsigned thread) {
+      learner.run(examples.batch, {.thread = thread, .gradient = sums, .team = &team});
+    });
+    return sums;
+  };
+  const nn::Floats expected = gradient(1);
+  for (const unsigned threads : {2U, 5U, 7U}) {
+    const nn::Floats found = gradient(threads);
+    float worst = 0;
+    for (std::size_t i = 0; i < found.size(); ++i) worst = std::max(worst, std::abs(found[i] - expected[i]));
+    CHECK(worst < 1e-5F);
+  }
+}
+
+TEST_CASE("the spool keeps a position of a game in a few bytes") {
+  const Examples examples;
+  train::Spool spool(&kExampleCodec);
+  for (const std::string_view record : examples.batch) spool.add(record);
+  spool.flush();
+  CHECK(spool.stored_bytes() < 40 + 8 * examples.batch.size());  // The first is far from the start.
+  std::size_t next = 0;
+  spool.each_record([&](std::string_view bytes) {
+    const auto found = load<tensors::TensorRecord>(bytes.data());
+    const tensors::TensorRecord& expected = examples.records.at(next++);
+    CHECK((found.black == expected.black && found.type_bits == expected.type_bits &&
+           found.mover() == expected.mover()));
+    CHECK(std::abs(found.label - expected.label) < 1e-5F);
+  });
+  CHECK(next == examples.records.size());
 }
 
 TEST_CASE("every instruction set gives the same gradient") {

@@ -24,7 +24,8 @@ fit() {
     run -2 bash -c "$command"
     says 'must differ'
   done
-  cmp g.jsonl kept && cmp g.tensors kept.tensors
+  cmp g.jsonl kept
+  cmp g.tensors kept.tensors
   gamefilter --limit 3 g.jsonl -o g.jsonl
   same "$(wc -l < g.jsonl)" 3
 }
@@ -111,8 +112,10 @@ fit() {
     gamecat g.jsonl -o "x.PGN.${pair%:*}"
     cmp <("${pair#*:}" -dc "x.PGN.${pair%:*}") <(gamecat --to pgn g.jsonl)
   done
-  gamefilter g.jsonl -o x.csv && cmp x.csv <(gamecat --to csv g.jsonl)
-  gamecat --to jsonl g.jsonl -o x.csv && cmp x.csv g.jsonl
+  gamefilter g.jsonl -o x.csv
+  cmp x.csv <(gamecat --to csv g.jsonl)
+  gamecat --to jsonl g.jsonl -o x.csv
+  cmp x.csv g.jsonl
   pos2tensor g.jsonl -o x.npy && same "$(head -c 6 x.npy | tail -c 5)" NUMPY
   run -2 gamemoves g.jsonl -o moves.csv
   run -2 gamecat g.jsonl -o x.zip

@@ -37,3 +37,10 @@ alike() {
   run -0 modeluci --model value <<< $'setoption name Threads value 3\ngo nodes 3000\nisready'
   says bestmove
 }
+
+@test "frames are packed, unpacked and lent on many threads" {
+  for _ in {1..150}; do cat "$TESTDATA/sample.pgn"; done > many.pgn
+  split -n l/6 --filter 'zstd -1' many.pgn > frames.zst
+  gamecat --threads 3 --to pgn frames.zst -o out.zst
+  same "$(zstd -dc out.zst | grep -c '^\[Event')" 9000
+}

@@ -125,6 +125,11 @@ class EpdFormat : public Format {
     return evidence;
   }
 
+  std::size_t first_sure_boundary(std::string_view text) const override {
+    const std::size_t end = text.find('\n');
+    return end == std::string_view::npos ? end : end + 1;
+  }
+
   std::string_view noun() const override { return "position"; }
 };
 

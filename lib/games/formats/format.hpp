@@ -61,6 +61,9 @@ class Format {
   virtual std::size_t last_boundary(std::string_view text) const = 0;
   virtual CutEvidence parse(std::string_view text, TextEnd end, GameSink& sink) const = 0;
 
+  // The first place that is a record boundary whatever text came before, or npos. The text need not be
+  // padded.
+  virtual std::size_t first_sure_boundary(std::string_view /*text*/) const { return std::string_view::npos; }
   // What to look for, just after a line end, to find the record after one too large to scan.
   // Zero means any line.
   virtual char restart_mark(std::string_view /*large_record*/) const { return '\0'; }

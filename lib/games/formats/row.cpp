@@ -1,6 +1,6 @@
 #include "games/formats/row.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -201,7 +201,7 @@ class Row {
                increment = parse_number<double>(text(Column::Increment));
     if (base) control = fmt::format("{}", *base);  // 300.0 becomes 300.
     if (base && increment) control += fmt::format("+{}", *increment);
-    if (control.empty() && from_lichess_ && text(Column::Speed) == "correspondence") control = "-";
+    if (control.empty() && from_lichess_ && text(Column::Speed) == "correspondence") control += '-';
     if (in_minutes) control = minutes_to_seconds(control);
     const bool is_ours = has(Column::TimeControl) && best_[index(Column::TimeControl)]->meaning.own;
     builder_.set_time_control(control, in_minutes || from_lichess_ || is_ours);

@@ -124,6 +124,12 @@ class JsonFormat : public Format {
     return evidence;
   }
 
+  std::size_t first_sure_boundary(std::string_view text) const override {
+    for (std::size_t at = 0; !in_array_ && (at = text.find("\n{", at)) != std::string_view::npos;)
+      if (trim(text.substr(0, ++at)).ends_with('}')) return at;
+    return std::string_view::npos;
+  }
+
  private:
   std::size_t record_size(std::string_view text) const {
     if (!text.starts_with('{')) return in_array_ ? damaged_size(text, opening_) : line_size(text);

@@ -18,7 +18,8 @@ class PlainRecord {
   // Returns where it ends, or null.
   const char* read() {
     builder_.reset();
-    if (!take("{") || !read_fields() || !take("\"moves\":\"")) return nullptr;
+    if (builder_.language() != Language::English || !take("{") || !read_fields() || !take("\"moves\":\""))
+      return nullptr;
     const char* moves = at_;
     at_ += std::strcspn(at_, "\"\\\n");
     const char* moves_end = at_;
@@ -106,18 +107,25 @@ class PlainRecord {
   }
 
   bool play(const char* at, const char* end) {
-    for (; at < end; at += 5) {
-      const auto offsets = load<std::uint32_t>(at) - load<std::uint32_t>("a1a1");
-      if ((offsets & 0xF8F8F8F8) != 0) return false;
-      const auto square = [offsets](int shift) {
-        return static_cast<Square>((offsets >> shift & 7) | (offsets >> (shift + 5) & 56));
-      };
-      if (at[4] == ' ' || at + 4 == end) [[likely]] {
-        if (!builder_.try_step(square(0), square(16))) return false;
-        continue;
-      }
-      const auto promotion = parse_move({at++, 5});
-      if (!promotion || !builder_.try_move(*promotion) || (at[4] != ' ' && at + 4 != end)) return false;
+    const auto step_at = [&](std::size_t i, Color mover) {
+      const auto offsets = load<std::uint32_t>(at + 5 * i) - load<std::uint32_t>("a1a1");
+      if ((offsets & 0xF8F8F8F8) != 0 || (at[5 * i + 4] & ~2) != ' ')
+        return Step{};  // A space, or the closing quote.
+      const std::uint32_t squares = offsets | offsets >> 5;
+      return Step::between(builder_.position(), mover, static_cast<Square>(squares & 63),
+                           static_cast<Square>(squares >> 16 & 63));
+    };
+    while (at < end) {
+      at += 5 *
+            builder_.play_steps(std::min<std::size_t>((end + 1 - at) / 5, GameBuilder::kLongestRun), step_at);
+      if (at >= end) break;
+      const std::string_view word(at, std::find(at, end, ' '));
+      const MoveCache::Entry* known =
+          word.size() == 4 ? builder_.move_cache().find(load<std::uint32_t>(at)) : nullptr;
+      if (known == nullptr || !builder_.try_move(builder_.move_cache().text_of(known)))
+        builder_.add_move(word);
+      if (builder_.flaw()) return false;
+      at = word.end() + 1;
     }
     return true;
   }

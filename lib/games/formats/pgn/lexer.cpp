@@ -13,7 +13,7 @@ namespace {
 
 using Kind = PgnToken::Kind;
 
-bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+bool is_seven_bit(char c) { return static_cast<unsigned char>(c) < 0x80; }
 bool is_one_of(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 const char* skip_name(const char* at) {
@@ -23,7 +23,7 @@ const char* skip_name(const char* at) {
 
 // The size of the character at `at` if it is white space within a line, or else 0.
 std::size_t space_size(const char* at) {
-  if (is_ascii(*at)) return (*at <= ' ' && !is_line_end(*at)) || *at == ',' ? 1 : 0;
+  if (is_seven_bit(*at)) return (*at <= ' ' && !is_line_end(*at)) || *at == ',' ? 1 : 0;
   const auto [code, size] = first_character({at, 4});
   return is_wide_space(code) ? size : 0;
 }
@@ -91,9 +91,8 @@ void read_unquoted(const char* value, const char* text_end, PgnTag& tag) {
       tag.value = tag.value.substr(open.size(), tag.value.size() - open.size() - shut.size());
 }
 
-// `[Name "value"]` at the end of a line, with nothing odd about it. Otherwise `end` is null.
-PgnTag read_plain_tag(const char* bracket) {
-  PgnTag tag;
+// `[Name "value"]` at the end of a line, with nothing odd about it. False for any other.
+bool read_plain_tag(const char* bracket, PgnTag& tag) {
   const char* at = bracket + 1;
   for (std::size_t size = 8; size == 8; at += size) {
     const auto bytes = load<Bytes8>(at);
@@ -101,10 +100,28 @@ PgnTag read_plain_tag(const char* bracket) {
     size = others == 0 ? 8 : first_flagged(others);
     tag.key = extend_key(tag.key, bytes, size);
   }
-  if (at[0] != ' ' || at[1] != '"' || at == bracket + 1) return tag;
+  if (at[0] != ' ' || at[1] != '"' || at == bracket + 1) return false;
   const char* close = find_quote_escape_or_control(at + 2);
-  if (close[0] != '"' || close[1] != ']' || !is_line_end(close[2])) return tag;
-  return {tag.key, {bracket + 1, at}, {at + 2, close}, close + 2};
+  if (close[0] != '"' || close[1] != ']' || !is_line_end(close[2])) return false;
+  tag.name = {bracket + 1, at};
+  tag.value = {at + 2, close};
+  tag.end = close + 2;
+  return true;
+}
+
+[[gnu::noinline]] PgnTag read_odd_tag(const char* at, const char* text_end, std::string& storage) {
+  PgnTag tag;
+  const char* name = skip_blanks(at + 1);
+  at = std::find_if_not(name, text_end, is_tag_name_character);
+  tag.name = {name, at};
+  tag.key = tag_key(tag.name);
+  at = skip_blanks(at);
+  if (*at == '"' && !tag.name.empty()) {
+    read_quoted(at + 1, text_end, tag, storage);
+  } else {
+    read_unquoted(at, text_end, tag);
+  }
+  return tag;
 }
 
 }  // namespace
@@ -126,7 +143,7 @@ const char* PgnLexer::line_end(const char* from) const { return std::find_if(fro
 // Whether the text stops here in mid-line, at its end or because another file was joined on.
 bool PgnLexer::is_cut_at(const char* place) const { return place == end_ || starts_quoted_tag(place); }
 
-PgnToken PgnLexer::next() {
+[[gnu::noinline]] PgnToken PgnLexer::next() {
   while (at_ < end_) {
     if (const std::size_t size = space_size(at_)) {
       at_ += size;
@@ -235,29 +252,14 @@ PgnToken PgnLexer::numeral() {
 
 PgnToken PgnLexer::word() {
   PgnToken token = take(Kind::Word, word_end(at_));
-  if (!std::all_of(token.text.begin(), token.text.end(), is_ascii))
-    token.text = plain_ = plain_ascii(token.text);
+  if (!is_ascii(token.text)) token.text = plain_ = plain_ascii(token.text);
   if (token.text == "N") token.kind = Kind::Novelty;
   if (is_mark(token.text)) token.kind = Kind::Mark;
   return token;
 }
 
-PgnTag read_tag(const char* at, const char* text_end, std::string& storage) {
-  PgnTag tag = read_plain_tag(at);
-  if (tag.end != nullptr) [[likely]]
-    return tag;
-
-  const char* name = skip_blanks(at + 1);
-  at = std::find_if_not(name, text_end, is_tag_name_character);
-  tag.name = {name, at};
-  tag.key = tag_key(tag.name);
-  at = skip_blanks(at);
-  if (*at == '"' && !tag.name.empty()) {
-    read_quoted(at + 1, text_end, tag, storage);
-  } else {
-    read_unquoted(at, text_end, tag);
-  }
-  return tag;
+void read_tag(const char* at, const char* text_end, std::string& storage, PgnTag& tag) {
+  if (!read_plain_tag(at, tag)) tag = read_odd_tag(at, text_end, storage);
 }
 
 }  // namespace plypipe::inline games

@@ -80,6 +80,6 @@ struct PgnTag {
 
 // Reads the tag whose bracket is at `at`, in padded text. Forgives bare quotes and backslashes in the
 // value, and missing or curly quotes around it. A value that had escapes lives in `storage`.
-PgnTag read_tag(const char* at, const char* text_end, std::string& storage);
+void read_tag(const char* at, const char* text_end, std::string& storage, PgnTag& tag);
 
 }  // namespace plypipe::inline games

@@ -1,6 +1,6 @@
 #include "games/formats/pgn/parser.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -59,6 +59,16 @@ class PgnFormat : public Format {
       sink.end_record(parser.game_text());
     }
     return evidence;
+  }
+
+  std::size_t first_sure_boundary(std::string_view text) const override {
+    for (std::size_t at = 0; (at = text.find("\n[Event \"", at)) != std::string_view::npos;) {
+      std::string_view before = text.substr(0, ++at);
+      while (!before.empty() && is_space(before.back())) before.remove_suffix(1);
+      for (const std::string_view result : {"1-0", "0-1", "1/2-1/2", "*"})
+        if (before.ends_with(result)) return at;
+    }
+    return std::string_view::npos;
   }
 
   char restart_mark(std::string_view large_record) const override {
@@ -146,7 +156,7 @@ bool PgnParser::find_tag() {
 }
 
 bool PgnParser::is_repeated(TagKey key) {
-  const std::uint64_t bit = std::uint64_t{1} << (static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 >> 58);
+  const std::uint64_t bit = filter_bit(key);
   if ((tag_filter_ & bit) != 0 && std::find(tag_keys_.begin(), tag_keys_.end(), key) != tag_keys_.end())
     return true;
   tag_filter_ |= bit;
@@ -162,9 +172,10 @@ bool PgnParser::begins_new_header(TagKey key, std::string_view text, std::string
   return after_blank_line || (key == tag_keys_.front() && text != previous) || tag_keys_.size() > kMostTags;
 }
 
-void PgnParser::read_tags(GameBuilder* builder) {
+[[gnu::flatten]] void PgnParser::read_tags(GameBuilder* builder) {
   for (std::string_view previous; find_tag();) {
-    const PgnTag tag = read_tag(lexer_.at(), lexer_.end(), tag_storage_);
+    PgnTag tag;
+    read_tag(lexer_.at(), lexer_.end(), tag_storage_, tag);
     const std::string_view text(lexer_.at(), tag.end);
     if (is_repeated(tag.key) && begins_new_header(tag.key, text, previous)) return;
     previous = text;

@@ -45,17 +45,18 @@ bool ends_in_plain_result(std::string_view line) {
 
 // A move with the number before it and the comment after it.
 struct PlainMove {
-  const MoveText* text;  // Null if this is anything else.
+  const MoveCache::Entry* entry;  // Null if this is anything else.
   const char* comment;
   const char* end;
 };
 
-PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache& cache,
-                          bool stop_at_line_end) {
+const char* read_plain_move(const char* at, const char* text_end, const MoveCache& cache,
+                            bool stop_at_line_end, PlainMove& move) {
   if (is_digit(*at)) at = skip_move_number(at);
   const auto bytes = load<Bytes8>(at);
   const unsigned size = first_flagged(bytes_below(bytes, '!'));
-  PlainMove move{cache.find(bytes & ((Bytes8{1} << (8 * size)) - 1))};
+  move.entry = cache.find(bytes & ((Bytes8{1} << (8 * size)) - 1));
+  move.comment = nullptr;
   at += size;
   if (*at == ' ') [[likely]] {
     ++at;
@@ -71,8 +72,7 @@ PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache&
         ++at;
     }
   }
-  move.end = at;
-  return move;
+  return move.end = at;
 }
 
 }  // namespace
@@ -83,18 +83,25 @@ PlainMove read_plain_move(const char* at, const char* text_end, const MoveCache&
                                               bool stop_at_line_end) {
   const bool wants_comments = builder.wants_comments();
   if (*at == ' ') ++at;
-  for (std::array<PlainMove, 128> run;;) {
-    std::size_t count = 0;
-    for (const char* next = at; count < run.size(); next = run[count++].end) {
-      run[count] = read_plain_move(next, end, builder.move_cache(), stop_at_line_end);
-      if (run[count].text == nullptr) break;
+  const MoveCache& cache = builder.move_cache();
+  for (std::array<PlainMove, GameBuilder::kLongestRun> run;;) {
+    std::size_t count = 0, done = 0;
+    for (const char* next = at; count < run.size(); ++count) {
+      next = read_plain_move(next, end, cache, stop_at_line_end, run[count]);
+      if (run[count].entry == nullptr) break;
     }
-    for (const PlainMove& move : std::span(run.data(), count)) {
-      if (!builder.try_move(*move.text)) return at;
-      if (wants_comments && move.comment != nullptr) builder.add_comment({move.comment, move.end});
-      at = move.end;
+    while (done < count) {
+      const PlainMove* rest = &run[done];
+      done += builder.play_steps(count - done, [&](std::size_t i, Color mover) {
+        return rest[i].entry->step(builder.position(), mover);
+      });
+      if (done == count || !builder.try_move(cache.text_of(run[done].entry))) break;
+      ++done;
     }
-    if (count < run.size()) return at;
+    for (std::size_t i = 0; wants_comments && i < done; ++i)
+      if (run[i].comment != nullptr) builder.add_comment({run[i].comment, run[i].end}, done - 1 - i);
+    if (done > 0) at = run[done - 1].end;
+    if (done < run.size()) return at;
   }
 }
 

@@ -1,13 +1,16 @@
 #include "games/formats/pgn/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "base/text.hpp"
 #include "chess/notation.hpp"
 #include "games/builder.hpp"
 #include "games/values.hpp"
+#include "io/json.hpp"
 
 namespace plypipe::inline games {
 namespace {
@@ -15,23 +18,33 @@ namespace {
 // Writes each name once, since a repeated one would start a new game.
 class TagWriter {
  public:
-  explicit TagWriter(std::string& out) : out_(out) {}
+  explicit TagWriter(std::string& out) : out_(out) { written_.reserve(32); }
 
   void write(std::string_view name, std::string_view value, std::string_view if_unknown = {}) {
     if (value.empty()) value = if_unknown;
     if (value.empty()) return;
-    std::string legal = name.empty() || !is_letter(name.front()) ? "X" : "";
-    for (const char c : name) legal += is_letter(c) || is_digit(c) ? c : '_';
-    for (const TagKey key : written_)
-      if (key == tag_key(legal)) return;
-    written_.push_back(tag_key(legal));
-
-    ((out_ += '[') += legal) += " \"";
-    for (const char c : value) {
-      if (c == '"' || c == '\\') out_ += '\\';
-      out_ += static_cast<unsigned char>(c) < ' ' ? ' ' : c;
+    const auto is_legal = [](char c) { return is_letter(c) || is_digit(c); };
+    Pen pen(out_, name.size() + 2 * value.size() + 8);
+    char* const start = pen.at();
+    pen << '[';
+    pen.put_if(name.empty() || !is_letter(name.front()), 'X');
+    for (const char c : name) pen << (is_legal(c) ? c : '_');
+    const TagKey key = tag_key_of_padded({start + 1, pen.at()});
+    if (std::ranges::find(written_, key) != written_.end()) {
+      pen.at() = start;
+      return;
     }
-    out_ += "\"]\n";
+    written_.push_back(key);
+
+    pen << " \"";
+    if (needs_no_escape(value)) {
+      pen << std::exchange(value, {});
+    }
+    for (const char c : value) {
+      pen.put_if(c == '"' || c == '\\', '\\');
+      pen << (static_cast<unsigned char>(c) < ' ' ? ' ' : c);
+    }
+    pen << "\"]\n";
   }
 
  private:
@@ -64,22 +77,23 @@ void append_tags(std::string& out, const Game& game) {
   if (game.is_position) tags.write(kPositionTag, tags_with_position(game).back().value);
 }
 
-std::string comment_on(const Game& game, std::size_t ply) {
-  std::string text;
-  if (ply < game.evals.size() && game.evals[ply]) {
-    const int value = game.evals[ply]->for_white;
-    text += game.evals[ply]->is_mate() ? fmt::format("[%eval #{}] ", value)
-                                       : fmt::format("[%eval {}{}.{:02}] ", value < 0 ? "-" : "",
-                                                     std::abs(value) / 100, std::abs(value) % 100);
+void put_comment(Pen& pen, const std::optional<Eval>& eval, const std::optional<ClockTime>& clock) {
+  pen << "{ ";
+  if (eval && eval->is_mate()) (pen << "[%eval #").signed_number(eval->for_white);
+  if (eval && !eval->is_mate()) {
+    (pen << "[%eval ").put_if(eval->for_white < 0, '-');
+    pen.number(std::abs(eval->for_white) / 100);
+    (pen << '.').number(std::abs(eval->for_white) % 100, 2);
   }
-  if (ply < game.clocks.size() && game.clocks[ply]) {
-    const auto minutes = game.clocks[ply]->count() / 60'000;
-    const ClockTime rest = *game.clocks[ply] % 60'000;
-    text += fmt::format("[%clk {}:{:02}:{}", minutes / 60, minutes % 60, rest.count() < 10'000 ? "0" : "");
-    append_seconds(text, rest);
-    text += "] ";
+  if (eval) pen << "] ";
+  if (clock) {
+    const auto minutes = clock->count() / 60'000;
+    (pen << "[%clk ").number(minutes / 60);
+    (pen << ':').number(minutes % 60, 2);
+    put_seconds(pen << ':', *clock % 60'000, 2);
+    pen << "] ";
   }
-  return text.empty() ? text : "{ " + text + '}';
+  pen << '}';
 }
 
 // The words after a move that was judged, which was made in `position`.
@@ -92,31 +106,42 @@ std::vector<std::string> review_words(const Position& position, const Review& re
           fmt::format("({}{} {})", position.move_number(), position.mover() == White ? "." : "...", better)};
 }
 
-void append_moves(std::string& out, const Game& game, std::span<const Review> reviews) {
-  constexpr std::size_t kWidth = 79;
-  std::size_t line_start = out.size();
-  const auto put = [&](std::string_view text) {
-    if (out.size() > line_start) out += out.size() - line_start + 1 + text.size() > kWidth ? '\n' : ' ';
-    if (out.back() == '\n') line_start = out.size();
-    out += text;
+[[gnu::flatten]] void append_moves(std::string& out, const Game& game, std::span<const Review> reviews) {
+  constexpr std::ptrdiff_t kWidth = 79;
+  const std::size_t longest_ply =
+      18 + (game.evals.empty() ? 0 : 26) + (game.clocks.empty() ? 0 : 34) + (reviews.empty() ? 0 : 64);
+  Pen pen(out, longest_ply * (game.moves.size() + 1));
+  const char* line_start = pen.at();
+  // Each word follows a space, which becomes a line end if the word proves too long for the line.
+  const auto put = [&](const auto& write) {
+    char* const space = pen.at();
+    pen.put_if(space != line_start, ' ');
+    write();
+    if (pen.at() - line_start <= kWidth || space == line_start) return;
+    *space = '\n';
+    line_start = space + 1;
   };
 
   Position position = game.start;
   bool black_needs_number = true;
   for (std::size_t ply = 0; ply < game.moves.size(); ++ply) {
     if (position.mover() == White || black_needs_number)
-      put(std::to_string(position.move_number()) + (position.mover() == White ? "." : "..."));
-    put(to_san(position, game.moves[ply]));
+      put([&] {
+        pen.number(position.move_number());
+        position.mover() == White ? pen << '.' : pen << "...";
+      });
     std::vector<std::string> notes;
     if (!reviews.empty() && reviews[ply].judgment != Judgment::None)
       notes = review_words(position, reviews[ply]);
-    if (std::string comment = comment_on(game, ply); !comment.empty())
-      notes.insert(notes.begin() + (notes.empty() ? 0 : 2), std::move(comment));
-    for (const std::string& note : notes) put(note);
-    black_needs_number = !notes.empty();
-    position.play(game.moves[ply]);
+    put([&] { put_san_and_play(pen, position, game.moves[ply]); });
+    for (std::size_t i = 0; i < std::min<std::size_t>(notes.size(), 2); ++i) put([&] { pen << notes[i]; });
+    const auto eval = ply < game.evals.size() ? game.evals[ply] : std::nullopt;
+    const auto clock = ply < game.clocks.size() ? game.clocks[ply] : std::nullopt;
+    if (eval || clock) put([&] { put_comment(pen, eval, clock); });
+    if (notes.size() > 2) put([&] { pen << notes[2]; });
+    black_needs_number = eval || clock || !notes.empty();
   }
-  put(result_text(game.result));
+  put([&] { pen << result_text(game.result); });
 }
 
 }  // namespace
