@@ -20,12 +20,17 @@ int run(Command& command) {
   add_search_limits(command, "", settings.limits);
   command.flag("keep-evals", settings.keep_evals, "score only the moves that have no eval");
   command.flag("annotate", settings.annotate, "write PGN that marks bad moves and names better ones");
+  add_drop_rules(command, settings.drop);
+  command.number("shares", "N", settings.shares, 0, 256, "record the shares of each position's N best moves");
+  command.number("temperature", "CP", settings.temperature, 0.001, 1e6,
+                 "a move this much worse gets 1/e of the share");
   add_retries(command, settings.retries);
   add_jobs(command, settings.jobs);
   add_game_format(command, settings.format);
   add_output(command, output);
   add_game_input(command, input);
   command.parse();
+  command.require("temperature", "shares");
   if (settings.annotate && command.given("to") && settings.format != GameFormat::Pgn)
     throw UsageError("--annotate writes PGN");
   settings.engine = open_engine(command, engine);

@@ -14,7 +14,7 @@ constexpr ToolInfo kTool{
 
 // A trained model needs only a nudge.
 void apply_adapting_defaults(const Command& command, train::Options& training) {
-  for (const char* option : {"width", "layers", "shortlist", "value", "player-games"})
+  for (const char* option : {"width", "layers", "shortlist", "player-games"})
     if (command.given(option))
       throw UsageError(std::string("--") + option + " cannot go with --init, whose model has its own");
   if (!command.given("learning-rate")) training.adamw.learning_rate = 0.0005;
@@ -36,12 +36,15 @@ int run(Command& command) {
       "player", "NAME", [&fit](std::string_view name) { fit.player.emplace_back(name); },
       "learn this player's moves only; repeat it for other spellings");
   command.number("from-ply", "N", fit.from_ply, 1, 65535, "learn moves from this ply on");
+  command.number("approved", "SHARE", fit.approved, 0, 1,
+                 "in games with shares, learn only this part of the positions whose move was good");
   command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
                  "size of a move's state; a multiple of 32");
   command.number("layers", "N", fit.size.layers, 0, NetworkSize::kMostLayers, "layers that compare moves");
   command.number("shortlist", "N", fit.size.shortlist, 1, nn::SetAttention::kLargestSet,
                  "moves that they compare");
-  command.text("value", "MODEL", fit.value_model, "the value network that probes each move");
+  command.text("value", "MODEL", fit.value_model,
+               "the value network that probes each move (default: value, or that of --init)");
   command.number("player-games", "N", fit.player_games, 1, 1'000'000'000,
                  "know players by name who have so many games");
   add_train_options(command, fit.training, "games");

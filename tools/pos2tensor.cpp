@@ -51,14 +51,7 @@ int run(Command& command) {
                  "take at most N samples of a game, at random");
   command.number("shuffle", "N", sampling.shuffle, 0, 1'000'000'000, "mix the samples in a buffer of N");
   add_seed(command, sampling.seed);
-  command.number("drop-early", "N", settings.drop.early_plies, 0, 1'000'000,
-                 "drop each game's first N positions");
-  command.flag("drop-checks", settings.drop.checks, "drop positions in check");
-  command.flag("drop-captures", settings.drop.captures,
-               "drop positions whose next move captures or promotes");
-  command.flag("drop-hanging", settings.drop.hanging,
-               "drop positions where an exchange wins the mover material");
-  command.flag("drop-repeats", settings.drop.repeats, "drop positions that occurred before in their game");
+  add_drop_rules(command, settings.drop);
   command.flag("dedupe", settings.dedupe, "drop positions that were written before, from any game");
   add_output(command, settings.path);
   add_threads(command, input.threads);

@@ -21,6 +21,8 @@ int run(Command& command) {
   command.number("blend", "SHARE", fit.blend, 0, 1, "the weight of the game's result beside the label");
   command.number("hidden", "N", fit.hidden, value::Network::kHiddenStep, value::Network::kMostHidden,
                  "hidden units a side, a multiple of 32 (default: 256)");
+  command.number("architecture", "N", fit.architecture, 1, kValueKind.version,
+                 "2 adds king and output buckets, for ten million positions or more (default: 1)");
   add_train_options(command, fit.training, "positions");
   add_output(command, fit.model_path);
   command.flag("allow-truncated", fit.allow_truncated, "make do with the whole records of a cut-off stream");

@@ -111,6 +111,14 @@ void add_move_selection(Command& command, MoveSelection& selection) {
                  "leave out moves made with less time on the clock");
 }
 
+void add_drop_rules(Command& command, tensors::DropRules& rules) {
+  command.number("drop-early", "N", rules.early_plies, 0, 1'000'000, "drop each game's first N positions");
+  command.flag("drop-checks", rules.checks, "drop positions in check");
+  command.flag("drop-captures", rules.captures, "drop positions whose next move captures or promotes");
+  command.flag("drop-hanging", rules.hanging, "drop positions where an exchange wins the mover material");
+  command.flag("drop-repeats", rules.repeats, "drop positions that occurred before in their game");
+}
+
 void add_opening_names(Command& command, std::string& path) {
   const auto use_debians = [&path](auto) {
     if (path.empty()) path = OpeningNames::kUsualPath;

@@ -10,6 +10,7 @@
 #include "games/reader.hpp"
 #include "games/writer.hpp"
 #include "io/journal.hpp"
+#include "tensors/positions.hpp"
 #include "train/options.hpp"
 
 namespace plypipe::cli {
@@ -24,6 +25,7 @@ void add_shard(Command& command, Shard& shard);
 void add_part(Command& command, Shard& part);
 void add_resume(Command& command, Resume& resume);                    // And --resume-if-same.
 void add_move_selection(Command& command, MoveSelection& selection);  // --from-ply and --min-clock
+void add_drop_rules(Command& command, tensors::DropRules& rules);     // --drop-checks and its like
 // --name-openings and --openings. The path stays empty unless one of them is given.
 void add_opening_names(Command& command, std::string& path);
 void add_game_format(Command& command, GameFormat& format);  // --to

@@ -11,12 +11,12 @@ namespace plypipe::inline io {
 // What a model file says that it is. Its version then chooses the features and the shape of its network.
 struct ModelKind {
   std::string_view name;     // Such as "value".
-  int version;               // The newest: what new models have. All earlier ones are still read.
+  int version;               // The newest. All earlier ones are still read.
   std::string_view made_by;  // The tool to name to someone who brought another kind.
 };
 
 inline constexpr ModelKind kKnnKind{"knn", 1, "knnfit"};
-inline constexpr ModelKind kValueKind{"value", 1, "valuefit"};
+inline constexpr ModelKind kValueKind{"value", 2, "valuefit"};
 inline constexpr ModelKind kPolicyKind{"policy", 1, "policyfit"};
 inline constexpr ModelKind kGptKind{"gpt", 1, "gptfit"};
 inline constexpr ModelKind kCheckpointKind{"checkpoint", 1, "an interrupted trainer"};

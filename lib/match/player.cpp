@@ -11,9 +11,7 @@ namespace {
 const engine::RankedMove& draw_line(const std::vector<engine::RankedMove>& lines, double temperature,
                                     double uniform) {
   const auto weight = [&](const engine::RankedMove& line) {
-    // A slower mate is no milder mistake: drawn at every move, it need never arrive.
-    if (lines[0].score->is_mate && lines[0].score->value > 0) return line.score == lines[0].score ? 1.0 : 0.0;
-    return std::exp((line.score->rank() - lines[0].score->rank()) / temperature);
+    return odds_of(*line.score, *lines[0].score, temperature);
   };
   double total = 0;
   for (const engine::RankedMove& line : lines) total += weight(line);
@@ -26,6 +24,12 @@ const engine::RankedMove& draw_line(const std::vector<engine::RankedMove>& lines
 }
 
 }  // namespace
+
+double odds_of(engine::MoverScore score, engine::MoverScore best, double temperature) {
+  // A slower mate is no milder mistake: drawn at every move, it need never arrive.
+  if (best.is_mate && best.value > 0) return score == best ? 1 : 0;
+  return std::exp((score.rank() - best.rank()) / temperature);
+}
 
 Player::Player(const PlayerSettings& settings, std::unique_ptr<engine::Engine> engine)
     : settings_(settings), engine_(std::move(engine)) {

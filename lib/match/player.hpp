@@ -39,4 +39,7 @@ class Player {
   std::optional<int> elo_;
 };
 
+// How likely a line is beside the best: 1/e for each `temperature` centipawns that it is worse.
+double odds_of(engine::MoverScore score, engine::MoverScore best, double temperature);
+
 }  // namespace plypipe::match

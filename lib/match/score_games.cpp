@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include "base/parallel.hpp"
+#include "chess/movegen.hpp"
 #include "games/formats/pgn/writer.hpp"
+#include "games/shares.hpp"
+#include "match/player.hpp"
 #include "match/referee.hpp"
 #include "match/retry.hpp"
 
@@ -20,12 +23,80 @@ struct ScoredGame {
   std::vector<Review> reviews;
 };
 
-std::optional<Eval> eval_at(const History& game, engine::Engine& engine, const engine::Limits& limits) {
-  if (!has_legal_move(game.now)) return game.now.in_check() ? kMated : Eval{};
-  const auto score = engine.analyse(engine::request_for(game, limits)).score;
-  if (!score) return std::nullopt;
-  return score->for_white(game.now.mover());
+// A model that ranks moves by probability gives the shares itself. Scores become shares as selfplay draws
+// lines.
+MoveShares shares_in(engine::Answer answer, const ScoreSettings& settings) {
+  std::erase_if(answer.ranked, [](const engine::RankedMove& line) { return !line.share && !line.score; });
+  answer.ranked.resize(std::min(answer.ranked.size(), settings.shares));
+  MoveShares shares;
+  float total = 0;
+  for (const engine::RankedMove& line : answer.ranked) {
+    const double odds =
+        line.share ? *line.share : odds_of(*line.score, *answer.ranked[0].score, settings.temperature);
+    total += shares.emplace_back(line.move, static_cast<float>(odds)).share;
+  }
+  for (MoveShare& entry : shares) entry.share /= total;
+  return shares;
 }
+
+// Searches the positions of one game in turn.
+class GameScorer {
+ public:
+  GameScorer(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& settings)
+      : scored_(scored), game_(scored.game), engine_(engine), settings_(settings), evals_(game_.evals) {
+    evals_.resize(game_.moves.size());
+    shares_.resize(settings.shares > 0 ? game_.moves.size() : 0);
+    scored.searched = scored.unscored = 0;
+  }
+
+  std::size_t plies_done() const {
+    return request_.game.moves.size() - (request_.game.moves.empty() ? 0 : 1);
+  }
+
+  void run() {
+    tensors::PositionFilter filter(settings_.drop, game_.start);
+    visit(filter, game_.is_position ? &game_.position_eval : nullptr);
+    for (std::size_t ply = 0; ply < game_.moves.size(); ++ply) {
+      request_.game.play(game_.moves[ply]);
+      filter.reach(request_.game.now);
+      visit(filter, &evals_[ply]);
+    }
+    game_.evals = evals_;
+    if (!shares_.empty()) set_move_shares(game_, shares_);
+  }
+
+ private:
+  void visit(const tensors::PositionFilter& filter, std::optional<Eval>* eval) {
+    const Position& position = request_.game.now;
+    const std::size_t played = request_.game.moves.size();
+    const Move next = played < game_.moves.size() ? game_.moves[played] : Move{};
+    const std::size_t earlier = game_.is_position ? 2 * position.move_number() - 2 : plies_done();
+    const bool wants_eval = eval != nullptr && !(settings_.keep_evals && *eval);
+    if ((!wants_eval && played >= shares_.size()) || filter.drops(position, next, earlier)) return;
+
+    const MoveList legal = legal_moves(position);
+    if (legal.empty()) {
+      if (wants_eval) *eval = position.in_check() ? kMated : Eval{};
+      return;
+    }
+    request_.candidates.assign(legal.begin(), legal.end());
+    request_.asked = std::chrono::steady_clock::now();
+    const engine::Answer answer = engine_.analyse(request_);
+    if (played < shares_.size()) shares_[played] = shares_in(answer, settings_);
+    if (!wants_eval) return;
+    ++scored_.searched;
+    scored_.unscored += answer.score ? 0 : 1;
+    if (answer.score) *eval = answer.score->for_white(position.mover());
+  }
+
+  ScoredGame& scored_;
+  Game& game_;
+  engine::Engine& engine_;
+  const ScoreSettings& settings_;
+  engine::Request request_{.game = {game_.start}, .limits = settings_.limits};
+  std::vector<std::optional<Eval>> evals_;
+  std::vector<MoveShares> shares_;
+};
 
 std::vector<Review> review(const Game& game, engine::Engine& engine, const engine::Limits& limits) {
   std::vector<Review> reviews(game.moves.size());
@@ -51,30 +122,12 @@ void score(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& sett
   FailurePlace place(settings.retries);
   with_retries(settings.retries, scored.place, log, [&] {
     engine.new_game();
-    scored.searched = scored.unscored = 0;
-    std::vector<std::optional<Eval>> evals;
+    GameScorer scorer(scored, engine, settings);
     try {
-      History so_far{game.start};
-      if (game.is_position && !(settings.keep_evals && game.position_eval)) {
-        const auto eval = eval_at(so_far, engine, settings.limits);
-        scored.searched = 1;
-        scored.unscored = eval ? 0 : 1;
-        if (eval) game.position_eval = eval;
-      }
-      for (const Move move : game.moves) {
-        so_far.play(move);
-        const bool keep = settings.keep_evals && !game.evals.empty() && game.evals[evals.size()];
-        scored.searched += !keep && has_legal_move(so_far.now) ? 1 : 0;
-        evals.push_back(keep ? game.evals[evals.size()] : eval_at(so_far, engine, settings.limits));
-      }
-      for (std::size_t ply = 0; ply < evals.size(); ++ply) {
-        scored.unscored += evals[ply] ? 0 : 1;
-        if (!evals[ply] && !game.evals.empty()) evals[ply] = game.evals[ply];
-      }
-      game.evals = evals;
+      scorer.run();
       if (settings.annotate) scored.reviews = review(game, engine, settings.limits);
     } catch (const engine::EngineFailure& failure) {
-      if (!place.is_certain_after(evals.size())) throw;
+      if (!place.is_certain_after(scorer.plies_done())) throw;
       scored.trouble = failure.what();
       scored.engine_failed = true;
     }
@@ -84,8 +137,12 @@ void score(ScoredGame& scored, engine::Engine& engine, const ScoreSettings& sett
 }  // namespace
 
 void score_games(const InputOptions& input, const ScoreSettings& settings, Output& out, const Log& log) {
-  PerThread<engine::Engine> engines(
-      settings.jobs, [&] { return with_retries(settings.retries, "at the start", log, settings.engine); });
+  PerThread<engine::Engine> engines(settings.jobs, [&] {
+    auto engine = with_retries(settings.retries, "at the start", log, settings.engine);
+    if (settings.shares > 1 && engine->options().find("MultiPV") != nullptr)
+      engine->set_option("MultiPV", std::to_string(settings.shares));
+    return engine;
+  });
   engines[0];  // Bad settings show at once, even if no game comes.
 
   FailureStreak streak([&](std::string_view record) { out.write(record); });

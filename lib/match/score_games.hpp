@@ -4,6 +4,7 @@
 #include "games/reader.hpp"
 #include "games/writer.hpp"
 #include "io/output.hpp"
+#include "tensors/positions.hpp"
 
 namespace plypipe::match {
 
@@ -12,6 +13,9 @@ struct ScoreSettings {
   engine::Limits limits;
   bool keep_evals = false;  // Score only the moves that have none.
   bool annotate = false;    // Write PGN with a review of each move.
+  tensors::DropRules drop;  // The positions that are not searched.
+  std::size_t shares = 0;   // So many of each position's best moves get a share.
+  double temperature = 50;  // As a Player's.
   int retries = 3;
   unsigned jobs = 1;
   GameFormat format = GameFormat::Jsonl;

@@ -15,6 +15,7 @@ class ValueEngine : public engine::Engine {
                    [this](int megabytes) { search_.set_hash(megabytes); });
     options().button("Clear Hash", [this] { search_.forget(); });
     options().spin("MultiPV", lines_, {1, 256});
+    options().text("Margins", "", [this](std::string_view changes) { search_.set_margins(changes); });
   }
 
   std::string name() const override { return "plypipe"; }

@@ -18,8 +18,8 @@ const auto kLogarithms = [] {
   return scaled;
 }();
 
-int usual_reduction(int depth, int number) {
-  return 800 + kLogarithms[std::min(depth, 63)] * kLogarithms[std::min(number, 63)];
+int usual_reduction(const Margins& margins, int depth, int number) {
+  return margins.reduction + kLogarithms[std::min(depth, 63)] * kLogarithms[std::min(number, 63)];
 }
 
 // With only pawns, having to move is often a burden, and a pass proves nothing.
@@ -33,9 +33,40 @@ MoverValue SearchTree::score_without_moves(const Node& node) {
   if (node.principal() || node.excluded || frame(node.ply).in_check || is_mate(node.beta)) return kNoScore;
   // Reverse futility: so far ahead that a few plies will not change it.
   const MoverValue lead = node.estimate - node.beta;
-  if (node.depth <= 8 && !is_mate(node.estimate) && lead >= 80 * (node.depth - int{node.improving}) + 10)
+  if (node.depth <= 8 && !is_mate(node.estimate) &&
+      lead >= margins_.reverse_futility * (node.depth - int{node.improving}) + 10)
     return node.beta + lead / 2;
-  return null_move_score(node);
+  // Razoring: so far behind that only a capture can help.
+  if (margins_.razoring > 0 && node.depth <= 4 && node.estimate + margins_.razoring * node.depth < node.alpha)
+    if (const MoverValue score = quiesce(node.ply, node.alpha, node.beta); score <= node.alpha) return score;
+  const MoverValue score = null_move_score(node);
+  return score != kNoScore ? score : probcut_score(node);
+}
+
+// If a capture beats beta by far in a shallow search, it will beat it in a full one.
+MoverValue SearchTree::probcut_score(const Node& node) {
+  const MoverValue bar = node.beta + margins_.probcut;
+  if (margins_.probcut == 0 || node.depth < 5 ||
+      (node.known.depth >= node.depth - 3 && node.known.score < bar))
+    return kNoScore;
+  const Frame& here = frame(node.ply);
+  const QuietContext context = quiet_context(node.ply, 0);
+  MovePicker picker(here.position, history_, context, Move{}, Move{});
+  picker.skip_quiet_moves();
+  while (const Move move = picker.next()) {
+    if (!exchange_reaches(here.position, move, std::max((bar - here.eval) / 2, 0)) ||
+        !here.position.keeps_king_safe(move))
+      continue;
+    play(node.ply, move);
+    MoverValue score = -quiesce(node.ply + 1, -bar, 1 - bar);
+    if (score >= bar) score = -search(node.ply + 1, node.depth - 4, -bar, 1 - bar, Expect::All);
+    if (stopped_) return kDraw;
+    if (score < bar) continue;
+    table_.store(here.key, node.ply,
+                 {move, score, node.raw_eval, node.depth - 3, Lower, node.known.was_principal});
+    return score;
+  }
+  return kNoScore;
 }
 
 // If even a pass keeps the score above beta, some move will.
@@ -59,15 +90,18 @@ SearchTree::Verdict SearchTree::judge(const Node& node, const Candidate& candida
     return exchange_reaches(position, candidate.move, -margin) ? Verdict::Search : Verdict::Skip;
   };
   if (candidate.noisy || checks_directly(position, candidate.move))
-    return unless_it_loses(120 * node.depth + (candidate.noisy ? candidate.history / 64 : 0));
+    return unless_it_loses(margins_.capture_loss * node.depth +
+                           (candidate.noisy ? candidate.history / 64 : 0));
 
   // Late-move pruning.
   if (candidate.number > (4 + node.depth * node.depth) / (node.improving ? 1 : 2))
     return Verdict::SkipAllQuiet;
   const int depth = std::max(
-      node.depth - (usual_reduction(node.depth, candidate.number) - candidate.history / 12) / kWholePly, 0);
+      node.depth -
+          (usual_reduction(margins_, node.depth, candidate.number) - candidate.history / 12) / kWholePly,
+      0);
   // Futility: so far behind that a quiet move will not catch up.
-  if (!here.in_check && depth <= 8 && here.eval + 120 + 100 * depth <= node.alpha)
+  if (!here.in_check && depth <= 8 && here.eval + 120 + margins_.futility * depth <= node.alpha)
     return Verdict::SkipAllQuiet;
   if (node.depth <= 4 && candidate.history < -5000 * node.depth) return Verdict::Skip;
   return unless_it_loses(25 * depth * depth);
@@ -92,7 +126,7 @@ SearchTree::Extension SearchTree::singular_extension(const Node& node) {
 
 // Late-move reduction, in plies, of a move that has been played.
 int SearchTree::reduction(const Node& node, const Candidate& candidate) {
-  int amount = usual_reduction(node.depth, candidate.number) - candidate.history / 12;
+  int amount = usual_reduction(margins_, node.depth, candidate.number) - candidate.history / 12;
   if (candidate.noisy) amount -= kWholePly;
   if (node.known.was_principal) amount -= kWholePly;
   if (node.expect == Expect::Cut) amount += 3 * kWholePly / 2;

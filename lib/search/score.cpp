@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "chess/attacks.hpp"
 #include "chess/exchange.hpp"
 
 namespace plypipe::search {
@@ -57,6 +58,30 @@ bool lead_is_too_small(const Position& position, Color leader) {
   return own <= kPieceValues[Queen] && own - piece_material(position, ~leader) <= kPieceValues[Bishop];
 }
 
+bool has_only(const Position& position, Color color, PieceType type) {
+  return position.pieces(color) == (position.pieces(color, King) | position.pieces(color, type)) &&
+         std::has_single_bit(position.pieces(color, type));
+}
+
+// It stays below kSureWin, so that taking the rook is progress.
+MoverValue queen_against_rook(const Position& position, Color strong) {
+  const Square hunted = position.king(~strong);
+  return kSureWin / 2 + 40 * cornering(position, hunted) - 20 * steps_between(position.king(strong), hunted);
+}
+
+bool king_holds_the_corner(const Position& position, Color leader) {
+  const Bitboard pawns = position.pieces(leader, Pawn), bishops = position.pieces(leader, Bishop);
+  if (pawns == 0 || position.pieces(leader) != (pawns | bishops | position.pieces(leader, King)))
+    return false;
+  for (const int file : {0, 7}) {
+    if ((pawns & ~file_squares(file)) != 0) continue;
+    const Square corner = square_at(file, back_rank(~leader));
+    return (bishops & (has(kDarkSquares, corner) ? kDarkSquares : ~kDarkSquares)) == 0 &&
+           has(king_attacks(corner) | bit(corner), position.king(~leader));
+  }
+  return false;
+}
+
 }  // namespace
 
 MoverValue with_endgame_rules(const Position& position, MoverValue network_value) {
@@ -65,6 +90,15 @@ MoverValue with_endgame_rules(const Position& position, MoverValue network_value
   if (is_bare_king(position, us) && forces_mate(position, ~us)) return -against_bare_king(position, ~us);
   const MoverValue value = std::clamp(network_value, -kMostNetworkValue, kMostNetworkValue);
   return lead_is_too_small(position, value > 0 ? us : ~us) ? value / 8 : value;
+}
+
+MoverValue with_known_endings(const Position& position, MoverValue value) {
+  const Color us = position.mover();
+  if (std::popcount(position.occupied()) == 4)
+    for (const Color strong : {us, ~us})
+      if (has_only(position, strong, Queen) && has_only(position, ~strong, Rook))
+        return (strong == us ? 1 : -1) * queen_against_rook(position, strong);
+  return king_holds_the_corner(position, value > 0 ? us : ~us) ? value / 32 : value;
 }
 
 }  // namespace plypipe::search

@@ -32,4 +32,8 @@ constexpr int moves_to_mate(MoverValue score) {
 // gains a slope towards mate against a bare king, and loses a lead that cannot be turned into mate.
 MoverValue with_endgame_rules(const Position& position, MoverValue network_value);
 
+// Then: queen against rook gains a slope towards the edge, and rook's pawns that cannot drive the king from
+// the corner lose their lead.
+MoverValue with_known_endings(const Position& position, MoverValue value);
+
 }  // namespace plypipe::search

@@ -171,13 +171,18 @@ Search::~Search() = default;
 
 void Search::set_threads(int threads) {
   const auto wanted = static_cast<std::size_t>(threads);
-  while (trees_.size() < wanted) trees_.push_back(std::make_unique<SearchTree>(network_, table_));
+  while (trees_.size() < wanted) trees_.push_back(std::make_unique<SearchTree>(network_, table_, margins_));
   trees_.resize(wanted);
+}
+
+void Search::set_margins(std::string_view changes) {
+  margins_ = changed_margins(margins_for(network_.architecture), changes);
+  forget();
 }
 
 void Search::forget() {
   table_.clear();
-  for (auto& tree : trees_) tree = std::make_unique<SearchTree>(network_, table_);
+  for (auto& tree : trees_) tree = std::make_unique<SearchTree>(network_, table_, margins_);
 }
 
 std::vector<engine::SearchInfo> Search::search(const engine::Request& request, int lines,

@@ -31,8 +31,6 @@ class Deepening {
   int depth_ = 0;
 };
 
-class SearchTree;
-
 // Alpha-beta search on a value network. On one thread and without a time limit it repeats itself exactly.
 class Search {
  public:
@@ -46,7 +44,8 @@ class Search {
   void set_hash(int megabytes) { table_.resize(megabytes); }
   // The threads search the same position and help each other only through the table.
   void set_threads(int threads);
-  void forget();  // Everything that earlier searches have taught.
+  void set_margins(std::string_view changes);  // To those of the network. Throws Error.
+  void forget();                               // Everything that earlier searches have taught.
 
   // The best `lines` moves, or all candidates if they are fewer, best first. They are reported as well,
   // after each iteration and at the end.
@@ -55,6 +54,7 @@ class Search {
 
  private:
   const value::QuantisedNetwork& network_;
+  Margins margins_ = margins_for(network_.architecture);
   TranspositionTable table_{kDefaultHashMegabytes};
   std::vector<std::unique_ptr<SearchTree>> trees_;  // One a thread.
 };

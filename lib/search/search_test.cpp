@@ -111,7 +111,7 @@ TEST_CASE("a lead that cannot mate counts for little, and a bare king is worse o
 // and the difference of their squares is linear in the lead.
 value::Network material_network() {
   value::Network network(value::Network::kHiddenStep);
-  const value::Perspective view(White, square_at(0, 0));
+  const value::Perspective view(network.architecture, White, square_at(0, 0));
   for (const PieceType type : {Pawn, Knight, Bishop, Rook, Queen})
     for (const Square square : Squares(~Bitboard{0}))
       for (const Color color : {White, Black})

@@ -23,8 +23,9 @@ bool is_worth_trying(const Position& position, Move move, MoverValue shortfall, 
 
 }  // namespace
 
-SearchTree::SearchTree(const value::QuantisedNetwork& network, TranspositionTable& table)
-    : table_(table), network_(network, kMostPlies + 1) {
+SearchTree::SearchTree(const value::QuantisedNetwork& network, TranspositionTable& table,
+                       const Margins& margins)
+    : margins_(margins), table_(table), network_(network, kMostPlies + 1) {
   for (Frame& each : frames_) each.continuation = history_.after(each.position, Move{});
 }
 
@@ -62,6 +63,7 @@ void SearchTree::play(int ply, Move move) {
   to.correction.prefetch();
 
   from.played = move;
+  from.reduced_by = 0;
   from.continuation = history_.after(from.position, move);
   to.in_check = to.position.in_check();
   to.reversible_plies = move && to.position.halfmove_clock() > 0 ? from.reversible_plies + 1 : 0;
@@ -92,7 +94,8 @@ bool SearchTree::is_draw(int ply) {
 
 MoverValue SearchTree::raw_eval(int ply, const TTEntry& known) {
   if (known.eval != kNoScore) return known.eval;
-  return with_endgame_rules(frame(ply).position, network_.centipawns_for_mover(ply));
+  const MoverValue value = with_endgame_rules(frame(ply).position, network_.centipawns_for_mover(ply));
+  return margins_.endings != 0 ? with_known_endings(frame(ply).position, value) : value;
 }
 
 // A lead fades as the fifty-move draw comes near, which makes the leader look for progress.

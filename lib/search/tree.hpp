@@ -9,6 +9,7 @@
 
 #include "engine/engine.hpp"
 #include "search/history.hpp"
+#include "search/margins.hpp"
 #include "search/transposition.hpp"
 #include "value/quantised.hpp"
 
@@ -23,11 +24,11 @@ struct RootMove {
   std::vector<Move> line{move};
 };
 
-// One thread's alpha-beta search. The line being searched and its evaluation are in search_tree.cpp, the
-// search proper in alpha_beta.cpp, its shortcuts in pruning.cpp, and the leaves in quiescence.cpp.
+// One thread's alpha-beta search. The line being searched, its evaluation and the leaves are in tree.cpp, the
+// search proper in alpha_beta.cpp, and its shortcuts in pruning.cpp.
 class SearchTree {
  public:
-  SearchTree(const value::QuantisedNetwork& network, TranspositionTable& table);
+  SearchTree(const value::QuantisedNetwork& network, TranspositionTable& table, const Margins& margins);
 
   // `must_stop` is asked every so many nodes, and at `node_limit`.
   void set_root(const History& game, std::uint64_t node_limit, std::function<bool()> must_stop);
@@ -51,6 +52,8 @@ class SearchTree {
     Move killer{};               // The quiet move that last refuted a sibling.
     Continuation* continuation = nullptr;
     CorrectionHistory::Entry correction{};
+    QuietContext context;
+    int reduced_by = 0;  // Of the search of `played` that is under way.
     int double_extensions = 0;
     int line_length = 0;
     std::array<Move, kMostPlies> line;  // The best play from here, in principal nodes.
@@ -70,6 +73,7 @@ class SearchTree {
     MoverValue estimate = kNoScore;  // The eval, or the table's score where that says more.
     bool improving = false;          // The eval is above that of our last turn.
     QuietContext context;
+    MoverValue best = -kInfinite;
 
     bool principal() const { return expect == Expect::Principal; }
   };
@@ -81,7 +85,7 @@ class SearchTree {
     int history;
   };
 
-  // search_tree.cpp
+  // tree.cpp
   Frame& frame(int ply) { return frames_[ply + kFramesBeforeRoot]; }
   void play(int ply, Move move);
   bool is_draw(int ply);
@@ -89,6 +93,7 @@ class SearchTree {
   MoverValue corrected(int ply, MoverValue raw);
   QuietContext quiet_context(int ply, Bitboard threatened);
   void extend_line(int ply, Move move);
+  MoverValue quiesce(int ply, MoverValue alpha, MoverValue beta);
 
   // alpha_beta.cpp
   MoverValue search(int ply, int depth, MoverValue alpha, MoverValue beta, Expect expect,
@@ -97,6 +102,7 @@ class SearchTree {
   MoverValue search_moves(Node& node);
   MoverValue search_move(const Node& node, const Candidate& candidate, int depth);
   void reward(const Node& node, Move best, std::span<const Move> failed);
+  void reward_last_move(int ply, int bonus);
   void record(const Node& node, Move best_move, MoverValue best);
 
   // pruning.cpp. Those that return a score give kNoScore when the search has to go on.
@@ -107,15 +113,14 @@ class SearchTree {
   };
   MoverValue score_without_moves(const Node& node);
   MoverValue null_move_score(const Node& node);
+  MoverValue probcut_score(const Node& node);
   Verdict judge(const Node& node, const Candidate& candidate);
   Extension singular_extension(const Node& node);
   int reduction(const Node& node, const Candidate& candidate);
 
-  // quiescence.cpp
-  MoverValue quiesce(int ply, MoverValue alpha, MoverValue beta);
-
   static constexpr int kFramesBeforeRoot = 4;  // Empty ones, so that looking back needs no test.
 
+  const Margins margins_;
   TranspositionTable& table_;
   value::IncrementalNetwork network_;
   MoveHistory history_;

@@ -33,17 +33,17 @@ void forward(const ValueArrays<const float>& weights, Tiles tiles, ExampleSpan e
   const std::size_t hidden = weights.hidden_bias.size();
   std::fill_n(outputs, examples.size(), 0.0F);
   for (std::size_t first = tiles.first; first < tiles.end; first += kTileUnits) {
-    const float* const tile = &weights.hidden_weights[first * kFeatureCount];
+    const float* const tile = &weights.hidden_weights[first * tiles.architecture.features()];
     const float* const bias = &weights.hidden_bias[first];
-    const float* const our_weights = &weights.output_weights[first];
-    const float* const their_weights = our_weights + hidden;
     for (std::size_t i = 0; i < examples.size(); ++i, active += 2 * kTileUnits) {
+      const float* const our_weights = &weights.output_weights[2 * hidden * examples[i].bucket + first];
+      const float* const their_weights = our_weights + hidden;
       Vector ours[kVectors], theirs[kVectors];
       for (std::size_t v = 0; v < kVectors; ++v) ours[v] = theirs[v] = read(bias + v * kLanes);
       for (const SparseBatch::Piece piece : examples[i].pieces)
         for (std::size_t v = 0; v < kVectors; ++v) {
-          ours[v] = hn::Add(ours[v], read(tile + piece.for_mover + v * kLanes));
-          theirs[v] = hn::Add(theirs[v], read(tile + piece.for_other + v * kLanes));
+          ours[v] = hn::Add(ours[v], read(tile + piece.for_mover * kTileUnits + v * kLanes));
+          theirs[v] = hn::Add(theirs[v], read(tile + piece.for_other * kTileUnits + v * kLanes));
         }
       Vector output = hn::Zero(d);
       for (std::size_t v = 0, at = 0; v < kVectors; ++v, at += kLanes) {
@@ -72,13 +72,14 @@ void backward(const ValueArrays<const float>& weights, Tiles tiles, ExampleSpan 
   const Tag d;
   const std::size_t hidden = weights.hidden_bias.size();
   for (std::size_t first = tiles.first; first < tiles.end; first += kTileUnits) {
-    float* const tile = &gradient.hidden_weights[first * kFeatureCount];
-    const float* const our_weights = &weights.output_weights[first];
-    const float* const their_weights = our_weights + hidden;
+    float* const tile = &gradient.hidden_weights[first * tiles.architecture.features()];
     Vector by_bias[kVectors], by_our_weights[kVectors], by_their_weights[kVectors];
     for (std::size_t v = 0; v < kVectors; ++v)
       by_bias[v] = by_our_weights[v] = by_their_weights[v] = hn::Zero(d);
     for (std::size_t i = 0; i < examples.size(); ++i, active += 2 * kTileUnits) {
+      const std::size_t our_row = 2 * hidden * examples[i].bucket + first;
+      const float* const our_weights = &weights.output_weights[our_row];
+      const float* const their_weights = our_weights + hidden;
       const Vector slope = hn::Set(d, slopes[i]);
       Vector ours[kVectors], theirs[kVectors];
       for (std::size_t v = 0, at = 0; v < kVectors; ++v, at += kLanes) {
@@ -88,15 +89,19 @@ void backward(const ValueArrays<const float>& weights, Tiles tiles, ExampleSpan 
         by_bias[v] = hn::Add(by_bias[v], hn::Add(ours[v], theirs[v]));
       }
       for (const SparseBatch::Piece piece : examples[i].pieces) {
-        for (std::size_t v = 0; v < kVectors; ++v) add_to(tile + piece.for_mover + v * kLanes, ours[v]);
-        for (std::size_t v = 0; v < kVectors; ++v) add_to(tile + piece.for_other + v * kLanes, theirs[v]);
+        for (std::size_t v = 0; v < kVectors; ++v)
+          add_to(tile + piece.for_mover * kTileUnits + v * kLanes, ours[v]);
+        for (std::size_t v = 0; v < kVectors; ++v)
+          add_to(tile + piece.for_other * kTileUnits + v * kLanes, theirs[v]);
+      }
+      if (i + 1 < examples.size() && examples[i + 1].bucket == examples[i].bucket) continue;
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        add_to(&gradient.output_weights[our_row + v * kLanes], by_our_weights[v]);
+        add_to(&gradient.output_weights[our_row + hidden + v * kLanes], by_their_weights[v]);
+        by_our_weights[v] = by_their_weights[v] = hn::Zero(d);
       }
     }
-    for (std::size_t v = 0, unit = first; v < kVectors; ++v, unit += kLanes) {
-      add_to(&gradient.hidden_bias[unit], by_bias[v]);
-      add_to(&gradient.output_weights[unit], by_our_weights[v]);
-      add_to(&gradient.output_weights[hidden + unit], by_their_weights[v]);
-    }
+    for (std::size_t v = 0; v < kVectors; ++v) add_to(&gradient.hidden_bias[first + v * kLanes], by_bias[v]);
   }
 }
 

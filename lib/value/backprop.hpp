@@ -10,6 +10,7 @@ namespace plypipe::value {
 // Training takes a tile of this many hidden units through many examples before the next. A tile's weights
 // stay in the cache where whole rows would not, and its sums stay in registers.
 struct Tiles {
+  Architecture architecture;
   std::size_t units;       // Of each: 16, 32 or 64.
   std::size_t first, end;  // The hidden units of those that one thread has.
 };
@@ -17,8 +18,8 @@ struct Tiles {
 // A Network's numbers, or their gradients, wherever a trainer keeps them.
 template <class Float>
 struct ValueArrays {
-  std::span<Float> hidden_weights;  // [tiles, kFeatureCount, units of a tile]
-  std::span<Float> hidden_bias, output_weights, output_bias;
+  std::span<Float> hidden_weights;  // [tiles, features, units of a tile]
+  std::span<Float> hidden_bias, output_weights;
 };
 
 using ExampleSpan = std::span<const SparseBatch::Example>;

@@ -49,9 +49,7 @@ tensors::Label learned_label(const Network& network) {
   return *label;
 }
 
-static_assert(kFeatureCount * 64 <= 1 << 16, "a Piece holds a feature times the stride in 16 bits");
-
-SparseBatch::SparseBatch(std::span<const tensors::TensorRecord> records, unsigned stride)
+SparseBatch::SparseBatch(std::span<const tensors::TensorRecord> records, const Architecture& architecture)
     : examples_(records.size()) {
   // A counting sort. For each number of pieces: where its next example goes, and where that one's pieces go.
   std::array<std::size_t, 65> next_example{}, next_piece{};
@@ -69,14 +67,17 @@ SparseBatch::SparseBatch(std::span<const tensors::TensorRecord> records, unsigne
     const Color mover = record.mover();
     const std::size_t size = std::popcount(record.occupied());
     Piece* piece = &pieces_[std::exchange(next_piece[size], next_piece[size] + size)];
-    examples_[next_example[size]++] = {{piece, size}, mover == White ? record.label : 1 - record.label};
+    examples_[next_example[size]++] = {{piece, size},
+                                       mover == White ? record.label : 1 - record.label,
+                                       static_cast<std::uint32_t>(architecture.output_bucket(size))};
 
-    const Perspective ours(mover, record.king(mover)), theirs(~mover, record.king(~mover));
+    const Perspective ours(architecture, mover, record.king(mover)),
+        theirs(architecture, ~mover, record.king(~mover));
     for (const Square square : Squares(record.occupied())) {
       const Color color = record.color_on(square);
       const PieceType type = record.type_on(square);
-      *piece++ = {static_cast<std::uint16_t>(ours.feature(color, type, square) * stride),
-                  static_cast<std::uint16_t>(theirs.feature(color, type, square) * stride)};
+      *piece++ = {static_cast<std::uint16_t>(ours.feature(color, type, square)),
+                  static_cast<std::uint16_t>(theirs.feature(color, type, square))};
     }
   }
 }

@@ -33,15 +33,16 @@ tensors::Label learned_label(const Network& network);
 class SparseBatch {
  public:
   struct Piece {
-    std::uint16_t for_mover, for_other;  // Its feature as each side sees it, times the batch's stride.
+    std::uint16_t for_mover, for_other;  // Its feature as each side sees it.
   };
   struct Example {
     std::span<const Piece> pieces;
     float score_for_mover;
+    std::uint32_t bucket;  // Of the output.
   };
 
-  // Each record's label is White's expected score. The stride is at most 64.
-  SparseBatch(std::span<const tensors::TensorRecord> records, unsigned stride);
+  // Each record's label is White's expected score.
+  SparseBatch(std::span<const tensors::TensorRecord> records, const Architecture& architecture);
   SparseBatch(const SparseBatch&) = delete;
   SparseBatch& operator=(const SparseBatch&) = delete;
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -24,15 +25,26 @@ std::vector<float> weights_within(const Safetensors& file, std::string_view name
 Network::Network(std::size_t hidden_units, Architecture chosen)
     : architecture(chosen),
       hidden(hidden_units),
-      hidden_weights(chosen.features * hidden),
+      hidden_weights(chosen.features() * hidden),
       hidden_bias(hidden),
-      output_weights(2 * hidden) {}
+      output_weights(2 * hidden * chosen.output_buckets),
+      output_bias(chosen.output_buckets) {}
+
+Network with_architecture(const Network& network, const Architecture& architecture) {
+  Network wider(network.hidden, architecture);
+  for (const auto array :
+       {&Network::hidden_weights, &Network::hidden_bias, &Network::output_weights, &Network::output_bias})
+    for (std::size_t i = 0; i < (wider.*array).size(); ++i)
+      (wider.*array)[i] = (network.*array)[i % (network.*array).size()];
+  return wider;
+}
 
 float logit_for_mover(const Network& network, const Position& position) {
-  float output = network.output_bias;
-  const float* weight = network.output_weights.data();
+  const std::size_t bucket = network.architecture.output_bucket(std::popcount(position.occupied()));
+  float output = network.output_bias[bucket];
+  const float* weight = &network.output_weights[2 * network.hidden * bucket];
   for (const Color side : {position.mover(), ~position.mover()}) {
-    const Perspective view(side, position.king(side));
+    const Perspective view(network.architecture, side, position.king(side));
     std::vector<float> sums = network.hidden_bias;
     for (const Square square : Squares(position.occupied())) {
       const auto row = network.row(view.feature(position.color_on(square), position.type_on(square), square));
@@ -54,10 +66,11 @@ Network read_value_tensors(const Safetensors& file, const std::string& prefix, i
   constexpr float kLimit = Network::kWeightLimit;
   Network network(hidden, kArchitectures[version - 1]);
   network.hidden_weights =
-      weights_within(file, prefix + "hidden.weight", {network.architecture.features, hidden}, kLimit);
+      weights_within(file, prefix + "hidden.weight", {network.architecture.features(), hidden}, kLimit);
   network.hidden_bias = weights_within(file, prefix + "hidden.bias", {hidden}, kLimit);
-  network.output_weights = weights_within(file, prefix + "output.weight", {2, hidden}, kLimit);
-  network.output_bias = weights_within(file, prefix + "output.bias", {1}, Network::kOutputBiasLimit)[0];
+  const std::size_t buckets = network.architecture.output_buckets;
+  network.output_weights = weights_within(file, prefix + "output.weight", {2 * buckets, hidden}, kLimit);
+  network.output_bias = weights_within(file, prefix + "output.bias", {buckets}, Network::kOutputBiasLimit);
   return network;
 }
 
@@ -70,10 +83,12 @@ Network read_value_network(const Safetensors& file) {
 Network load_value_network(const std::string& path) { return read_value_network(Safetensors::open(path)); }
 
 void add_value_tensors(const Network& network, const std::string& prefix, SafetensorsWriter& file) {
-  file.add(prefix + "hidden.weight", {network.architecture.features, network.hidden}, network.hidden_weights);
+  file.add(prefix + "hidden.weight", {network.architecture.features(), network.hidden},
+           network.hidden_weights);
   file.add(prefix + "hidden.bias", {network.hidden}, network.hidden_bias);
-  file.add(prefix + "output.weight", {2, network.hidden}, network.output_weights);
-  file.add(prefix + "output.bias", {1}, std::span(&network.output_bias, 1));
+  file.add(prefix + "output.weight", {2 * network.output_bias.size(), network.hidden},
+           network.output_weights);
+  file.add(prefix + "output.bias", {network.output_bias.size()}, network.output_bias);
 }
 
 void save_value_network(const Network& network, const std::string& path) {

@@ -1,9 +1,9 @@
 #include "value/quantised.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "value/network.hpp"
 #include "value/quantised_kernels.hpp"
 
 namespace plypipe::value {
@@ -49,11 +49,13 @@ Bitboard changed_squares(const Position& a, const Position& b) {
 }  // namespace
 
 QuantisedNetwork::QuantisedNetwork(const Network& network)
-    : hidden_weights(rounded(network.hidden_weights, network.hidden, kActivationOne)),
+    : architecture(network.architecture),
+      hidden_weights(rounded(network.hidden_weights, network.hidden, kActivationOne)),
       hidden_bias(rounded(network.hidden_bias, network.hidden, kActivationOne)),
       output_weights(rounded(network.output_weights, network.hidden, output_scale(network))),
       output_per_logit(std::int64_t{kActivationOne} * kActivationOne * output_scale(network)) {
-  output_bias = std::llround(network.output_bias * static_cast<double>(output_per_logit));
+  for (const float bias : network.output_bias)
+    output_bias.push_back(std::llround(bias * static_cast<double>(output_per_logit)));
 }
 
 IncrementalNetwork::IncrementalNetwork(const QuantisedNetwork& network, int plies)
@@ -65,8 +67,8 @@ const std::int16_t* IncrementalNetwork::sums(int ply, Color side) {
   line_[ply].summed[side] = true;
 
   const Position& now = *line_[ply].position;
-  const Perspective view(side, now.king(side));
-  if (ply == 0 || view != Perspective(side, line_[ply - 1].position->king(side))) {
+  const Perspective view(network_.architecture, side, now.king(side));
+  if (ply == 0 || view != Perspective(network_.architecture, side, line_[ply - 1].position->king(side))) {
     const PieceRows all(network_, view, now, now.occupied());
     sum_rows(network_.hidden_bias[0], all.rows(), {}, sums_.width(), out);
     return out;
@@ -83,9 +85,11 @@ const std::int16_t* IncrementalNetwork::sums(int ply, Color side) {
 int IncrementalNetwork::centipawns_for_mover(int ply) {
   const Color mover = line_[ply].position->mover();
   const std::int16_t *ours = sums(ply, mover), *theirs = sums(ply, ~mover);
-  const std::int64_t output = network_.output_bias +
-                              dot_activated(ours, network_.output_weights[0], sums_.width()) +
-                              dot_activated(theirs, network_.output_weights[1], sums_.width());
+  const std::size_t bucket =
+      network_.architecture.output_bucket(std::popcount(line_[ply].position->occupied()));
+  const std::int64_t output = network_.output_bias[bucket] +
+                              dot_activated(ours, network_.output_weights[2 * bucket], sums_.width()) +
+                              dot_activated(theirs, network_.output_weights[2 * bucket + 1], sums_.width());
   return static_cast<int>(output * static_cast<int>(Network::kCentipawnsPerLogit) /
                           network_.output_per_logit);
 }

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "chess/position.hpp"
+#include "value/network.hpp"
 
 namespace plypipe::value {
-
-struct Network;
 
 // Rows of int16 that each start on a cache line.
 class IntegerRows {
@@ -37,8 +36,9 @@ class IntegerRows {
 struct QuantisedNetwork {
   explicit QuantisedNetwork(const Network& network);
 
+  Architecture architecture;
   IntegerRows hidden_weights, hidden_bias, output_weights;
-  std::int64_t output_bias = 0;
+  std::vector<std::int64_t> output_bias;
   std::int64_t output_per_logit = 0;
 };
 

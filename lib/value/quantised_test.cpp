@@ -17,12 +17,12 @@ namespace {
 
 constexpr int kPlies = 120;
 
-Network noisy_network(std::size_t hidden) {
-  Network network(hidden);
+Network noisy_network(std::size_t hidden, const Architecture& architecture) {
+  Network network(hidden, architecture);
   Random random(Seed{hidden});
   for (auto* weights : {&network.hidden_weights, &network.hidden_bias, &network.output_weights})
     for (float& weight : *weights) weight = static_cast<float>(0.3 * random.uniform() - 0.15);
-  network.output_bias = 0.25F;
+  for (float& bias : network.output_bias) bias = static_cast<float>(random.uniform() / 2);
   return network;
 }
 
@@ -50,7 +50,10 @@ std::vector<Position> eventful_game(const Position& start, Random& random) {
 }
 
 TEST_CASE("integer inference agrees with the float network, and move by move with itself") {
-  const Network floats = noisy_network(96);
+  int version = 0;
+  SUBCASE("without buckets") { version = 1; }
+  SUBCASE("with them") { version = 2; }
+  const Network floats = noisy_network(96, kArchitectures[version - 1]);
   const QuantisedNetwork integers(floats);
   IncrementalNetwork incremental(integers, kPlies);
   Random random(Seed{1});

@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
@@ -16,13 +17,20 @@
 namespace plypipe::policy {
 namespace {
 
-// A record is two of these, the start's FEN unless it is the standard one, a line feed, and the moves.
+// A record is two of these, the start's FEN unless it is the standard one, a line feed, and the moves. With
+// shares, a tab takes the line feed's place, and each move is followed by its position's PackedShares.
 struct PackedSide {
   std::uint64_t name;
   std::int16_t rating, year;  // 0 if unknown.
   std::uint16_t speed, learned;
 };
 static_assert(std::has_unique_object_representations_v<PackedSide>, "padding would change the data's hash");
+
+struct PackedShare {
+  Move move;  // No move ends the list.
+  std::uint16_t share;
+};
+constexpr float kWholeShare = 65535;
 
 std::int16_t packed(std::optional<int> value, Range range) {
   return static_cast<std::int16_t>(value ? std::clamp(*value, range.least, range.most) : 0);
@@ -99,6 +107,14 @@ void hold_out_latest(std::vector<DatedExample>& examples, double test_share, tra
     if (!held_plays.contains(example.play)) data.train().add(example.record);
 }
 
+Example example_of(const Game& game, std::uint64_t number) {
+  try {
+    return Example::of(game);
+  } catch (const Error& error) {
+    throw Error("game " + std::to_string(number), error.what());
+  }
+}
+
 [[noreturn]] void throw_no_games(const std::string& name, const NameCounts& similar, const NameCounts& all) {
   std::vector<std::string> names = similar.commonest(1, 5);
   std::string cause = "no game has a player " + excerpt(name);
@@ -116,7 +132,7 @@ Example Example::of(const Game& game) {
   const auto side = [&game](Color color) {
     return Side{.conditions = conditions_of(game, color), .name = name_key(game.player(color))};
   };
-  return {game.start, game.moves, {side(White), side(Black)}};
+  return {game.start, game.moves, {side(White), side(Black)}, move_shares_of(game)};
 }
 
 std::string Example::encode() const {
@@ -125,8 +141,15 @@ std::string Example::encode() const {
     record += bytes_of(PackedSide{name, packed(conditions.rating, kRatings), packed(conditions.year, kYears),
                                   static_cast<std::uint16_t>(conditions.speed), learned});
   if (!start.is_standard_start()) record += to_fen(start);
-  record += '\n';
-  return record.append(bytes_of_all(std::span(moves)));
+  record += shares.empty() ? '\n' : '\t';
+  if (shares.empty()) return record.append(bytes_of_all(std::span(moves)));
+  for (std::size_t ply = 0; ply < moves.size(); ++ply) {
+    record += bytes_of(moves[ply]);
+    for (const auto& [move, share] : shares[ply])
+      record += bytes_of(PackedShare{move, static_cast<std::uint16_t>(std::lround(share * kWholeShare))});
+    record += bytes_of(PackedShare{});
+  }
+  return record;
 }
 
 Example Example::decode(std::string_view record) {
@@ -138,10 +161,20 @@ Example Example::decode(std::string_view record) {
             {unpacked(stored.rating), unpacked(stored.year), static_cast<Speed>(stored.speed)},
             stored.name};
   }
-  const std::size_t fen_size = record.find('\n');
+  const std::size_t fen_size = record.find_first_of("\n\t");
   if (fen_size > 0) example.start = parse_fen(record.substr(0, fen_size));
-  for (std::size_t at = fen_size + 1; at < record.size(); at += sizeof(Move))
-    example.moves.push_back(load<Move>(&record[at]));
+  auto take = [&, at = fen_size + 1]<class T>(T& into) mutable {
+    if (at == record.size()) return false;
+    into = load<T>(&record[std::exchange(at, at + sizeof(T))]);
+    return true;
+  };
+  for (Move move{}; take(move);) {
+    example.moves.push_back(move);
+    if (record[fen_size] == '\n') continue;
+    MoveShares& shares = example.shares.emplace_back();
+    for (PackedShare entry{}; take(entry) && entry.move;)
+      shares.push_back({entry.move, entry.share / kWholeShare});
+  }
   return example;
 }
 
@@ -153,9 +186,10 @@ std::vector<std::string> read_all_games(const InputOptions& input, std::size_t f
     std::string record;  // Empty for a game without moves.
     std::array<std::string, 2> players;
   };
-  const auto encode = [](const Game& game, Encoded& encoded, Job) {
-    encoded = {
-        hash_of_play(game), game.moves.empty() ? "" : Example::of(game).encode(), {game.white, game.black}};
+  const auto encode = [](const Game& game, Encoded& encoded, Job job) {
+    encoded = {hash_of_play(game),
+               game.moves.empty() ? "" : example_of(game, job.number).encode(),
+               {game.white, game.black}};
   };
   const auto keep = [&](const Encoded& encoded) {
     if (encoded.record.empty()) return true;
@@ -163,7 +197,7 @@ std::vector<std::string> read_all_games(const InputOptions& input, std::size_t f
     for (const std::string& name : encoded.players) names.add(name);
     return true;
   };
-  map_games<Encoded>(input, {{.tags = false, .annotations = false}}, {encode, keep}, log);
+  map_games<Encoded>(input, {{.annotations = false}}, {encode, keep}, log);
   return names.commonest(fewest_games, kMostPlayersLearned);
 }
 
@@ -178,7 +212,7 @@ std::string read_player_games(const InputOptions& input, const std::vector<std::
   std::size_t games = 0;
   GameReader reader(input, {.annotations = false}, log);
   while (const auto game = reader.next()) {
-    Example example = Example::of(*game);
+    Example example = example_of(*game, games + 1);
     for (const Color color : {White, Black}) {
       const std::string& name = game->player(color);
       example.sides[color].learned = keys.contains(example.sides[color].name);

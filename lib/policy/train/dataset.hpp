@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "games/reader.hpp"
+#include "games/shares.hpp"
 #include "policy/features/feature_set.hpp"
 #include "train/spool.hpp"
 
@@ -17,13 +18,14 @@ namespace plypipe::policy {
 struct Example {
   struct Side {
     bool learned = true;
-    Conditions conditions;   // Without the player, as the roster is quiescent only after all games are read.
+    Conditions conditions;   // Without the player, as the roster is complete only after all games are read.
     std::uint64_t name = 0;  // See name_key.
   };
 
   Position start;
   std::vector<Move> moves;
-  std::array<Side, 2> sides;  // By colour.
+  std::array<Side, 2> sides;       // By colour.
+  std::vector<MoveShares> shares;  // By ply. If there are any, they are learned in place of the moves.
 
   static Example of(const Game& game);
   static Example decode(std::string_view record);

@@ -47,8 +47,15 @@ void read_games(const Fit& fit, Model& model, train::TrainingData& data, const L
 }
 
 Model starting_model(const Fit& fit) {
-  if (!fit.training.init_path.empty()) return load_model(fit.training.init_path);
-  Model model{.network = Network(fit.size), .value = value::load_value_network(find_model(fit.value_model))};
+  const auto value = [&] {
+    return value::load_value_network(find_model(fit.value_model.empty() ? "value" : fit.value_model));
+  };
+  if (!fit.training.init_path.empty()) {
+    Model model = load_model(fit.training.init_path);
+    if (!fit.value_model.empty()) model.value = value();
+    return model;
+  }
+  Model model{.network = Network(fit.size), .value = value()};
   model.network.parameters().randomise(fit.training.seed);
   return model;
 }
@@ -96,10 +103,11 @@ void fit_policy(const Fit& fit, const Log& log) {
 
   SafetensorsWriter value_tensors(Metadata{});
   add_value_tensors(model.value, "", value_tensors);
-  PolicyLearner learner(model, fit.training.threads, fit.from_ply,
-                        {{"from-ply", std::to_string(fit.from_ply)},
-                         {"shortlist", std::to_string(model.network.size().shortlist)},
-                         {"value_hash", fmt::format("{:016x}", hash_bytes(value_tensors.bytes()))}});
+  Metadata settings{{"from-ply", std::to_string(fit.from_ply)},
+                    {"shortlist", std::to_string(model.network.size().shortlist)},
+                    {"value_hash", fmt::format("{:016x}", hash_bytes(value_tensors.bytes()))}};
+  if (fit.approved < 1) settings["approved"] = fmt::format("{}", fit.approved);
+  PolicyLearner learner(model, fit.training.threads, fit.from_ply, settings, fit.approved);
   std::optional<GainReport> gain;
   if (!fit.training.init_path.empty()) gain.emplace(learner, data.test());
   run_training(learner, data, fit.training, log, [&](const train::Outcome& result) {

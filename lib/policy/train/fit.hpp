@@ -33,9 +33,10 @@ struct Fit {
   InputOptions input;
   std::vector<std::string> player;  // The spellings of one name. Empty to learn from everyone.
   int from_ply = 1;
-  // These three are for a new model.
+  double approved = 1;      // See PolicyLearner.
+  std::string value_model;  // Empty for that of the starting model, or else the shipped one.
+  // These two are for a new model.
   NetworkSize size;
-  std::string value_model = "value";
   std::size_t player_games = 100;  // The fewest that make a player known by name.
   train::Options training;
   std::string model_path;

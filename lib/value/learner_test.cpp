@@ -1,4 +1,4 @@
-#include "value/fit.hpp"
+#include "value/learner.hpp"
 
 #include <doctest/doctest.h>
 
@@ -28,6 +28,8 @@ struct Examples {
       records.push_back({.label = static_cast<float>(random.uniform())});
       records.back().set_position(position);
     }
+    for (const char* fen : {"8/5k2/8/3p4/3P4/8/1K6/8 w", "r5k1/5ppp/8/8/3K4/8/PPP2P2/7R b"})
+      records.emplace_back(tensors::TensorRecord{.label = 0.25F}).set_position(parse_fen(fen));
     for (const tensors::TensorRecord& record : records) batch.push_back(bytes_of(record));
   }
 };
@@ -35,15 +37,20 @@ struct Examples {
 // Weights large enough that some units are off, some saturated and some in between.
 void randomise_widely(ValueLearner& learner) {
   learner.parameters().randomise(Seed{3});
-  for (float& weight : learner.parameters().values()) weight *= 1.5F;
+  Random random(Seed{4});
+  for (const nn::Parameter& tensor : learner.parameters().tensors())
+    for (float& weight : learner.parameters()[tensor.slot])
+      weight = tensor.deviation > 0 || tensor.mean > 0 ? 1.5F * weight
+                                                       : static_cast<float>(random.uniform() - 0.5) / 20;
 }
 
-// Runs the test that calls it once for each width of tile.
-std::size_t hidden_units() {
-  std::size_t hidden = 0;
-  SUBCASE("narrow tiles") { hidden = 96; }
-  SUBCASE("wide tiles") { hidden = 128; }
-  return hidden;
+// Runs the test that calls it once for each width of tile, and once with buckets.
+std::unique_ptr<ValueLearner> each_learner() {
+  std::unique_ptr<ValueLearner> learner;
+  SUBCASE("narrow tiles") { learner = std::make_unique<ValueLearner>(96, 1, Metadata{}); }
+  SUBCASE("wide tiles") { learner = std::make_unique<ValueLearner>(128, 1, Metadata{}); }
+  SUBCASE("buckets") { learner = std::make_unique<ValueLearner>(32, 1, Metadata{}, kArchitectures[1]); }
+  return learner;
 }
 
 // White has just moved, and mates with the game's last ply.
@@ -58,7 +65,8 @@ tensors::TensorRecord won_by_white() {
 
 TEST_CASE("the trainer's loss is that of the plain forward pass") {
   const Examples examples;
-  ValueLearner learner(hidden_units(), 1, {});
+  const auto made = each_learner();
+  ValueLearner& learner = *made;
   randomise_widely(learner);
   const Network network = learner.network();
   for (std::size_t i = 0; i < examples.records.size(); ++i) {
@@ -71,7 +79,8 @@ TEST_CASE("the trainer's loss is that of the plain forward pass") {
 
 TEST_CASE("every gradient of the value network agrees with finite differences") {
   const Examples examples;
-  ValueLearner learner(hidden_units(), 1, {});
+  const auto made = each_learner();
+  ValueLearner& learner = *made;
   // Each unit is well off, well saturated or well in between, as finite differences go wrong at the corners.
   nn::Parameters& parameters = learner.parameters();
   parameters.randomise(Seed{3});
@@ -81,7 +90,7 @@ TEST_CASE("every gradient of the value network agrees with finite differences") 
       if (tensor.name == "hidden.bias") parameters[tensor.slot][i] = static_cast<float>(i % 3) - 0.5F;
     }
   const auto errors = gradient_errors(learner, examples.batch, 5e-3F);
-  CHECK(errors.size() == 5);
+  CHECK(errors.size() == parameters.tensors().size());
   for (const train::GradientError& tensor : errors) {
     CAPTURE(tensor.tensor);
     CHECK(tensor.error < 0.01);
@@ -91,7 +100,7 @@ TEST_CASE("every gradient of the value network agrees with finite differences") 
 TEST_CASE("threads that divide the hidden units find the gradient of one") {
   const Examples examples;
   const auto gradient = [&](unsigned threads) {
-    ValueLearner learner(96, threads, {});
+    ValueLearner learner(96, threads, {}, kArchitectures[1]);
     randomise_widely(learner);
     nn::Floats sums(learner.parameters().values().size());
     ThreadPool team(threads);
@@ -110,7 +119,9 @@ TEST_CASE("threads that divide the hidden units find the gradient of one") {
 }
 
 TEST_CASE("the spool keeps a position of a game in a few bytes") {
-  const Examples examples;
+  Examples examples;
+  examples.batch.resize(24);
+  examples.records.resize(24);
   train::Spool spool(&kExampleCodec);
   for (const std::string_view record : examples.batch) spool.add(record);
   spool.flush();
@@ -128,7 +139,8 @@ TEST_CASE("the spool keeps a position of a game in a few bytes") {
 
 TEST_CASE("every instruction set gives the same gradient") {
   const Examples examples;
-  ValueLearner learner(hidden_units(), 1, {});
+  const auto made = each_learner();
+  ValueLearner& learner = *made;
   randomise_widely(learner);
   const auto gradient = [&] {
     nn::Floats sums(learner.parameters().values().size());
@@ -148,12 +160,26 @@ TEST_CASE("a learner gives back the network that it started from") {
   randomise_widely(first);
   second.parameters().randomise(Seed{4});
   Network network = first.network();
-  network.output_bias = 0.25F;
+  network.output_bias = {0.25F};
   second.start_from(network);
   CHECK(second.network().hidden_weights == network.hidden_weights);
   CHECK(second.network().hidden_bias == network.hidden_bias);
   CHECK(second.network().output_weights == network.output_weights);
   CHECK(second.network().output_bias == network.output_bias);
+}
+
+TEST_CASE("a network gains buckets, and goes through a learner, with its values unchanged") {
+  ValueLearner plain(32, 1, {}), bucketed(32, 1, {}, kArchitectures[1]), again(32, 1, {}, kArchitectures[1]);
+  randomise_widely(plain);
+  randomise_widely(bucketed);
+  again.start_from(bucketed.network());
+  const Network before = plain.network(), after = with_architecture(before, kArchitectures[1]);
+  const Network first = bucketed.network(), second = again.network();
+  for (const Examples examples; const tensors::TensorRecord& record : examples.records) {
+    CHECK(logit_for_mover(after, record.position()) == logit_for_mover(before, record.position()));
+    CHECK(logit_for_mover(second, record.position()) ==
+          doctest::Approx(logit_for_mover(first, record.position())));
+  }
 }
 
 TEST_CASE("summed rows stay within the limit of integer inference") {

@@ -1,0 +1,34 @@
+#include "search/margins.hpp"
+
+#include <array>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace plypipe::search {
+
+Margins margins_for(const value::Architecture& architecture) {
+  if (architecture.version == 1) return {};
+  return {.endings = 1};
+}
+
+Margins changed_margins(Margins margins, std::string_view changes) {
+  constexpr std::array kMembers{&Margins::reverse_futility, &Margins::futility,  &Margins::capture_loss,
+                                &Margins::reduction,        &Margins::razoring,  &Margins::probcut,
+                                &Margins::deeper,           &Margins::hindsight, &Margins::counter_bonus,
+                                &Margins::eval_bonus,       &Margins::endings};
+  constexpr std::array<std::string_view, kMembers.size()> kNames{
+      "reverse_futility", "futility",  "capture_loss",  "reduction",  "razoring", "probcut",
+      "deeper",           "hindsight", "counter_bonus", "eval_bonus", "endings"};
+  constexpr int kLargest = 5000;
+  for (const std::string_view change : split_words(changes)) {
+    const std::size_t equals = change.find('=');
+    const auto member = kMembers[one_of<std::size_t>(kNames, change.substr(0, equals))];
+    margins.*member = parse_number<int>(change.substr(equals + 1)).value_or(-1);
+    if (margins.*member < 0 || margins.*member > kLargest)
+      throw Error(excerpt(change) + " needs a number from 0 to " + std::to_string(kLargest));
+  }
+  return margins;
+}
+
+}  // namespace plypipe::search
