@@ -15,13 +15,19 @@
 namespace plypipe::uci {
 namespace {
 
-// The whole game, since repetitions count and some models read the moves rather than the board.
-void append_position(std::string& out, const History& game) {
-  const bool usual = game.start.is_standard_start() && !game.start.chess960();
+// Repetitions count and some models read the moves rather than the board, so an engine gets the whole game.
+// But in a short search Stockfish takes longer to read that than to think, and needs nothing from before the
+// last capture or pawn move.
+void append_position(std::string& out, const History& game, bool is_stockfish) {
+  const std::size_t needed = is_stockfish ? game.now.halfmove_clock() + 1 : game.moves.size();
+  const auto moves = std::span(game.moves).last(std::min(needed, game.moves.size()));
+  Position start = game.start;
+  for (const Move move : std::span(game.moves).first(game.moves.size() - moves.size())) start.play(move);
+  const bool usual = start.is_standard_start() && !start.chess960();
   out += usual ? "position startpos" : "position fen ";
-  if (!usual) out += to_fen(game.start);
-  if (!game.moves.empty()) out += " moves ";
-  append_uci(out, game.moves, game.start.chess960());
+  if (!usual) append_fen(out, start);
+  if (!moves.empty()) out += " moves ";
+  append_uci(out, moves, start.chess960());
   out += '\n';
 }
 
@@ -206,7 +212,7 @@ class Client : public engine::Engine {
     const History& game = request.game;
     const engine::Limits& limits = request.limits;
     command_.clear();
-    append_position(command_, game);
+    append_position(command_, game, name_.starts_with("Stockfish"));
     append_go(command_, limits, game.now.mover());
     if (request.restricted) append_uci(command_ += " searchmoves ", request.candidates, game.now.chess960());
     command_ += '\n';
