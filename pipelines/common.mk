@@ -14,6 +14,7 @@
 #     $(call as_text,TITLE)           keeps make from reading a dollar sign in the variable as its own
 #     $(call quote,$(TEXT))           the text as one word of the shell
 #     $(call unless_given,--seed,1)   the option and its value, unless FIT_OPTIONS has that option
+#     $(call model_path,value)        the file or folder that a model's name means
 #     $(call pipeline,knn,DIR) K=3    a recipe line that runs another pipeline; put + before it
 
 # By its path, as there may be no PATH.
@@ -39,6 +40,8 @@ export PATH := $(if $(filter /%,$(firstword $(BIN))),,$(CURDIR)/)$(BIN):$(or $(P
 quote = '$(subst ','\'',$1)'
 unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
 as_text = $(eval override $1 := $$(value $1))
+model_path = $(firstword $(if $(wildcard $1/config.json),$1) $(if $(wildcard $1/.),,$(wildcard $1)) \
+	$(wildcard $(PIPELINES)/models/$1.safetensors $(PIPELINES)/models/$1) $1)
 into_target = > $@.part && mv $@.part $@ || { rm -f $@.part; false; }
 
 # Make or the shell would read these as syntax.

@@ -1,22 +1,25 @@
-# Makes a policy stronger by learning from its own searches; see plypipe-reinforce(7).
+# Makes a policy stronger by learning what a search thinks of its own games; see plypipe-reinforce(7).
 #
 #     make -f pipelines/reinforce.mk ROUNDS=3
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := round-*/* model.safetensors start.jsonl.zst rounds.tsv matches.tsv
+OUTPUTS := round-*/* model.safetensors start.jsonl.zst rounds.* matches.tsv
 
 MODEL ?= human
 GAMES ?=
 ROUNDS ?= 3
-SELFPLAY_GAMES ?= 1500
-NODES ?= 64
+SELFPLAY_GAMES ?= 4000
+VALUE ?= value
+NODES ?=
+TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --nodes 3000)
 MATCH_GAMES ?= 1000
 FINAL_GAMES ?= 20000
 FIT_OPTIONS ?=
 SEED ?= 1
 
 $(call check_path,MODEL)
+$(call check_path,VALUE)
 $(if $(GAMES),$(call need_files,GAMES))
 NUMBERS := $(shell seq $(call quote,$(ROUNDS)) 2> /dev/null)
 $(if $(NUMBERS),,$(error ROUNDS: '$(ROUNDS)' is not a number from 1))
@@ -24,7 +27,7 @@ $(if $(NUMBERS),,$(error ROUNDS: '$(ROUNDS)' is not a number from 1))
 .NOTPARALLEL:
 RANDOM_PLIES := 4
 PLAY := selfplay --random-plies $(RANDOM_PLIES) --max-plies 300 --option Temperature=0 --resume-if-same
-RESULTS := matchstats --quiet --format tsv --player new
+
 # Self-play and the match of each round, and the last match, all get openings of their own.
 seed = --seed $$(($(SEED) * 10000 + $1))
 
@@ -35,42 +38,34 @@ START := $(OUT)/round-0/best.safetensors
 $(START): $(GAMES) $(wildcard $(MODEL)) $(call settings,start,MODEL GAMES SEED)
 	@mkdir -p $(@D)
 	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) $(call patterns,GAMES) -o $@,\
-		cat $(or $(wildcard $(MODEL)),$(wildcard $(PIPELINES)/models/$(MODEL).safetensors),\
+		cat $(or $(wildcard $(call model_path,$(MODEL))),\
 			$(error MODEL: there is no file or shipped model '$(MODEL)')) $(into_target))
 
 # match NEW OLD GAMES SEED: the policies alone, with no search.
 match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --model $1 --name new \
 	--opponent-model $2 --opponent-name old --opponent-option Temperature=0 -o $@
 
-best_before = $(OUT)/round-$(word $1,0 $(NUMBERS))/best.safetensors
-.SECONDARY:
-.SECONDEXPANSION:
+include $(PIPELINES)/rounds/promotion.mk
 
-$(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(call settings,selfplay,SELFPLAY_GAMES NODES)
+$(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*) $(call settings,selfplay,SELFPLAY_GAMES)
 	@mkdir -p $(@D)
-	$(PLAY) --model $< --option Search=true --nodes $(NODES) --games $(SELFPLAY_GAMES) \
-		$(call seed,2 * $*) -o $@
+	$(PLAY) --model $< --nodes 1 --games $(SELFPLAY_GAMES) $(call seed,2 * $*) -o $@
 
-# A model plays at the rating of the games that it last learned from. More passes than one overfit them.
-$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS)
-	gamecat --set white_elo=2800 --set black_elo=2800 --drop date $(word 2,$^) | \
-		policyfit --init $< --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) $(call unless_given,--epochs,1) \
-		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@
+# A model plays at the rating of the games that it last learned from.
+$(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(call settings,teacher,TEACHER)
+	gamecat --set white_elo=2800 --set black_elo=2800 $< | \
+		gamescore $(TEACHER:BEST=$(call best_before,$*)) --shares 4 --drop-repeats -o $@
+
+$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS VALUE)
+	policyfit --init $< $(call unless_given,--value,$(VALUE)) --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) \
+		$(call unless_given,--epochs,2) $(call unless_given,--approved,0.3) $(call unless_given,--test-share,0.01) \
+		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@ $$(seq -f '$(OUT)/round-%g/games.jsonl.zst' $*)
 
 $(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,match,MATCH_GAMES)
 	$(call match,$<,$(call best_before,$*),$(MATCH_GAMES),2 * $* + 1)
 
-$(OUT)/round-%/best.safetensors: $(OUT)/round-%/match.jsonl.zst
-	read -r _ _ wins _ losses _ < <($(RESULTS) $< | tail -n 1); \
-		if ((wins > losses)); then cat $(@D)/new.safetensors; else cat $(call best_before,$*); fi $(into_target)
-
 $(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors $(call settings,rounds,ROUNDS)
 	cat $< $(into_target)
-
-$(OUT)/rounds.tsv: $(NUMBERS:%=$(OUT)/round-%/match.jsonl.zst) $(call settings,rounds,ROUNDS)
-	$(RESULTS) $(filter %.zst,$^) | \
-		awk -v OFS='\t' 'NR == 1 { $$1 = "round"; NF = 9; print $$0, "promoted"; next } \
-			{ $$1 = NR - 1; NF = 9; print $$0, ($$3 > $$5 ? "yes" : "no") }' FS='\t' $(into_target)
 
 # The rounds' matches chose the model, so its gain is measured in one that chose nothing.
 $(OUT)/start.jsonl.zst: $(OUT)/model.safetensors $(call settings,final,FINAL_GAMES)

@@ -35,7 +35,7 @@ glaurung stockfish clock: %: $(OUT)/%.txt
 puzzles: $(OUT)/puzzles.tsv
 	@awk 'NR == 1 || /^all\tall\tsolved/' $<
 
-PLAYER := $(wildcard $(MODEL) $(PIPELINES)/models/$(MODEL).safetensors)
+PLAYER := $(wildcard $(call model_path,$(MODEL)))
 MATCH := selfplay --engine 'modeluci --model $(MODEL)' $(BOOK:%=--book %) --seed $(SEED) \
 	--resign-score 700 --resign-moves 3 --draw-score 10 --draw-moves 8 --draw-after 40
 

@@ -5,21 +5,31 @@
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
 OUTPUTS := selfplay-*.jsonl.zst match-*.jsonl.zst *.tensors.zst value.safetensors label-*.safetensors \
-	loss.tsv errors.tsv labels.tsv
+	loss.tsv errors.tsv labels.tsv real.jsonl.zst scored.jsonl.zst round-*/* rounds.*
 
 DATA ?=
-GAMES ?= $(if $(DATA),$(wildcard $(DATA)/lichess-train.pgn.zst))
-TEST_GAMES ?= $(if $(DATA),$(wildcard $(DATA)/lichess-valid.pgn.zst))
+in_data = $(if $(DATA),$(wildcard $(addprefix $(DATA)/,$1)))
+GAMES ?= $(call in_data,lichess-train.pgn.zst lichess-more.jsonl.zst)
+TEST_GAMES ?= $(call in_data,lichess-valid.pgn.zst)
+UNSCORED_GAMES ?= $(call in_data,masters.pgn.zst lichess-more.jsonl.zst one-player.pgn.zst kaggle-games.csv.zst)
 
 ENGINE ?= stockfish
-PARTS ?= $(if $(GAMES),5,30)
+ENGINE_SHARE ?= 0.08
+PARTS ?= $(if $(UNSCORED_GAMES),0,$(if $(GAMES),5,30))
 PART_GAMES ?= 2500
 PLAY ?= --depth 3 --option Hash=1 --resign-score 1000 --draw-score 10 --draw-after 40 --max-plies 240
 # Brings Stockfish 15.1's shallow scores to the scale of the evals in Lichess games of 2022.
 EVAL_SCALE ?= 1.8
 
 DROP ?= --drop-checks --drop-captures --drop-hanging --dedupe
-FIT ?= --batch 4096 --blend 0.1 --epochs 10 --weight-decay 0.3 --test-share 0.01 --threads 1
+FIT ?= --batch 4096 --blend 0.1 --epochs 10 --weight-decay 0.3 --test-share 0.01 --threads 1$(if $(UNSCORED_GAMES), --hidden 384)
+
+GENERATIONS ?= $(if $(UNSCORED_GAMES),4,0)
+WINDOW ?= 4
+NODES ?= 200
+GENERATION_GAMES ?= $(if $(UNSCORED_GAMES),3000,10000)
+GENERATION_FIT ?= --architecture 2 --blend 0.1 --epochs 4 --learning-rate 0.002 --test-share 0.002 --threads 2 --memory 3072
+GENERATION_MATCH ?= --games 400 --nodes 1000
 
 LABEL_FIT ?= --batch 4096 --hidden 64 --epochs 2 --threads 1
 MATCH ?= --games 200 --nodes 1000 --random-plies 4 --max-plies 300
@@ -27,14 +37,25 @@ MATCH ?= --games 200 --nodes 1000 --random-plies 4 --max-plies 300
 $(if $(GAMES),$(call need_files,GAMES))
 $(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
 
-TENSORS := $(if $(GAMES),$(OUT)/games.tensors.zst) $(if $(filter-out 0,$(PARTS)),$(OUT)/selfplay.tensors.zst)
-$(if $(strip $(TENSORS)),,$(error there is nothing to learn from: set GAMES or PARTS))
+$(if $(UNSCORED_GAMES),$(call need_files,UNSCORED_GAMES))
+
+ifeq ($(GENERATIONS),next)
+override GENERATIONS := $(words x $(filter-out $(OUT)/round-0/%,$(wildcard $(OUT)/round-*/best.safetensors)))
+endif
+NUMBERS := $(shell seq $(call quote,$(GENERATIONS)) 2> /dev/null)
+$(if $(or $(NUMBERS),$(filter 0,$(GENERATIONS))),,$(error GENERATIONS: '$(GENERATIONS)' is not a number, or next))
+
+TENSORS := $(if $(GAMES),$(OUT)/games.tensors.zst) $(if $(filter-out 0,$(PARTS)),$(OUT)/selfplay.tensors.zst) \
+	$(if $(and $(UNSCORED_GAMES),$(filter-out 0,$(ENGINE_SHARE))),$(OUT)/scored.tensors.zst)
+TENSORS := $(strip $(TENSORS))
+$(if $(TENSORS)$(NUMBERS),,$(error there is nothing to learn from: set GAMES, PARTS or GENERATIONS))
 
 .PHONY: network labels
-.SECONDARY:
-all: network labels
-network: $(OUT)/value.safetensors $(OUT)/errors.tsv
+all: network $(if $(TENSORS),labels)
+network: $(OUT)/value.safetensors $(if $(TENSORS)$(TEST_GAMES),$(OUT)/errors.tsv) $(if $(NUMBERS),$(OUT)/rounds.svg)
 labels: $(OUT)/labels.tsv
+
+include $(PIPELINES)/rounds/promotion.mk
 
 # A stream without positions has 128 bytes.
 need_evals = (($$(pos2tensor --quiet --label eval $(DROP) $(call patterns,$1) | head -c 129 | wc -c) > 128)) || \
@@ -52,8 +73,50 @@ $(OUT)/games.tensors.zst: $(GAMES) $(call settings,games-tensors,GAMES DROP)
 	@$(call need_evals,GAMES)
 	pos2tensor --label eval $(DROP) -o $@ $(call patterns,GAMES)
 
-$(OUT)/value.safetensors: $(TENSORS) $(call settings,fit,TENSORS FIT)
-	valuefit $(FIT) --log $(OUT)/loss.tsv -o $@ $(TENSORS)
+$(OUT)/real.jsonl.zst: $(UNSCORED_GAMES) $(call settings,real,UNSCORED_GAMES)
+	gamefilter --quiet --dedupe --plies 20: $(call patterns,UNSCORED_GAMES) | \
+		gamecat --drop evals --drop clocks --drop tags -o $@
+
+# Only the positions that will be learned from are searched. Openings repeat, so they are left out.
+SCORE := gamescore --option Hash=1 --drop-early 10 $(filter-out --dedupe,$(DROP))
+
+$(OUT)/scored.jsonl.zst: $(OUT)/real.jsonl.zst $(call settings,scored,ENGINE ENGINE_SHARE DROP)
+	gamefilter --sample $(ENGINE_SHARE) $< | $(SCORE) --engine $(call quote,$(ENGINE)) --depth 1 -o $@
+
+$(OUT)/scored.tensors.zst: $(OUT)/scored.jsonl.zst $(call settings,scored-tensors,EVAL_SCALE)
+	pos2tensor --quiet --label eval --eval-scale $(EVAL_SCALE) $(DROP) -o $@ $<
+
+# With no data at all, the first network learns what it takes for a greedy player to beat a random one.
+FIRST := $(if $(NUMBERS),$(OUT)/round-0/best.safetensors,$(OUT)/value.safetensors)
+$(FIRST): $(TENSORS) $(call settings,fit,TENSORS FIT)
+	@mkdir -p $(@D)
+	$(if $(TENSORS),,selfplay --engine greedy --opponent random --games 2000 | pos2tensor | \
+		)valuefit $(FIT) --log $(OUT)/loss.tsv -o $@ $(TENSORS)
+
+# A generation's data: games that the best network plays, and its scores for a part of the real games. The parts
+# take turns, so that the window always holds each real game once.
+OWN_PLAY := --option Hash=1 --resign-score 1500 --draw-score 10 --max-plies 240
+$(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(if $(UNSCORED_GAMES),$(OUT)/real.jsonl.zst) \
+		$(call settings,generation,NODES GENERATION_GAMES WINDOW DROP)
+	@mkdir -p $(@D)
+	{ selfplay --model $< $(OWN_PLAY) --nodes $$((2 * $(NODES))) --games $(GENERATION_GAMES) --seed $$((1000 + $*)); \
+		$(if $(UNSCORED_GAMES),gamefilter --shard $$((($* - 1) % $(WINDOW) + 1))/$(WINDOW) $(word 2,$^) | \
+		$(SCORE) --model $< --nodes $(NODES);) } | gamecat -o $@
+
+$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst \
+		$(call settings,generation-fit,GENERATION_FIT)
+	pos2tensor --quiet --label eval $(DROP) \
+		$$(seq $* -1 1 | sed -n '1,$(WINDOW)s|.*|$(OUT)/round-&/games.jsonl.zst|p') | \
+		valuefit --init $< --seed $* $(GENERATION_FIT) --resume-if-same --log $(@D)/loss.tsv -o $@ $(TENSORS) -
+
+$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,generation-match,GENERATION_MATCH)
+	selfplay --model $< --name new --opponent-model $(call best_before,$*) --opponent-name old $(OWN_PLAY) \
+		--opponent-option Hash=1 --random-plies 4 --seed $* $(GENERATION_MATCH) -o $@
+
+ifneq ($(NUMBERS),)
+$(OUT)/value.safetensors: $(OUT)/round-$(GENERATIONS)/best.safetensors $(call settings,numbers,NUMBERS)
+	cat $< $(into_target)
+endif
 
 # Without TEST_GAMES the test is on self-play from seed 0, which no part has.
 $(OUT)/test.tensors.zst: $(or $(TEST_GAMES),$(OUT)/selfplay-0.jsonl.zst) \

@@ -22,6 +22,10 @@ std::array<int, 3> win_draw_loss(MoverValue score) {
   return {wins(score), 1000 - wins(score) - wins(-score), wins(-score)};
 }
 
+engine::MoverScore score_of(MoverValue value) {
+  return {is_mate(value), is_mate(value) ? moves_to_mate(value) : value};
+}
+
 // The search of the first thread, which watches the limits and speaks for all.
 class LeadSearch {
  public:
@@ -39,7 +43,12 @@ class LeadSearch {
   }
 
   std::vector<engine::SearchInfo> run() {
-    while (deepening_.deepen() && !limit_reached() && !is_deep_enough() && !is_time_to_move()) report();
+    while (deepening_.deepen() && !limit_reached() && !is_deep_enough() && !is_time_to_move())
+      if (control_.on_info) {
+        report();
+      } else if (const RootMove& best = deepening_.best().front(); best.bound == Exact) {
+        control_.score = score_of(best.score);
+      }
     return report();
   }
 
@@ -83,14 +92,14 @@ class LeadSearch {
   }
 
   engine::SearchInfo describe(const RootMove& root) const {
-    engine::SearchInfo info{.depth = std::max(deepening_.depth(), 1),
-                            .selective_depth = trees_[0]->deepest_ply(),
-                            .nodes = nodes(),
-                            .hash_full = table_.per_mille_full(),
-                            .line = root.line};
+    engine::SearchInfo info{
+        .depth = std::max(deepening_.depth(), 1),
+        .selective_depth = trees_[0]->deepest_ply(),
+        .nodes = nodes(),
+        .hash_full = control_.on_info ? std::optional(table_.per_mille_full()) : std::nullopt,
+        .line = root.line.empty() ? std::vector{root.move} : root.line};
     if (root.score == -kInfinite) return info;
-    info.score = is_mate(root.score) ? engine::MoverScore{true, moves_to_mate(root.score)}
-                                     : engine::MoverScore{false, root.score};
+    info.score = score_of(root.score);
     if (root.bound != Exact)
       info.bound = root.bound == Lower ? engine::SearchInfo::Bound::Lower : engine::SearchInfo::Bound::Upper;
     info.win_draw_loss = win_draw_loss(root.score);
@@ -121,6 +130,7 @@ class LeadSearch {
 }  // namespace
 
 Deepening::Deepening(SearchTree& tree, const std::vector<Move>& candidates, int lines) : tree_(tree) {
+  moves_.reserve(candidates.size());
   for (const Move move : candidates) moves_.push_back({move});
   best_.assign(moves_.begin(), moves_.begin() + std::min(lines, static_cast<int>(moves_.size())));
 }

@@ -81,6 +81,8 @@ TEST_CASE("the table keeps a mate's distance from the position, not from the roo
   CHECK(found.depth == 7);
   table.clear();
   CHECK(table.find(key, 2).bound == NoBound);
+  for (int clearings = 0; clearings < 65'535; ++clearings) table.clear();
+  CHECK(table.find(key, 2).bound == NoBound);
 }
 
 TEST_CASE("a move never takes the whole clock") {
@@ -105,6 +107,23 @@ TEST_CASE("a lead that cannot mate counts for little, and a bare king is worse o
   CHECK(value("8/8/3kb3/8/8/8/1R6/4K3 w") == 50);
   CHECK(value("8/8/3kb3/8/8/8/1RP5/4K3 w") == 400);
   CHECK(value("k7/8/2K5/8/8/8/1R6/8 b") < value("8/8/2K5/4k3/8/8/1R6/8 b"));
+}
+
+TEST_CASE("a king in the corner holds against rook's pawns and the wrong bishop") {
+  const auto value = [](const char* fen, MoverValue lead) {
+    return with_known_endings(parse_fen(fen), lead);
+  };
+  CHECK(value("7k/8/7P/7P/8/8/2B5/4K3 w", 640) == 20);
+  CHECK(value("4k3/2b5/8/8/8/7p/6K1/8 w", -640) == -20);
+  CHECK(value("7k/8/7P/8/8/8/1B6/4K3 b", -640) == -640);
+  CHECK(value("2k5/8/7P/8/8/8/2B5/4K3 w", 640) == 640);
+  CHECK(value("7k/8/7P/6P1/8/8/2B5/4K3 w", 640) == 640);
+}
+
+TEST_CASE("margins change by name") {
+  CHECK(changed_margins({}, "futility=7 reduction=9").reduction == 9);
+  for (const char* bad : {"futility", "futility=-1", "futility=x", "nothing=1"})
+    CHECK_THROWS(changed_margins({}, bad));
 }
 
 // Counts material. Its one unit is 1/2 + lead/8000 for the mover and 1/2 - lead/8000 for the other side,

@@ -48,11 +48,12 @@ void TranspositionTable::resize(int megabytes) {
 #endif
   buckets_.reset(static_cast<Bucket*>(memory));
   size_ = bytes / sizeof(Bucket);
+  clearings_ = UINT16_MAX;
   clear();
 }
 
 void TranspositionTable::clear() {
-  std::uninitialized_value_construct_n(buckets_.get(), size_);
+  if (++clearings_ == 0) std::uninitialized_value_construct_n(buckets_.get(), size_);
   age_ = 0;
 }
 
@@ -60,13 +61,15 @@ int TranspositionTable::per_mille_full() const {
   int used = 0;
   for (std::size_t i = 0; i < 1000; ++i) {
     const auto entry = std::bit_cast<Entry>(buckets_[i / kWays].entries[i % kWays].load(kRelaxed));
-    used += int{entry.depth != 0 && entry.age == age_};
+    used += int{entry.depth != 0 && entry.age == age_ &&
+                buckets_[i / kWays].clearings.load(kRelaxed) == clearings_};
   }
   return used;
 }
 
 TTEntry TranspositionTable::find(PositionKey key, int ply) const {
   const Bucket& ways = bucket(key);
+  if (ways.clearings.load(kRelaxed) != clearings_) return {};
   for (std::size_t way = 0; way < kWays; ++way) {
     const std::uint64_t bits = ways.entries[way].load(kRelaxed);
     if (ways.checks[way].load(kRelaxed) != check_of(key, bits) || bits == 0) continue;
@@ -79,6 +82,11 @@ TTEntry TranspositionTable::find(PositionKey key, int ply) const {
 
 void TranspositionTable::store(PositionKey key, int ply, const TTEntry& finding) {
   Bucket& ways = bucket(key);
+  if (ways.clearings.load(kRelaxed) != clearings_) {
+    for (auto& entry : ways.entries) entry.store(0, kRelaxed);
+    for (auto& check : ways.checks) check.store(0, kRelaxed);
+    ways.clearings.store(clearings_, kRelaxed);
+  }
   Move move = finding.move;
   std::size_t victim = 0;
   int least_worth = INT_MAX;

@@ -32,7 +32,7 @@ class TranspositionTable {
   explicit TranspositionTable(int megabytes) { resize(megabytes); }
 
   void resize(int megabytes);  // Throws Error, and then keeps the old table.
-  void clear();
+  void clear();                // At once, whatever the size.
   void begin_search() { age_ = (age_ + 1) % kAges; }
   int per_mille_full() const;
 
@@ -48,6 +48,7 @@ class TranspositionTable {
   struct alignas(32) Bucket {
     std::array<std::atomic<std::uint64_t>, kWays> entries;
     std::array<std::atomic<std::uint16_t>, kWays> checks;
+    std::atomic<std::uint16_t> clearings;  // It counts as empty unless this is the table's number.
   };
   struct Free {
     void operator()(Bucket* buckets) const;
@@ -60,6 +61,7 @@ class TranspositionTable {
   std::unique_ptr<Bucket[], Free> buckets_;
   std::uint64_t size_ = 0;
   unsigned age_ = 0;
+  std::uint16_t clearings_ = 0;
 };
 
 }  // namespace plypipe::search

@@ -21,7 +21,7 @@ struct RootMove {
       -kInfinite;  // Of the last search; -kInfinite if that only showed another move to be better.
   Bound bound = Exact;
   std::uint64_t nodes = 0;
-  std::vector<Move> line{move};
+  std::vector<Move> line;  // Empty until it has been the best.
 };
 
 // One thread's alpha-beta search. The line being searched, its evaluation and the leaves are in tree.cpp, the

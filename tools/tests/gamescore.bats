@@ -72,3 +72,22 @@ games() {
   same "$(wc -l <<< "$output")" 2
   run -2 gamescore --engine fake_engine --option Nonesuch=1 < /dev/null
 }
+
+@test "positions that a dataset drops are not searched, and keep their evals" {
+  game='{"result":"*","moves":"e2e4 d7d5 e4d5 d8d5 b1c3 d5e5","evals":[1,1,1,1,1,1]}'
+  scored() { gamescore --engine 'fake_engine cp=5' "$@" <<< "$game" | jq -c .evals; }
+  same "$(scored --drop-early 1 --drop-checks)" '[1,5,5,5,5,1]'
+  same "$(scored --drop-captures)" '[5,1,1,5,5,5]'
+}
+
+@test "shares are those of the position before each move, in every format" {
+  games | gamescore --model value --depth 3 --shares 3 > scored
+  read -ra shares < <(jq -r .tags.MoveShares scored)
+  same "${#shares[@]} ${shares[3]}" '4 d8h4:1'
+  same "$(tr , '\n' <<< "${shares[0]}" | awk -F : '{ sum += $2 } END { printf "%d %.2f", NR, sum }')" '3 1.00'
+  for format in pgn csv; do
+    same "$(gamecat --to "$format" scored | gamecat | jq .tags.MoveShares)" "$(jq .tags.MoveShares scored)"
+  done
+  games | gamescore --model human --option Search=true --nodes 20 --shares 2 | jq -r .tags.MoveShares |
+    grep -E '^([a-h1-8]{4}:[0-9.]+,[a-h1-8]{4}:[0-9.]+ ?){2}$'
+}

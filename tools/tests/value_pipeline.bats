@@ -37,3 +37,24 @@ value_mk() {
     GAMES="$TESTDATA/tensors/games.pgn" VALUE_MATCH='--games 2 --nodes 50 --max-plies 20'
   grep 'network against .*: 2 games' out/value/match.txt
 }
+
+@test "generations start from no data, and each run of a nightly job adds one" {
+  nightly() {
+    value_mk PARTS=0 GENERATIONS=next NODES=10 GENERATION_GAMES=6 GENERATION_MATCH='--games 4 --nodes 20' \
+      GENERATION_FIT='--architecture 2 --steps 2 --test-share 0 --learning-rate 0'
+  }
+  nightly
+  run -0 nightly
+  [[ $output != *'-o out/round-1/'* ]]
+  # With a rate of 0 nothing is learned, so each pair of games is split.
+  same "$(cut -f 1,10,11 out/rounds.tsv | xargs)" 'round promoted total_elo 1 no 0 2 no 0'
+  cmp out/round-0/best.safetensors out/value.safetensors
+  grep -q Round out/rounds.svg
+}
+
+@test "the generations score all the real games, a part each" {
+  selfplay --engine random --games 12 --max-plies 30 -o real.jsonl
+  value_mk network PARTS=0 UNSCORED_GAMES=real.jsonl ENGINE_SHARE=0.5 GENERATIONS=2 WINDOW=2 NODES=10 \
+    GENERATION_GAMES=0 GENERATION_MATCH='--games 2 --nodes 20' GENERATION_FIT='--steps 2 --test-share 0'
+  same "$(gamecat out/round-?/games.jsonl.zst | jq -r 'select(any(.evals[]; .)).id' | sort)" "$(jq -r .id real.jsonl | sort)"
+}
