@@ -4,14 +4,27 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := selfplay.jsonl.zst games.jsonl.zst test.jsonl.zst tokens.txt.zst $(if $(MODEL),,model/*) loss.* \
+OUTPUTS := selfplay.jsonl.zst played/* games.jsonl.zst test.jsonl.zst tokens.* tokenizer.json $(if $(MODEL),,model/*) loss.* \
 	predictions.tsv.zst scores.tsv matches/* matches.tsv
 
+ifeq ($(RECIPE),shipped)
+MODEL_GAMES ?= 500000
+CONDITIONS ?= elo
+TRAINER ?= pytorch
+STEPS ?= 40000
+SIZE := --layers=8 --width=256 --heads=8 --context=256 --batch=300 --learning-rate=0.003 --weight-decay=0.15
+else ifneq ($(RECIPE),)
+$(error RECIPE is '$(RECIPE)'; the only one is shipped)
+endif
+
+TRAINER ?= gptfit
+PYTHON ?= python3
 SELFPLAY_GAMES ?= 0
+MODEL_GAMES ?= 0
 FILTER ?=
 TEST_GAMES ?=
 TEST_SHARE ?= 0.02
-NOTATION ?= uci
+NOTATION ?= $(if $(filter --init% --tokenizer%,$(FIT_OPTIONS)),uci,piece)
 CONDITIONS ?=
 MINUTES ?= 10
 STEPS ?=
@@ -31,15 +44,17 @@ $(if $(GAMES),$(call need_files,GAMES))
 endif
 $(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
 $(call check_path,MODEL)
+$(if $(filter gptfit pytorch,$(TRAINER)),,$(error TRAINER is '$(TRAINER)', not gptfit or pytorch))
 KNOWN_OPPONENTS := random greedy recipe $(addprefix stockfish-,$(shell seq 0 20))
 $(foreach name,$(filter-out $(KNOWN_OPPONENTS),$(OPPONENTS:unmasked-%=%)),\
 	$(error OPPONENTS: '$(name)' is not random, greedy, recipe, or stockfish-0 to stockfish-20))
 
-FOLDER := $(or $(MODEL),$(OUT)/model)
+FOLDER := $(if $(MODEL),$(call model_path,$(MODEL)),$(OUT)/model)
 WEIGHTS := $(FOLDER)/model.safetensors
 STANDARD_GAMES := gamefilter --set-up exclude --chess960 exclude
 SPLIT := --test-share $(TEST_SHARE) --seed $(SEED)
-TRAINING := $(if $(STEPS),--steps $(STEPS),--minutes $(MINUTES)) --seed $(SEED) $(FIT_OPTIONS)
+TRAINING := $(if $(STEPS),--steps $(STEPS),--minutes $(MINUTES)) --seed $(SEED) \
+	$(foreach option,$(SIZE),$(call unless_given,$(firstword $(subst =, ,$(option))),$(lastword $(subst =, ,$(option))))) $(FIT_OPTIONS)
 MATCHES := $(OPPONENTS:%=$(OUT)/matches/%.pgn)
 
 all: $(if $(MODEL),,$(OUT)/loss.svg) $(OUT)/scores.tsv $(if $(OPPONENTS),$(OUT)/matches.tsv)
@@ -55,14 +70,46 @@ $(OUT)/test.jsonl.zst: $(or $(TEST_GAMES),$(OUT)/games.jsonl.zst) $(call setting
 	$(STANDARD_GAMES) $(or $(call patterns,TEST_GAMES),--split test $(SPLIT) $<) -o $@
 	@[[ $$(gamefilter --quiet --limit 1 $@) ]] || { echo 'No game is left to test on: raise TEST_SHARE.' >&2; exit 1; }
 
-$(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(call settings,split,TEST_GAMES SPLIT) \
-		$(call settings,tokens,NOTATION CONDITIONS)
-	gamefilter $(if $(TEST_GAMES),,--split train $(SPLIT)) $< | \
-		pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) -o $@
+TRAINING_GAMES = gamefilter $(if $(TEST_GAMES),,--split train $(SPLIT)) $(OUT)/games.jsonl.zst
+TOKENS_SETTINGS := $(call settings,split,TEST_GAMES SPLIT) $(call settings,tokens,NOTATION CONDITIONS MODEL_GAMES)
 
-ifeq ($(MODEL),)
+# Model-played games show what real ones seldom do: play to the last move, and the punishment of bad moves. Each
+# player is named by the rating that it gets in the tokens, and a pairing may be listed for a second share.
+PLAYER_100 = --$(or $(1:-=),engine) random
+PLAYER_500 = --$1model value --$1option Hash=1 --$1depth 1 --$1multipv 8 --$1temperature 35
+PLAYER_3000 = --$1model value --$1option Hash=1 --$1nodes 300
+PAIRINGS := 1-3000-3000 2-3000-500 3-3000-500 4-500-500 5-3000-100 6-500-100
+PLAYED := $(if $(filter-out 0,$(MODEL_GAMES)),$(PAIRINGS:%=$(OUT)/played/%.jsonl.zst))
+pairing = $(word $1,$(subst -, ,$*))
+
+$(OUT)/played/%.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,played,MODEL_GAMES SPLIT TEST_GAMES)
+	@mkdir -p $(@D)
+	$(TRAINING_GAMES) | gamefilter --quiet --plies 20: --limit 200000 -o $@.book
+	selfplay --games $$((($(MODEL_GAMES) + 5) / 6)) --seed $$(($(SEED) * 10 + $(call pairing,1))) --unpaired \
+		--book $@.book --book-plies $$((2 * $(call pairing,1) + 1)) --random-plies 1 --max-plies 250 \
+		$(call PLAYER_$(call pairing,2),) --name $(call pairing,2)a \
+		$(call PLAYER_$(call pairing,3),opponent-) --opponent-name $(call pairing,3)b | \
+		sed -E 's/"white":"([0-9]+).","black":"([0-9]+)."/"white_elo":\1,"black_elo":\2/' | \
+		gamecat --drop evals --drop tags -o $@
+	rm $@.book
+
+$(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(PLAYED) $(TOKENS_SETTINGS)
+	$(TRAINING_GAMES) | pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) - $(PLAYED) -o $@
+
+$(OUT)/tokens.bin: $(OUT)/games.jsonl.zst $(PLAYED) $(TOKENS_SETTINGS)
+	$(TRAINING_GAMES) | pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) - $(PLAYED) \
+		--write-tokenizer $(OUT)/tokenizer.json -o /dev/null
+	$(TRAINING_GAMES) | pgn2tokens $(CONDITIONS:%=--conditions %) - $(PLAYED) \
+		--format u16 --tokenizer $(OUT)/tokenizer.json -o $@
+
+ifeq ($(MODEL)$(TRAINER),gptfit)
 $(WEIGHTS): $(OUT)/tokens.txt.zst $(call settings,fit,TRAINING) | $(OUT)/test.jsonl.zst
 	gptfit $(TRAINING) --resume-if-same --log $(OUT)/loss.tsv $< -o $(FOLDER)
+else ifeq ($(MODEL),)
+$(WEIGHTS): $(OUT)/tokens.bin $(call settings,fit,TRAINING TRAINER) | $(OUT)/test.jsonl.zst
+	$(PYTHON) $(PIPELINES)/gpt_transformers.py $(TRAINING) --tokenizer $(OUT)/tokenizer.json \
+		--log $(OUT)/loss.tsv $< -o $(FOLDER).part
+	rm -rf $(FOLDER) && mv $(FOLDER).part $(FOLDER)
 endif
 
 $(OUT)/loss.svg: $(WEIGHTS) $(PIPELINES)/loss.gnuplot

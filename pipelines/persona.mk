@@ -4,7 +4,7 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := games.jsonl.zst model.safetensors loss.tsv gain.txt engine
+OUTPUTS := games.jsonl.zst model.safetensors model/* loss.tsv gain.txt engine
 
 PLAYER ?=
 BASE ?= human
@@ -18,6 +18,9 @@ $(call check_path,BASE)
 $(if $(or $(PLAYER),$(FILTER)),,$(error PLAYER is not set: add PLAYER=NAME to the command, \
 	or FILTER=OPTIONS to learn a style))
 
+IS_GPT := $(wildcard $(call model_path,$(BASE))/config.json)
+RESULT := $(if $(IS_GPT),model,model.safetensors)
+WEIGHTS := $(OUT)/$(if $(IS_GPT),model/)model.safetensors
 TRAINING := --init $(BASE) $(if $(PLAYER),--player $(call quote,$(PLAYER))) --seed $(SEED) $(FIT_OPTIONS)
 
 all: $(OUT)/engine $(OUT)/config.yml
@@ -28,13 +31,14 @@ all: $(OUT)/engine $(OUT)/config.yml
 $(OUT)/games.jsonl.zst: $(GAMES) $(call settings,games,GAMES FILTER)
 	gamefilter --dedupe $(FILTER) $(call patterns,GAMES) -o $@
 
-$(OUT)/model.safetensors: $(OUT)/games.jsonl.zst $(wildcard $(BASE)) $(call settings,fit,TRAINING)
-	policyfit $(TRAINING) --log $(OUT)/loss.tsv $< -o $@.part 2> $(OUT)/gain.part || { cat $(OUT)/gain.part >&2; exit 1; }
-	mv $(OUT)/gain.part $(OUT)/gain.txt && mv $@.part $@
+$(WEIGHTS): $(OUT)/games.jsonl.zst $(wildcard $(BASE)) $(call settings,fit,TRAINING)
+	$(if $(IS_GPT),gptfit --games,policyfit) $(TRAINING) --log $(OUT)/loss.tsv $< -o $(OUT)/$(RESULT).part \
+		2> $(OUT)/gain.part || { cat $(OUT)/gain.part >&2; exit 1; }
+	mv $(OUT)/gain.part $(OUT)/gain.txt && $(if $(IS_GPT),rm -rf $(@D) &&) mv $(OUT)/$(RESULT).part $(OUT)/$(RESULT)
 
 # GUIs and lichess-bot want a program that takes no arguments.
-$(OUT)/engine: $(OUT)/model.safetensors
-	printf '#!/usr/bin/env bash\nexec %q --model "$$(dirname "$$(realpath "$$0")")/model.safetensors"\n' \
+$(OUT)/engine: $(WEIGHTS)
+	printf '#!/usr/bin/env bash\nexec %q --model "$$(dirname "$$(realpath "$$0")")/$(RESULT)"\n' \
 		"$$(realpath "$$(command -v modeluci)")" > $@.part
 	chmod +x $@.part && mv $@.part $@
 

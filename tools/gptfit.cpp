@@ -25,10 +25,20 @@ void apply_classic_preset(const Command& command, gpt::Fit& fit) {
   preset("weight-decay", training.adamw.weight_decay, 0.01);
   preset("schedule", training.schedule, train::Schedule::Linear);
   preset("warmup", training.warmup, 0.0);
+  preset("optimiser", training.adamw.muon, false);
   preset("batch", training.batch, 8U);
   preset("test-share", training.test_share, 0.1);
   if (!command.given("epochs") && !command.given("minutes"))
     preset("steps", training.length, train::Length{.steps = 5000});
+}
+
+// A trained model needs only a nudge.
+void apply_tuning_defaults(const Command& command, train::Options& training) {
+  if (!command.given("learning-rate")) training.adamw.learning_rate = 0.0003;
+  if (!command.given("weight-decay")) training.adamw.weight_decay = 0;
+  if (!command.given("test-share")) training.test_share = 0.1;
+  if (!command.given("steps") && !command.given("epochs") && !command.given("minutes"))
+    training.length = {.epochs = 2, .minutes = 10};
 }
 
 void add_size(Command& command, gpt::Size& size) {
@@ -46,7 +56,7 @@ void add_size(Command& command, gpt::Size& size) {
 int run(Command& command) {
   gpt::Fit fit{.training = {.length = {.epochs = 3, .minutes = 10},
                             .batch = 16,
-                            .adamw = {.learning_rate = 0.002, .weight_decay = 0.1, .clip = 1},
+                            .adamw = {.learning_rate = 0.002, .weight_decay = 0.1, .clip = 1, .muon = true},
                             .schedule = train::Schedule::Linear,
                             .warmup = 0.05}};
   bool classic = false;
@@ -56,17 +66,26 @@ int run(Command& command) {
   command.number("dropout", "SHARE", fit.dropout, 0, 0.99F, "dropout, at each of GPT-2's three places");
   command.text("tokenizer", "FILE", fit.tokenizer_path, "take the vocabulary from this tokenizer.json");
   add_train_options(command, fit.training, "games");
-  command.flag("allow-truncated", fit.input.allow_truncated,
-               "make do with the whole games of a cut-off stream");
-  command.files(fit.input.paths);
+  add_optimiser_choice(command, fit.training);
+  command.flag("games", fit.reads_games,
+               "read games, not tokens, and spell them as the model of --init does");
+  command.repeated(
+      "player", "NAME", [&fit](std::string_view name) { fit.player.emplace_back(name); },
+      "the same, but learn this player's moves only; repeat it for other spellings");
+  add_game_input(command, fit.input);
   command.parse();
 
+  command.require("games", "init");
+  command.require("player", "init");
+  fit.reads_games = fit.reads_games || !fit.player.empty();
+  if (fit.reads_games) apply_tuning_defaults(command, fit.training);
   if (classic) apply_classic_preset(command, fit);
   if (fit.folder.empty() || fit.folder == "-") throw UsageError("name the model's folder with -o DIR");
   if (command.given("init") && command.given("tokenizer"))
     throw UsageError("--tokenizer cannot go with --init, whose model has its own");
   while (fit.folder.size() > 1 && fit.folder.back() == '/') fit.folder.pop_back();
   finish_train_options(command, fit.training, fit.folder);
+  fit.input.threads = fit.training.threads;
   fit_gpt(fit, command.log());
   return 0;
 }

@@ -27,8 +27,10 @@ int run(Command& command) {
   InputOptions input;
   tokens::Settings settings;
   std::string output, tokenizer;
-  command.choice("notation", settings.notation,
-                 {{"uci", tokens::Notation::Uci}, {"san", tokens::Notation::San}}, "how moves are spelled");
+  command.choice(
+      "notation", settings.notation,
+      {{"uci", tokens::Notation::Uci}, {"san", tokens::Notation::San}, {"piece", tokens::Notation::Piece}},
+      "how moves are spelled: g1f3, Nf3 or Ng1f3");
   command.custom(
       "conditions", "LIST", [&](auto list) { settings.conditions = parse_conditions(list); },
       "tokens to put before the moves: any of elo, speed, result");

@@ -18,6 +18,7 @@ void apply_adapting_defaults(const Command& command, train::Options& training) {
     if (command.given(option))
       throw UsageError(std::string("--") + option + " cannot go with --init, whose model has its own");
   if (!command.given("learning-rate")) training.adamw.learning_rate = 0.0005;
+  if (!command.given("optimiser")) training.adamw.muon = false;
   if (!command.given("batch")) training.batch = 8;
   if (!command.given("weight-decay")) training.adamw.weight_decay = 0;
   if (!command.given("test-share")) training.test_share = 0.1;
@@ -27,10 +28,11 @@ void apply_adapting_defaults(const Command& command, train::Options& training) {
 
 int run(Command& command) {
   policy::Fit fit{
-      .training = {.length = {.epochs = 4, .minutes = 60},
-                   .batch = 24,
-                   .adamw = {.learning_rate = 0.004, .weight_decay = 0.05, .clip = 1, .beta2 = 0.99},
-                   .schedule = train::Schedule::Linear}};
+      .training = {
+          .length = {.epochs = 4, .minutes = 60},
+          .batch = 24,
+          .adamw = {.learning_rate = 0.004, .weight_decay = 0.05, .clip = 1, .beta2 = 0.99, .muon = true},
+          .schedule = train::Schedule::Linear}};
   add_output(command, fit.model_path);
   command.repeated(
       "player", "NAME", [&fit](std::string_view name) { fit.player.emplace_back(name); },
@@ -48,6 +50,7 @@ int run(Command& command) {
   command.number("player-games", "N", fit.player_games, 1, 1'000'000'000,
                  "know players by name who have so many games");
   add_train_options(command, fit.training, "games");
+  add_optimiser_choice(command, fit.training);
   add_game_input(command, fit.input);
   command.parse();
 

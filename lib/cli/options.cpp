@@ -186,6 +186,11 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
   add_seed(command, options.seed);
 }
 
+void add_optimiser_choice(Command& command, train::Options& options) {
+  command.choice("optimiser", options.adamw.muon, {{"muon", true}, {"adamw", false}},
+                 "what trains the matrices of the layers");
+}
+
 void finish_train_options(Command& command, train::Options& options, const std::string& model_path) {
   if (options.test_share == 1) throw UsageError("--test-share: 1 leaves nothing to train on");
   const auto is_stdout = [](const std::string& path) { return path == "-" || descriptor_named(path) == 1; };
@@ -201,6 +206,9 @@ void finish_train_options(Command& command, train::Options& options, const std::
   if (options.resume != Resume::No && checkpoint.empty())
     throw UsageError("--resume needs -o or --checkpoint");
   if (!checkpoint.empty()) train::require_checkpoint_or_nothing(checkpoint);
+  // A run of release 1, which had only AdamW, goes on under the command that began it.
+  if (options.adamw.muon && options.resume != Resume::No && !command.given("optimiser"))
+    options.adamw.muon = train::checkpoint_has_muon(checkpoint).value_or(true);
 }
 
 }  // namespace plypipe::cli

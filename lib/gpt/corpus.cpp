@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostWords = 65'000;  // With the reserved tokens, ids still fit in 16 bits.
 
 std::string_view name_of(tokens::Notation notation) {
-  return notation == tokens::Notation::Uci ? "UCI" : "SAN";
+  return std::array{"UCI", "SAN", "piece notation"}[static_cast<std::size_t>(notation)];
 }
 
 }  // namespace
@@ -50,18 +50,26 @@ void Corpus::admit(std::string_view text, bool is_move) {
   if (!is_move && given_) throw Error("the vocabulary lacks " + excerpt(text));
   if (!is_move) return;
 
-  const tokens::Notation notation = is_ours ? tokens::Notation::Uci : tokens::Notation::San;
-  if (!notation_) notation_ = given_ ? given_->notation : notation;
+  if (given_) notation_ = given_->notation;
+  // Now and then SAN needs both the file and the rank.
+  const bool lettered = notation_ != tokens::Notation::San && tokens::Vocabulary::pieces().find(text);
+  const auto notation = is_ours    ? tokens::Notation::Uci
+                        : lettered ? tokens::Notation::Piece
+                                   : tokens::Notation::San;
+  if (!notation_) notation_ = notation;
   if (notation != *notation_)
-    throw Error(fmt::format("{} is no move in {}, the notation of {}", excerpt(text), name_of(*notation_),
-                            given_ ? "the vocabulary" : "the moves before it"));
+    throw Error(fmt::format("{} is no move in {}, the notation of {}; give pgn2tokens --notation {}",
+                            excerpt(text), name_of(*notation_),
+                            given_ ? "the vocabulary" : "the moves before it",
+                            tokens::kNotationNames[static_cast<std::size_t>(*notation_)]));
   if (given_ && !given_->special.unknown && !given_->find_move(text))
     throw Error("the vocabulary has neither " + excerpt(text) + " nor an unknown token");
 }
 
 MoveTokenizer Corpus::make_tokenizer() const {
   if (given_) return *given_;
-  if (notation_ == tokens::Notation::Uci) return {tokens::Vocabulary::uci(), "the input"};
+  if (const auto* fixed = tokens::Vocabulary::fixed(notation_.value_or(tokens::Notation::San)))
+    return {*fixed, "the input"};
   std::vector<std::string> texts;
   texts.reserve(words_.size());
   for (const Word& word : words_) texts.push_back(word.text);

@@ -7,16 +7,15 @@
 
 #include "gpt/corpus.hpp"
 #include "gpt/folder.hpp"
+#include "gpt/learner.hpp"
+#include "gpt/tuning.hpp"
+#include "io/file.hpp"
 #include "io/input.hpp"
-#include "nn/softmax.hpp"
+#include "io/model_file.hpp"
 #include "tokens/vocabulary.hpp"
 
 namespace plypipe::gpt {
 namespace {
-
-// Enough rows for matrix products to reach their speed. More would only take memory, and miss the cache.
-constexpr std::size_t kRowsAPass = 1024;
-constexpr std::size_t kRowsOfLogits = 256;
 
 Config choose_config(const Size& size, const std::optional<Model>& start) {
   Config config = start ? start->network.config() : Config{};
@@ -55,93 +54,47 @@ MoveTokenizer read_corpus(const Fit& fit, const std::optional<Model>& start, tra
     given.emplace(tokens::load_tokenizer_json(fit.tokenizer_path, log), fit.tokenizer_path);
   Corpus corpus(std::move(given));
   read_token_games(fit.input, corpus.ids(), [&](const auto& words) { corpus.add(words); }, log);
-  return corpus.pour_into(data, log);
+  MoveTokenizer tokenizer = corpus.pour_into(data, log);
+  if (start && !start->tokenizer.conditions.empty() && tokenizer.conditions.empty())
+    log.note("the model learned with conditions, and these tokens have none; --games would supply them");
+  return tokenizer;
 }
 
 }  // namespace
 
-void GptLearner::Workspace::pack(std::string_view game, std::size_t first, std::size_t count) {
-  for (std::size_t i = first; i < first + count; ++i) {
-    inputs.push_back(load<tokens::TokenId>(&game[i * sizeof(tokens::TokenId)]));
-    targets.push_back(load<tokens::TokenId>(&game[(i + 1) * sizeof(tokens::TokenId)]));
-  }
-  lengths.push_back(count);
-}
-
-void GptLearner::Workspace::clear() {
-  inputs.clear();
-  targets.clear();
-  lengths.clear();
-}
-
-train::LossSums GptLearner::run(train::RecordBatch records, train::Pass pass) {
-  Workspace& workspace = workspaces_[pass.thread];
-  const std::size_t context = model_.config().context;
-  train::LossSums score;
-  for (const std::string_view game : records) {
-    const std::size_t tokens = game.size() / sizeof(tokens::TokenId);
-    for (std::size_t first = 0; first + 1 < tokens; first += context) {
-      const std::size_t count = std::min(context, tokens - 1 - first);
-      if (workspace.inputs.size() + count > kRowsAPass) score += run_packed(workspace, pass);
-      workspace.pack(game, first, count);
-    }
-  }
-  return score += run_packed(workspace, pass);
-}
-
-train::LossSums GptLearner::run_packed(Workspace& workspace, train::Pass& pass) const {
-  if (workspace.inputs.empty()) return {};
-  const nn::Dropout dropout{pass.learns() ? dropout_ : 0, pass.random.bits()};
-  const nn::ConstMatrix states =
-      model_.states(workspace.inputs, {workspace.lengths}, dropout, workspace.memory);
-  const nn::Matrix d_states = workspace.d_states.shaped_like(states);
-
-  train::LossSums score;
-  for (std::size_t first = 0; first < states.rows; first += kRowsOfLogits) {
-    const std::size_t rows = std::min(kRowsOfLogits, states.rows - first);
-    const nn::Matrix logits = workspace.logits.shaped(rows, model_.config().vocabulary);
-    model_.logits(states.some_rows(first, rows), logits);
-    for (std::size_t row = 0; row < rows; ++row) {
-      const nn::CrossEntropy entropy =
-          nn::cross_entropy(logits.row(row), index_of(workspace.targets[first + row]));
-      score += {.samples = 1, .loss = entropy.loss, .metrics = {entropy.is_best ? 1.0 : 0.0}};
-    }
-    if (pass.learns())
-      model_.logits_backward(states.some_rows(first, rows), logits, d_states.some_rows(first, rows),
-                             pass.gradient);
-  }
-  if (pass.learns()) model_.states_backward(workspace.memory, d_states, pass.gradient);
-  workspace.clear();
-  return score;
-}
-
-Metadata GptLearner::settings() const {
-  const Config& config = model_.config();
-  return {{"layers", std::to_string(config.layers)},
-          {"width", std::to_string(config.width)},
-          {"heads", std::to_string(config.heads)},
-          {"context", std::to_string(config.context)},
-          {"dropout", fmt::format("{}", dropout_)}};
-}
-
 void fit_gpt(const Fit& fit, const Log& log) {
   const train::Options& options = fit.training;
   std::optional<Model> start;
-  if (!options.init_path.empty()) start = load_gpt_folder(options.init_path);
+  // To release 1 a folder at hand was all that --init could mean.
+  if (const std::string& path = options.init_path; !path.empty())
+    start = load_gpt_folder(
+        exists(path + "/config.json") || shipped_model(path).empty() ? path : shipped_model(path));
   Config config = choose_config(fit.size, start);
   prepare_gpt_folder(fit.folder);
 
   train::TrainingData data(options.test_share);
-  MoveTokenizer tokenizer = read_corpus(fit, start, data, log);
+  if (start && fit.reads_games)
+    read_tuning_games(fit.input, fit.player, options.test_share, start->tokenizer, data, log);
+  MoveTokenizer tokenizer = start && fit.reads_games ? start->tokenizer : read_corpus(fit, start, data, log);
+  const bool lettered = tokenizer.notation == tokens::Notation::Piece;
   if (!start) config.vocabulary = tokenizer.vocabulary.size();
+  if (!start) config.tied = !lettered;
   require_memory(config, options);
   Model model{std::move(tokenizer), start ? std::move(start->network) : Network(config)};
   if (!start) model.network.parameters().randomise(options.seed);
+  if (!start && lettered) model.network.start_places_as_waves();
 
-  GptLearner learner(model.network, fit.dropout, options.threads);
+  GptLearner learner(model.network, fit.dropout, options.threads, kindred_moves(model.tokenizer));
+  std::optional<train::GainReport> gain;
+  if (fit.reads_games)
+    gain.emplace(
+        [&](std::string_view record) { return learner.evaluate(record, model.tokenizer.first_move()); },
+        data.test());
   run_training(learner, data, options, log, [&](const train::Outcome& result) {
     save_gpt_folder(fit.folder, model, fit.dropout, result);
   });
+  if (gain)
+    for (const std::string& line : gain->lines()) log.note(line);
 }
 
 }  // namespace plypipe::gpt

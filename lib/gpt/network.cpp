@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "nn/matrix.hpp"
 
@@ -44,6 +45,18 @@ Network::Network(const Config& config)
       output_(config.tied
                   ? tokens_
                   : nn::Embedding(parameters_, "lm_head", config.vocabulary, config.width, kGptDeviation)) {}
+
+void Network::start_places_as_waves() {
+  constexpr std::size_t kWaves = 16;
+  constexpr float kHeight = 0.05F, kSlowing = 0.7F;
+  const nn::Matrix places = places_.table(parameters_.values());
+  float frequency = std::numbers::pi_v<float>;
+  for (std::size_t wave = 0; wave < std::min(kWaves, places.columns / 2); ++wave, frequency *= kSlowing)
+    for (std::size_t place = 0; place < places.rows; ++place) {
+      places[place][2 * wave] = kHeight * std::cos(frequency * static_cast<float>(place));
+      places[place][2 * wave + 1] = kHeight * std::sin(frequency * static_cast<float>(place));
+    }
+}
 
 nn::ConstMatrix Network::states(std::span<const tokens::TokenId> tokens, nn::Packing packing,
                                 nn::Dropout dropout, Memory& memory) const {

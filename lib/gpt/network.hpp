@@ -26,6 +26,10 @@ class Network {
 
   explicit Network(const Config& config);  // With weights of 0.
 
+  // Puts sines and cosines in the first columns of the places, so that a block can look back by a fixed
+  // distance, and tell whose turn it is, from the first step.
+  void start_places_as_waves();
+
   const Config& config() const { return config_; }
   nn::Parameters& parameters() { return parameters_; }
   const nn::Parameters& parameters() const { return parameters_; }

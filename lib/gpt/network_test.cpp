@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "gpt/fit.hpp"
 #include "gpt/folder.hpp"
+#include "gpt/learner.hpp"
 #include "gpt/predictor.hpp"
 #include "train/optimiser.hpp"
 #include "train/testing.hpp"

@@ -33,25 +33,30 @@ void Prompt::choose_conditions(std::string_view words) {
   chosen_ = std::move(chosen);
 }
 
-std::vector<tokens::TokenId> Prompt::conditions(Color mover, const engine::GameContext* context) const {
+std::vector<tokens::TokenId> Prompt::conditions(Result result, const engine::GameContext* context) const {
   const tokens::Vocabulary& vocabulary = tokenizer_.vocabulary;
   std::vector<tokens::TokenId> facts, all = tokenizer_.conditions;
   if (context != nullptr)
     facts = {tokens::rating_token(White, context->ratings[White]),
              tokens::rating_token(Black, context->ratings[Black]),
              tokens::speed_token(speed_of(context->time_control))};
-  facts.push_back(tokens::result_token(win_for(mover)));
+  if (rating_)
+    for (const Color color : {White, Black}) facts.push_back(tokens::rating_token(color, rating_));
+  facts.push_back(tokens::result_token(result));
   for (const tokens::TokenId fact : facts)
     substitute(vocabulary, tokens::reserved_tokens()[index_of(fact)], all);
   for (const tokens::TokenId token : chosen_) substitute(vocabulary, vocabulary.text(token), all);
   return all;
 }
 
-bool Prompt::depends_on_mover() const { return conditions(White, nullptr) != conditions(Black, nullptr); }
+bool Prompt::depends_on_mover() const {
+  return conditions(win_for(White), nullptr) != conditions(win_for(Black), nullptr);
+}
 
 const std::vector<tokens::TokenId>& Prompt::tokens(const std::vector<Move>& moves,
-                                                   const engine::GameContext* context) {
-  tokens_ = conditions(moves.size() % 2 == 0 ? White : Black, context);
+                                                   const engine::GameContext* context,
+                                                   std::optional<Result> result) {
+  tokens_ = conditions(result.value_or(win_for(moves.size() % 2 == 0 ? White : Black)), context);
   if (tokenizer_.special.begin) tokens_.insert(tokens_.begin(), *tokenizer_.special.begin);
   Position position;
   for (const Move move : moves) {

@@ -19,19 +19,24 @@ class Prompt {
   // Condition tokens, such as "<white:2000> <speed:blitz>", to use whatever the game. Throws Error for one of
   // a kind that the model did not learn with, and then changes nothing.
   void choose_conditions(std::string_view words);
+  void choose_rating(std::optional<int> rating) {
+    rating_ = rating;
+  }  // Of both sides, unless those say otherwise.
 
   // The moves are from the standard start. Each condition is the chosen one, or else that of `context`, or
-  // else the commonest in training. The result is never the game's own, which would give the game away: it is
-  // a win for the side to move. Valid until the next call.
+  // else the commonest in training. Without `result`, which would give a game away, it is a win for the side
+  // to move. Valid until the next call.
   const std::vector<tokens::TokenId>& tokens(const std::vector<Move>& moves,
-                                             const engine::GameContext* context);
+                                             const engine::GameContext* context,
+                                             std::optional<Result> result = {});
 
   bool depends_on_mover() const;
 
  private:
-  std::vector<tokens::TokenId> conditions(Color mover, const engine::GameContext* context) const;
+  std::vector<tokens::TokenId> conditions(Result result, const engine::GameContext* context) const;
 
   const MoveTokenizer& tokenizer_;
+  std::optional<int> rating_;
   std::vector<tokens::TokenId> chosen_, tokens_;
 };
 

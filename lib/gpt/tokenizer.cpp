@@ -36,7 +36,7 @@ MoveTokenizer::MoveTokenizer(tokens::Vocabulary words, std::string_view place)
   }
   // A tokenizer of text has some words that look like moves, such as "e4".
   if (moves.size() <= other_words) throw Error(place, "is not a vocabulary with one token a chess move");
-  const bool has_every_move = notation == tokens::Notation::Uci && moves.size() >= possible_moves().size();
+  const bool has_every_move = notation != tokens::Notation::San && moves.size() >= possible_moves().size();
   if (const std::string_view piece = piece_of_a_move(vocabulary); !piece.empty() && !has_every_move)
     throw Error(
         place, "is not a vocabulary with one token a chess move: " + excerpt(piece) + " is only part of one");
@@ -49,15 +49,16 @@ std::optional<tokens::TokenId> MoveTokenizer::find_move(std::string_view text) c
 }
 
 std::optional<tokens::TokenId> MoveTokenizer::token_of(const Position& position, Move move) const {
-  return find_move(notation == tokens::Notation::Uci ? to_uci(move, false) : to_san(position, move));
+  return find_move(spelled(position, move, notation));
 }
 
 Move MoveTokenizer::move_of(const Position& position, tokens::TokenId token) const {
   const std::string& text = vocabulary.text(token);
   if (notation == tokens::Notation::San) return plypipe::find_move(position, text);
   // Castling has one token: the king's two steps, not the king taking its rook.
-  const Move move = find_uci_move(position, text);
-  return move != Move{} && to_uci(move, false) == text ? move : Move{};
+  const Move move =
+      find_uci_move(position, std::string_view(text).substr(notation == tokens::Notation::Piece ? 1 : 0));
+  return move != Move{} && spelled(position, move, notation) == text ? move : Move{};
 }
 
 std::vector<float> move_logits(const MoveTokenizer& tokenizer, const Position& position,

@@ -21,6 +21,9 @@ struct MoveTokenizer {
   std::optional<tokens::TokenId> token_of(const Position& position, Move move) const;
   // The legal move that a token means, or no move.
   Move move_of(const Position& position, tokens::TokenId token) const;
+  std::size_t first_move() const {
+    return conditions.size() + (special.begin ? 1 : 0);
+  }  // Its index in a game.
 
   tokens::Vocabulary vocabulary;
   tokens::Notation notation;

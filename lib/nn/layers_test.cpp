@@ -12,6 +12,7 @@
 #include "nn/layer_norm.hpp"
 #include "nn/linear.hpp"
 #include "nn/matrix.hpp"
+#include "nn/orthogonal.hpp"
 #include "nn/readout.hpp"
 #include "nn/set_attention.hpp"
 #include "nn/softmax.hpp"
@@ -239,6 +240,25 @@ TEST_CASE("attention within sets agrees with its definition") {
         CHECK(out[first + row][column] ==
               doctest::Approx(attended(qkv.some_rows(first, size), row, column)).epsilon(1e-4));
     first += size;
+  }
+}
+
+TEST_CASE("orthogonalising keeps a matrix's directions, and brings its singular values near 1") {
+  // Its columns are at right angles, and a hundred times apart in length.
+  const std::vector<float> tall{3, 0, 0.04F, 4, 0, -0.03F, 0, 1, 0, 0, 1, 0};
+  for (const bool wide : {false, true}) {
+    const auto at = [wide](std::size_t i) { return wide ? i % 3 * 4 + i / 3 : i; };
+    std::vector<float> values(tall.size());
+    for (std::size_t i = 0; i < tall.size(); ++i) values[at(i)] = tall[i];
+    orthogonalise(as_matrix(std::span(values), wide ? 4 : 3));
+    const std::array lengths{5.0F, std::numbers::sqrt2_v<float>, 0.05F};
+    for (std::size_t i = 0; i < tall.size(); ++i) {
+      float singular = lengths[i % 3] / std::hypot(lengths[0], lengths[1], lengths[2]);
+      for (int step = 0; step < 5; ++step)
+        singular *= 3.4445F - 4.775F * singular * singular + 2.0315F * std::pow(singular, 4.0F);
+      CHECK(std::abs(singular - 1) < 0.35F);
+      CHECK(values[at(i)] == Approx(tall[i] / lengths[i % 3] * singular).epsilon(0.01));
+    }
   }
 }
 

@@ -8,34 +8,48 @@
 #include "gpt/folder.hpp"
 #include "gpt/predictor.hpp"
 #include "gpt/tokenizer.hpp"
+#include "io/model_file.hpp"
 #include "nn/softmax.hpp"
 #include "players/players.hpp"
 #include "players/sampler.hpp"
+#include "policy/features/feature_set.hpp"
 
 namespace plypipe::players {
 namespace {
 
+constexpr int kStandInRating = 1500;  // About as strong as the shipped GPT-2.
+
 bool is_expressible(const History& game) { return game.start.same_placement_and_rights(Position()); }
+
+// The shipped `human`, which judges positions for a GPT-2 and moves where that cannot. All engines share it.
+const engine::Factory& stand_in() {
+  static const engine::Factory factory =
+      shipped_model("human").empty() ? nullptr : open_engine({.model = shipped_model("human")});
+  return factory;
+}
 
 class GptEngine : public engine::Engine {
  public:
   explicit GptEngine(std::shared_ptr<const gpt::Model> model) : model_(std::move(model)) {
     sampler_.declare_options(options());
+    options().check("UCI_LimitStrength", limits_strength_);
+    options().spin("UCI_Elo", elo_, policy::kRatings);
     options().check("LegalMask", masks_);
     options().spin("Tries", tries_, {1, 1000});
     options().text("Conditions", "", [this](std::string_view text) { prompt_.choose_conditions(text); });
   }
 
   std::string name() const override { return "plypipe GPT-2"; }
-  bool plays_chess960() const override { return false; }
-  void new_game() override { sampler_.new_game(); }
+
+  void new_game() override {
+    sampler_.new_game();
+    if (helper_) helper_->new_game();
+  }
 
   engine::Answer think(const engine::Request& request, engine::SearchControl& control) override {
     const History& game = request.game;
-    if (!is_expressible(game))
-      throw Error(
-          "a GPT-2 model reads the moves from the standard start, and cannot play from a set-up position; "
-          "use \"position startpos moves ...\"");
+    const bool is_long = tokenizer_.first_move() + game.moves.size() > model_->network.config().context;
+    if (!is_expressible(game) || (is_long && masks_ && helper_)) return ask_helper(request, is_long, control);
     const auto logits = next_logits(game, nullptr);
     Random random = sampler_.random_for(request);
     engine::Answer choice;
@@ -48,7 +62,12 @@ class GptEngine : public engine::Engine {
       choice.move = tokenizer_.move_of(game.now, token);
       if (!choice.move) return forfeit(tokenizer_.vocabulary.text(token), control);
     }
-    control.report({.nodes = 1, .line = {choice.move}});
+    if (helper_) {
+      engine::Request only = request;
+      only.candidates = {choice.move};
+      choice.score = helper_->analyse(only).score;
+    }
+    control.report({.score = choice.score, .nodes = 1, .line = {choice.move}});
     return choice;
   }
 
@@ -75,14 +94,29 @@ class GptEngine : public engine::Engine {
   }
 
  private:
-  // An illegal move in SAN has no spelling in UCI, so it goes out as the null move.
+  engine::Answer ask_helper(const engine::Request& request, bool is_long, engine::SearchControl& control) {
+    const std::string cause =
+        is_long ? "the game is longer than the model's context"
+                : "a GPT-2 reads the moves from the standard start, and cannot play from a set-up position";
+    if (!helper_) throw Error(cause);
+    control.say(cause + "; the model human moves in its place");
+    helper_->set_option("UCI_Elo", std::to_string(limits_strength_ ? elo_ : kStandInRating));
+    for (const char* option : {"Temperature", "Seed"})
+      if (helper_->options().value_of(option) != options().value_of(option))
+        helper_->set_option(option, options().value_of(option));
+    return helper_->think(request, control);
+  }
+
+  // An illegal move in another notation has no sure spelling in UCI, so it goes out as the null move.
   engine::Answer forfeit(const std::string& word, engine::SearchControl& control) const {
     control.say("the model's move " + word + " is illegal");
+
     if (tokenizer_.notation != tokens::Notation::Uci) return {};
     return {.unmasked = {{word, false}}};
   }
 
   std::span<const float> next_logits(const History& game, const engine::GameContext* context) {
+    prompt_.choose_rating(limits_strength_ ? std::optional(elo_) : std::nullopt);
     const std::vector<tokens::TokenId>& tokens = prompt_.tokens(game.moves, context);
     // A model without a begin token has no view on the first move.
     if (tokens.empty()) return no_view_;
@@ -101,8 +135,9 @@ class GptEngine : public engine::Engine {
   std::vector<float> no_view_ = std::vector<float>(model_->network.config().vocabulary);
 
   Sampler sampler_{0, 1};
-  int tries_ = 1;
-  bool masks_ = true;
+  std::unique_ptr<engine::Engine> helper_ = stand_in() ? stand_in()() : nullptr;
+  int tries_ = 1, elo_ = 1500;
+  bool masks_ = true, limits_strength_ = false;
 };
 
 }  // namespace

@@ -101,7 +101,7 @@ void guess_by_player(const policy::Model& model, const InputOptions& input,
       const std::string& name = featurised.game.player(side);
       nameless += name.empty() ? 1 : 0;
       if (name.empty()) continue;
-      const auto [place, is_new] = places.try_emplace(policy::name_key(name), estimates.size());
+      const auto [place, is_new] = places.try_emplace(train::name_key(name), estimates.size());
       if (is_new) estimates.push_back({name});
       PlayerEstimate& estimate = estimates[place->second];
       if (estimate.games[White] + estimate.games[Black] != most_games) estimate.add(rater, featurised, side);
@@ -124,7 +124,7 @@ policy::Rater fit_rater(const policy::Model& model, const InputOptions& input, c
       const std::string& name = featurised.game.player(side);
       if (const auto rating = featurised.game.elo(side))
         examples.push_back({featurised.features[side], static_cast<double>(*rating),
-                            name.empty() ? examples.size() : policy::name_key(name)});
+                            name.empty() ? examples.size() : train::name_key(name)});
     }
   });
   policy::Rater rater = fit_rater(examples);

@@ -20,7 +20,11 @@ constexpr std::size_t kLongestGame = std::size_t{1} << 20;  // In tokens.
 bool is_half_a_token(const Words& words) {
   const auto last = parse_move(words.back()),
              before = parse_move(words.size() > 1 ? words[words.size() - 2] : "");
-  return !last || (before && before->piece == NoPiece && last->piece != NoPiece);
+  const auto is_lettered = [&](std::size_t back) {
+    return words.size() > back && Vocabulary::pieces().find(words[words.size() - 1 - back]);
+  };
+  return !last || (before && before->piece == NoPiece && last->piece != NoPiece) ||
+         (is_lettered(2) && is_lettered(1) && !is_lettered(0));
 }
 
 void read_lines(Input input, const VisitGame& visit) {

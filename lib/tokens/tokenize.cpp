@@ -45,6 +45,11 @@ void append_token_line(std::string& out, const Game& game, Notation notation, Co
     (out += reserved_tokens()[static_cast<std::size_t>(id)]) += ' ';
   if (notation == Notation::Uci) {
     append_uci(out, game.moves, false);
+  } else if (notation == Notation::Piece) {
+    for (Position position = game.start; const Move move : game.moves) {
+      (out += spelled(position, move, notation)) += ' ';
+      position.play(move);
+    }
   } else {
     Position position = game.start;
     Pen pen(out, (kLongestSan + 1) * game.moves.size());
@@ -62,22 +67,24 @@ void tokenize_games(const InputOptions& input, const Settings& settings, Output&
   const GameDetail detail{.fields = settings.conditions.ratings || settings.conditions.speed,
                           .tags = false,
                           .annotations = false};
+  const Vocabulary* vocabulary =
+      settings.vocabulary ? &*settings.vocabulary : Vocabulary::fixed(settings.notation);
   GameMap<std::string> map = writing_to(out, [&](const Game& game, std::string& bytes, Job) {
     if (!game.start.is_standard_start()) {
       ++set_up;
     } else if (settings.format == Settings::Format::Text) {
       append_token_line(bytes, game, settings.notation, settings.conditions);
-    } else if (!settings.vocabulary) {
+    } else if (!settings.vocabulary && settings.notation == Notation::Uci) {
       append_fixed_ids(bytes, game, settings.conditions);
     } else {
       std::string line;
       append_token_line(line, game, settings.notation, settings.conditions);
-      unknown_words += append_ids(bytes, line, *settings.vocabulary);
+      unknown_words += append_ids(bytes, line, *vocabulary);
     }
   });
 
   std::unordered_set<std::string> words;
-  const bool learns_words = settings.tokenizer && settings.notation == Notation::San && !settings.vocabulary;
+  const bool learns_words = settings.tokenizer && vocabulary == nullptr;
   if (learns_words)
     map.emit = [&words, write = map.emit](std::string& line) {
       for (const std::string_view word : split_words(line)) words.emplace(word);
@@ -87,9 +94,8 @@ void tokenize_games(const InputOptions& input, const Settings& settings, Output&
   if (settings.tokenizer) out.outlast_reader();
   map_games(input, {detail}, map, log);
   if (settings.tokenizer) {
-    settings.tokenizer->write(to_tokenizer_json(learns_words
-                                                    ? Vocabulary::of_words({words.begin(), words.end()})
-                                                    : settings.vocabulary.value_or(Vocabulary::uci())));
+    settings.tokenizer->write(
+        to_tokenizer_json(learns_words ? Vocabulary::of_words({words.begin(), words.end()}) : *vocabulary));
     settings.tokenizer->flush();
   }
   out.finish();

@@ -14,7 +14,7 @@ struct Settings {
   Notation notation = Notation::Uci;
   Conditions conditions;
   Format format = Format::Text;
-  std::optional<Vocabulary> vocabulary;  // Gives the ids of Format::U16; UCI has its own.
+  std::optional<Vocabulary> vocabulary;  // Gives the ids of Format::U16; only SAN needs it.
   std::shared_ptr<Output> tokenizer;     // Where to write a tokenizer.json, if anywhere.
 };
 

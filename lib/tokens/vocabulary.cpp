@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "chess/attacks.hpp"
 #include "chess/move_text.hpp"
 #include "chess/notation.hpp"
 #include "io/input.hpp"
@@ -23,7 +24,24 @@ constexpr int kFirstResult = kFirstSpeed + static_cast<int>(kSpeedNames.size());
 constexpr std::size_t kReserved =
     MoveIds::kFirst;  // With the UCI moves, a multiple of 64, which suits matrix products.
 
+bool can_make(PieceType piece, Move move) {
+  const Square from = move.from(), to = move.to();
+  if (move.kind() == Move::Promotion) return piece == Pawn;
+  const int files = std::abs(file_of(to) - file_of(from)), ranks = std::abs(rank_of(to) - rank_of(from));
+  const bool castles = file_of(from) == 4 && has(kBackRanks, from) && ranks == 0 && files == 2;
+  if (piece != Pawn) return has(piece_attacks(piece, from, 0), to) || (piece == King && castles);
+  const bool leaps = files == 0 && ranks == 2 && (rank_of(from) == 1 || rank_of(from) == 6);
+  return !has(kBackRanks, from) && !has(kBackRanks, to) && (leaps || (ranks == 1 && files <= 1));
+}
+
 }  // namespace
+
+std::string spelled(const Position& position, Move move, Notation notation) {
+  if (notation == Notation::San) return to_san(position, move);
+  std::string text = to_uci(move, false);
+  if (notation == Notation::Piece) text.insert(0, 1, kPieceLetters[position.type_on(move.from())]);
+  return text;
+}
 
 Vocabulary::Vocabulary(std::vector<std::string> tokens) : tokens_(std::move(tokens)) {
   if (tokens_.size() > 65536) throw Error("a vocabulary is limited to 65,536 tokens");
@@ -41,6 +59,21 @@ const Vocabulary& Vocabulary::uci() {
     return of_words(std::move(words));
   }();
   return vocabulary;
+}
+
+const Vocabulary& Vocabulary::pieces() {
+  static const Vocabulary vocabulary = [] {
+    std::vector<std::string> tokens = reserved_tokens();
+    for (const Move move : possible_moves())
+      for (const PieceType piece : {Knight, Pawn, Bishop, Rook, Queen, King})
+        if (can_make(piece, move)) tokens.push_back(kPieceLetters[piece] + to_uci(move, false));
+    return Vocabulary(std::move(tokens));
+  }();
+  return vocabulary;
+}
+
+const Vocabulary* Vocabulary::fixed(Notation notation) {
+  return notation == Notation::Uci ? &uci() : notation == Notation::Piece ? &pieces() : nullptr;
 }
 
 Vocabulary Vocabulary::of_words(std::vector<std::string> words) {
@@ -66,14 +99,15 @@ std::optional<TokenId> Vocabulary::find_any(std::initializer_list<std::string_vi
 }
 
 std::optional<Notation> Vocabulary::notation() const {
-  std::size_t moves = 0, coordinates = 0;
+  std::size_t moves = 0, coordinates = 0, lettered = 0;
   for (const std::string& token : tokens_)
     if (const auto move = parse_move(token)) {
       ++moves;
       coordinates += move->piece == NoPiece ? 1 : 0;
+      lettered += pieces().find(token) ? 1 : 0;
     }
   if (moves == 0) return std::nullopt;
-  return 2 * coordinates > moves ? Notation::Uci : Notation::San;
+  return 2 * coordinates > moves ? Notation::Uci : 2 * lettered > moves ? Notation::Piece : Notation::San;
 }
 
 TokenId uci_token(Move move) { return static_cast<TokenId>(move_ids().of(move, false)); }

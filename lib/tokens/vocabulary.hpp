@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,7 +18,10 @@ enum class TokenId : std::uint16_t {};
 
 constexpr std::size_t index_of(TokenId token) { return static_cast<std::size_t>(token); }
 
-enum class Notation { Uci, San };
+enum class Notation { Uci, San, Piece };  // g1f3, Nf3, Ng1f3
+inline constexpr std::array<std::string_view, 3> kNotationNames{"uci", "san", "piece"};
+
+std::string spelled(const Position& position, Move move, Notation notation);
 
 // The tokens that have a role. A tokenizer made elsewhere may lack any of them.
 struct SpecialTokens {
@@ -31,8 +35,11 @@ class Vocabulary {
   // usual names, such as <bos>, <s>, [BOS] and <|endoftext|>. Throws Error for more than 65,536 tokens.
   explicit Vocabulary(std::vector<std::string> tokens);
 
-  // The reserved tokens (see conditions.hpp), then the 1,968 possible moves in sorted order.
+  // The reserved tokens, then the 1,968 possible moves in sorted order.
   static const Vocabulary& uci();
+  // Likewise, with each move once for each piece that can make it.
+  static const Vocabulary& pieces();
+  static const Vocabulary* fixed(Notation notation);  // One of those two; null for SAN.
   // The reserved tokens, then the other words in sorted order, each once.
   static Vocabulary of_words(std::vector<std::string> words);
 

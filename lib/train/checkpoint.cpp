@@ -40,6 +40,11 @@ void require_checkpoint_or_nothing(const std::string& path) {
                      "is not a checkpoint, and the run would remove it; to start from a model, use --init");
 }
 
+std::optional<bool> checkpoint_has_muon(const std::string& path) {
+  if (!is_file(path) || std::filesystem::is_empty(path)) return std::nullopt;
+  return Safetensors::open(path).metadata().contains(std::string(kRunPrefix) + "optimiser");
+}
+
 // A device such as /dev/null does not count, and above all must not be removed.
 bool Checkpoint::exists() const { return is_file(path_); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "train/optimiser.hpp"
@@ -36,5 +37,8 @@ class Checkpoint {
 
 // Throws UsageError if another kind of file is at the path, which a run would replace and then remove.
 void require_checkpoint_or_nothing(const std::string& path);
+
+// Whether the run of a checkpoint used Muon. Nothing if there is none.
+std::optional<bool> checkpoint_has_muon(const std::string& path);
 
 }  // namespace plypipe::train

@@ -42,6 +42,16 @@ struct Pass {
   bool learns() const { return !gradient.empty(); }
 };
 
+using Orthogonalise = void (*)(nn::Matrix);
+
+// A table whose rows learn together. Each group of rows takes an AdamW step of its own by their summed
+// gradient, and all its rows move by that, just as if they were sums with a part in common.
+struct SharedRows {
+  nn::Slot table;
+  std::size_t width;
+  std::vector<std::vector<std::uint32_t>> groups;
+};
+
 // A model as the training loop sees it.
 class Learner {
  public:
@@ -56,6 +66,10 @@ class Learner {
   // If so, every thread is given all the records and one gradient, and works on its own part of each tensor.
   // That suits a model whose weights would take longer to pass between cores than to use.
   virtual bool divides_weights() const { return false; }
+
+  // Muon's step, from a learner that has matrices for it. It comes from here so that others need no oneDNN.
+  virtual Orthogonalise orthogonaliser() const { return nullptr; }
+  virtual std::vector<SharedRows> shared_rows() const { return {}; }
 
   virtual std::string sample_name() const = 0;                          // A plural, such as "positions".
   virtual std::vector<std::string> metric_names() const { return {}; }  // Logged as test_NAME.

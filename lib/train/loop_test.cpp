@@ -234,4 +234,26 @@ TEST_CASE("threads get equal bytes of a batch") {
 }
 
 }  // namespace
+TEST_CASE("a row without a gradient moves with its group, on any number of threads") {
+  struct Table : Learner {
+    nn::Parameters& parameters() override { return weights; }
+    std::string sample_name() const override { return "rows"; }
+    std::vector<SharedRows> shared_rows() const override { return {{rows, 1, {{0, 1}}}}; }
+    LossSums run(RecordBatch, Pass pass) override {
+      rows.in(pass.gradient)[0] += 1;
+      return {.samples = 1};
+    }
+
+    nn::Parameters weights;
+    nn::Slot rows = weights.add({.name = "rows", .shape = {3, 1}, .decays = false});
+  };
+  for (const unsigned threads : {1, 3}) {
+    Table table;
+    Optimiser(table, {}, threads, Seed{}).step(std::array<std::string_view, 1>{"x"}, 0.5);
+    CHECK(table.weights[table.rows][0] == Approx(-1));
+    CHECK(table.weights[table.rows][1] == Approx(-0.5));
+    CHECK(table.weights[table.rows][2] == 0);
+  }
+}
+
 }  // namespace plypipe::train

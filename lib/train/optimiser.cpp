@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "base/error.hpp"
+#include "nn/elementwise.hpp"
 #include "train/adamw.hpp"
 
 namespace plypipe::train {
@@ -50,11 +53,15 @@ Optimiser::Optimiser(Learner& learner, const AdamWOptions& options, unsigned thr
       parameters_(learner.parameters()),
       options_(options),
       seed_(seed),
+      shared_(learner.shared_rows()),
       workers_(threads),
       divider_(threads),
       pool_(threads) {
-  state_.mean.resize(parameters_.values().size());
-  state_.variance.resize(parameters_.values().size());
+  for (const SharedRows& rows : shared_)
+    group_steps_.resize(group_steps_.size() + rows.groups.size() * rows.width);
+  group_gradients_ = group_steps_;
+  state_.mean.resize(parameters_.values().size() + group_steps_.size());
+  state_.variance.resize(state_.mean.size());
   workers_.front().gradient.resize(parameters_.values().size());
 }
 
@@ -129,17 +136,78 @@ void Optimiser::update(double gradient_scale, double learning_rate) {
       .step_size = static_cast<float>(learning_rate / (1 - std::pow(options_.beta1, steps))),
       .variance_scale = static_cast<float>(1 / (1 - std::pow(options_.beta2, steps)))};
 
+  std::atomic<std::size_t> next_matrix = 0;
+  if (!shared_.empty()) pool_.run([&](unsigned thread) { step_groups(common, thread); });
   pool_.run([&](unsigned thread) {
-    for (const nn::Parameter& tensor : parameters_.tensors()) {
-      const auto [from, size] = part_of(tensor.slot, thread);
-      if (size == 0) continue;
+    const auto step_for = [&](const nn::Parameter& tensor) {
       AdamWStep step = common;
       step.kept = tensor.decays ? static_cast<float>(1 - learning_rate * options_.weight_decay) : 1;
       step.limit = tensor.limit;
-      adamw_update(step, &parameters_.values()[from], &workers_.front().gradient[from], &state_.mean[from],
-                   &state_.variance[from], size);
-    }
+      return step;
+    };
+    const std::vector<nn::Parameter>& tensors = parameters_.tensors();
+    for (const nn::Parameter& tensor : tensors)
+      if (const auto [from, size] = part_of(tensor.slot, thread); size > 0 && !takes_muon(tensor))
+        adamw_update(step_for(tensor), &parameters_.values()[from], &workers_.front().gradient[from],
+                     &state_.mean[from], &state_.variance[from], size);
+    for (std::size_t i = 0; options_.muon && (i = next_matrix++) < tensors.size();)
+      if (takes_muon(tensors[i])) muon_update(tensors[i], step_for(tensors[i]), learning_rate);
   });
+  if (!shared_.empty()) pool_.run([&](unsigned thread) { move_shared_rows(thread); });
+}
+
+bool Optimiser::takes_muon(const nn::Parameter& tensor) const {
+  return options_.muon && tensor.role == nn::Parameter::Role::Product;
+}
+
+// The scale gives the update the size of one of AdamW, so that one rate serves both.
+void Optimiser::muon_update(const nn::Parameter& tensor, const AdamWStep& step, double learning_rate) {
+  constexpr float kMomentum = 0.95F;
+  const std::span<float> weights = parameters_[tensor.slot],
+                         momentum = tensor.slot.in(std::span(state_.mean)),
+                         update = tensor.slot.in(std::span(workers_.front().gradient));
+  const float gradient_scale = step.gradient_scale, kept = step.kept;
+  for (std::size_t i = 0; i < update.size(); ++i) {
+    const float gradient = gradient_scale * update[i];
+    momentum[i] = kMomentum * momentum[i] + gradient;
+    update[i] = gradient + kMomentum * momentum[i];
+  }
+  learner_.orthogonaliser()(nn::as_matrix(update, tensor.shape[1]));
+  const auto rate =
+      static_cast<float>(learning_rate * 0.2 * std::sqrt(std::max(tensor.shape[0], tensor.shape[1])));
+  for (std::size_t i = 0; i < update.size(); ++i)
+    weights[i] = kept * weights[i] - rate * std::exchange(update[i], 0.0F);
+}
+
+void Optimiser::step_groups(const AdamWStep& step, unsigned thread) {
+  AdamWStep from_zero = step;
+  from_zero.kept = 0;
+  from_zero.limit = HUGE_VALF;
+  std::size_t at = 0, number = 0;
+  for (const auto& [table, width, groups] : shared_)
+    for (const std::vector<std::uint32_t>& rows : groups) {
+      const std::size_t own = std::exchange(at, at + width), moments = parameters_.values().size() + own;
+      if (number++ % pool_.size() != thread) continue;
+      const auto gradient = nn::as_matrix(table.in(std::span(workers_.front().gradient)), width);
+      for (const std::uint32_t row : rows)
+        add_to(gradient.some_rows(row, 1), {&group_gradients_[own], 1, width});
+      adamw_update(from_zero, &group_steps_[own], &group_gradients_[own], &state_.mean[moments],
+                   &state_.variance[moments], width);
+    }
+}
+
+void Optimiser::move_shared_rows(unsigned thread) {
+  const float* step = group_steps_.data();
+  for (const auto& [table, width, groups] : shared_) {
+    const nn::Matrix weights = nn::as_matrix(parameters_[table], width);
+    const std::size_t first = weights.rows * thread / pool_.size(),
+                      end = weights.rows * (thread + 1) / pool_.size();
+    for (const std::vector<std::uint32_t>& rows : groups) {
+      for (const std::uint32_t row : rows)
+        if (row >= first && row < end) nn::add_to({step, 1, width}, weights.some_rows(row, 1));
+      step += width;
+    }
+  }
 }
 
 }  // namespace plypipe::train

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/parallel.hpp"
+#include "train/adamw.hpp"
 #include "train/learner.hpp"
 #include "train/options.hpp"
 
@@ -31,14 +32,15 @@ class BatchDivider {
   std::vector<std::size_t> by_length_;
 };
 
-// What AdamW remembers from step to step. The moments are laid out like the weights.
+// What AdamW remembers from step to step. The moments are laid out like the weights, and then come those of
+// the groups of shared rows. Muon keeps its momentum in place of the mean.
 struct AdamWState {
   std::uint64_t steps = 0;
   nn::Floats mean, variance;
 };
 
-// Takes AdamW steps on all threads. Each thread works out the gradient of its share of the batch, and the
-// shares are added in a fixed order, so a step repeats exactly for a given number of threads.
+// Takes AdamW or Muon steps on all threads. Each thread works out the gradient of its share of the batch, and
+// the shares are added in a fixed order, so a step repeats exactly for a given number of threads.
 class Optimiser {
  public:
   Optimiser(Learner& learner, const AdamWOptions& options, unsigned threads, Seed seed);
@@ -55,6 +57,10 @@ class Optimiser {
   nn::Slot part_of(nn::Slot tensor, unsigned thread) const;
   double gather_gradients();  // Into the first; returns the norm.
   void update(double gradient_scale, double learning_rate);
+  bool takes_muon(const nn::Parameter& tensor) const;
+  void muon_update(const nn::Parameter& tensor, const AdamWStep& step, double learning_rate);
+  void step_groups(const AdamWStep& step, unsigned thread);
+  void move_shared_rows(unsigned thread);
 
   struct alignas(nn::kCacheLine) Worker {
     nn::Floats gradient;
@@ -67,6 +73,8 @@ class Optimiser {
   AdamWOptions options_;
   Seed seed_;
   AdamWState state_;
+  std::vector<SharedRows> shared_;
+  nn::Floats group_gradients_, group_steps_;
   std::vector<Worker> workers_;
   BatchDivider divider_;
   ThreadPool pool_;

@@ -18,6 +18,7 @@ struct AdamWOptions {
   double weight_decay = 0.01;
   double clip = 0;  // The largest norm of a step's mean gradient; 0 for no limit.
   double beta1 = 0.9, beta2 = 0.999, epsilon = 1e-8;
+  bool muon = false;  // For the matrices of products, at the same rate and decay.
 };
 
 // Training ends at the first limit that it reaches. At least one is set.

@@ -5,11 +5,11 @@ load common
 
 RUY='e2e4 e7e5 g1f3 b8c6 f1b5 a7a6'
 
-# Two models that know one game by heart, with a context that is shorter than it.
+# Three models that know one game by heart, with a context that is shorter than it.
 setup_file() {
   cd "$BATS_FILE_TMPDIR" || return
   echo '1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. O-O Nf6 5. Bxc6 dxc6 6. d3 Qxd3 7. c3 Qxf1+ *' > game.pgn
-  for notation in uci san; do
+  for notation in uci san piece; do
     pgn2tokens --notation $notation game.pgn | gptfit --layers 1 --width 32 --context 8 --steps 100 \
       --learning-rate 0.01 --test-share 0 --threads 1 -o $notation
   done
@@ -20,8 +20,8 @@ ask() {
   printf '%s\n' "${@:2}" | (cd "$BATS_FILE_TMPDIR" && modeluci --model "$1")
 }
 
-@test "plays the game that it learned, in either notation" {
-  for model in uci san; do
+@test "plays the game that it learned, in each notation" {
+  for model in uci san piece; do
     same "$(ask $model 'position startpos' go "position startpos moves $RUY" go | grep ^bestmove | xargs)" \
       'bestmove e2e4 bestmove e1g1'
   done
@@ -30,7 +30,7 @@ ask() {
 }
 
 @test "games far longer than the context have only legal moves" {
-  for model in uci san; do
+  for model in uci san piece; do
     selfplay --engine "modeluci --model $BATS_FILE_TMPDIR/$model" --opponent random --games 4 --max-plies 80 -o games
     same "$(jq -s 'any(.tags.Ending == "illegal move")' games)" false
     same "$(jq -s 'any(.moves | length > 200)' games)" true
@@ -49,7 +49,7 @@ ask() {
 }
 
 @test "without the mask an illegal move forfeits, unless there are tries left" {
-  for model in uci san; do
+  for model in uci san piece; do
     selfplay --quiet --engine "modeluci --model $BATS_FILE_TMPDIR/$model" --option LegalMask=false \
       --opponent random --games 2 -o games
     same "$(jq -r .tags.Ending games | uniq)" 'illegal move'
@@ -59,11 +59,25 @@ ask() {
   same "$(jq -s 'any(.tags.Ending == "illegal move")' games)" false
 }
 
-@test "a set-up position gets a message, and the session goes on" {
-  run -0 ask uci 'position fen 4k3/8/8/8/8/8/8/R3K3 w - - 0 1' go \
+@test "from a set-up position, and past the context, another model moves and that is said" {
+  run -0 ask uci 'position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1' go \
     'position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1' go
-  says 'cannot play from a set-up position'
-  same "$(grep ^bestmove <<< "$output" | xargs)" 'bestmove 0000 bestmove e2e4'
+  says 'cannot play from a set-up position; the model human moves'
+  same "$(grep ^bestmove <<< "$output" | cut -d ' ' -f 2 | xargs)" 'a1a8 e2e4'
+  run -0 ask uci "position startpos moves $RUY b5c6 d7c6" go
+  says "longer than the model's context"
+  [[ ${lines[-1]} == 'bestmove '[a-h]* ]]
+}
+
+@test "the shipped model has our ids, takes a rating, and gives a score" {
+  pgn2tokens --notation piece --write-tokenizer ours.json < /dev/null
+  same "$(jq -c .model.vocab ours.json)" "$(jq -c .model.vocab "$ROOT/pipelines/models/gpt/tokenizer.json")"
+  run -0 ask gpt 'position startpos moves e2e4 e7e5 f1c4 b8c6 d1h5 g8f6' go
+  says 'score mate 1'
+  same "${lines[-1]}" 'bestmove h5f7'
+  rows() { movepredict --model gpt "$@" "$BATS_FILE_TMPDIR/game.pgn"; }
+  same "$(rows --option UCI_Elo=950)" "$(rows --option 'Conditions=<white:900> <black:900>')"
+  [[ $(rows --option UCI_Elo=950) != "$(rows --option UCI_Elo=2400)" ]]
 }
 
 @test "conditions steer the play" {
@@ -126,4 +140,13 @@ ask() {
   [[ -s given/scores.tsv && ! -e given/model ]]
   run -2 "${train[@]}" OPPONENTS=magnus
   says "'magnus' is not"
+}
+
+@test "gpt.mk adds model-played games, with a rating for each kind of player" {
+  selfplay --engine random --games 20 --max-plies 30 -o games.jsonl
+  make -f "$ROOT/pipelines/gpt.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out GAMES=games.jsonl TEST_SHARE=0.2 \
+    MODEL_GAMES=6 CONDITIONS=elo out/tokens.txt.zst
+  same "$(zstdcat out/tokens.txt.zst | tail -n 6 | cut -d ' ' -f 1,2 | tr -dc '0-9 \n' | xargs)" \
+    '3000 3000 3000 500 3000 500 500 500 3000 100 500 100'
+  zstdcat out/tokens.txt.zst | tail -n 1 | grep -E '> [PN][a-h][12][a-h][34] '
 }

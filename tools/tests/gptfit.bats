@@ -137,3 +137,39 @@ metadata() {
   run -1 gptfit absent -o file
   says 'is a file'
 }
+
+@test "piece notation gives the same model as text and as ids" {
+  write_games
+  same "$(pgn2tokens --notation piece games.pgn | head -n 1)" 'Pe2e4 Pe7e5 Ng1f3 Nb8c6 Bf1b5 Pa7a6 Ke1g1'
+  pgn2tokens --notation piece games.pgn | gptfit "${TINY[@]}" --steps 3 -o text
+  pgn2tokens --notation piece --format u16 games.pgn | gptfit "${TINY[@]}" --steps 3 --tokenizer text/tokenizer.json -o ids
+  diff -r text ids
+  run -1 gptfit --init text tokens -o other
+  says 'give pgn2tokens --notation piece'
+}
+
+@test "--player learns one side's moves, in the model's own notation" {
+  write_games
+  pgn2tokens --notation piece --conditions elo games.pgn | gptfit "${TINY[@]}" --steps 1 -o base
+  for day in {10..19}; do
+    printf '{"white":"Ibis","black":"Wren","black_elo":1234,"date":"2020.01.%s","moves":"a2a3 g7g5 %s"}\n' \
+      "$day" "$( ((day < 19)) && echo h2h3 || echo h2h4)"
+  done > mine.jsonl
+  run -0 gptfit --init base --player wren --steps 40 --batch 1 --learning-rate 0.01 mine.jsonl -o tuned
+  says '40 steps, 40 tokens'
+  says '1 held-out games, all plies: 0.0% of 1 moves matched before, 100.0% now'
+  same "$(jq -r .plypipe_conditions tuned/config.json)" '<white:unknown> <black:1200>'
+  run -1 gptfit --init base --player Heron mine.jsonl -o tuned
+  says "no game has a player 'Heron'"
+}
+
+@test "a checkpoint of AdamW goes on with AdamW" {
+  write_games
+  gptfit "${TINY[@]}" --optimiser adamw --minutes 0.04 --checkpoint-every 0 tokens -o model &
+  while [[ ! -e model.checkpoint ]]; do sleep 0.05; done
+  kill $!
+  wait $! || true
+  run -0 gptfit "${TINY[@]}" --minutes 0.04 --resume tokens -o model
+  says 'resuming after step'
+  same "$(metadata model/model.safetensors optimiser)" null
+}

@@ -79,3 +79,22 @@ TINY=(--width 32 --layers 1 --threads 1)
   run -0 modeluci --model "$model" <<< uci
   says 'id name plypipe as me'
 }
+
+@test "shares are learned in place of the moves, and a bad one is named" {
+  record() { printf '{"result":"*","moves":"e2e4 e7e5","tags":{"MoveShares":"%s"}}\n' "$1"; }
+  record 'a2a3:0.75,h2h3:0.25 -' > games
+  policyfit --width 32 --layers 0 --steps 300 --test-share 0 --log log games -o model
+  same "$(modeluci --model model <<< $'setoption name Temperature value 0\ngo nodes 1' | tail -n 1)" 'bestmove a2a3'
+  # The entropy of those shares is 0.56.
+  awk 'END { exit !($3 == 300 && $6 > 0.56 && $6 < 0.6) }' log
+  run -1 policyfit --steps 1 -o model <(record 'a2a5:1 -')
+  says "game 1: MoveShares, ply 1: 'a2a5:1' is not a legal move"
+  run -1 policyfit --steps 1 -o model <(record 'a2a3:1')
+  says 'has 1 entries for 2 plies'
+}
+
+@test "--approved passes over the positions whose move was good" {
+  echo '{"result":"*","moves":"e2e4 e7e5","tags":{"MoveShares":"e2e4:1 c7c5:0.9,e7e5:0.1"}}' > games
+  policyfit --width 32 --layers 0 --steps 10 --test-share 0 --approved 0 --log log games -o model
+  same "$(tail -n 1 log | cut -f 3)" 10
+}

@@ -3,16 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unordered_map>
-#include <unordered_set>
 #include <utility>
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
-#include "base/hash.hpp"
-#include "base/text.hpp"
 #include "chess/notation.hpp"
-#include "io/encoding.hpp"
 
 namespace plypipe::policy {
 namespace {
@@ -42,26 +37,6 @@ std::optional<int> unpacked(std::int16_t value) {
 
 constexpr std::size_t kMostPlayersLearned = 512;
 
-class NameCounts {
- public:
-  void add(const std::string& name) {
-    if (!name.empty()) ++counts_[name];
-  }
-
-  std::vector<std::string> commonest(std::size_t fewest_games, std::size_t most) const {
-    std::vector<std::pair<std::size_t, std::string>> ranked;
-    for (const auto& [name, games] : counts_)
-      if (games >= fewest_games) ranked.emplace_back(~games, name);
-    std::sort(ranked.begin(), ranked.end());
-    std::vector<std::string> names;
-    for (std::size_t i = 0; i < std::min(most, ranked.size()); ++i) names.push_back(ranked[i].second);
-    return names;
-  }
-
- private:
-  std::unordered_map<std::string, std::size_t> counts_;
-};
-
 class Median {
  public:
   void add(std::optional<int> value) {
@@ -84,29 +59,6 @@ class Median {
   std::size_t known_ = 0, unknown_ = 0;
 };
 
-struct DatedExample {
-  std::string when;  // Sorts by time; an unknown month or day comes first.
-  std::uint64_t play;
-  std::string record;
-};
-
-std::string moment_of(const Game& game) {
-  std::string when = game.date + ' ';
-  std::replace(when.begin(), when.end(), '?', '0');
-  return when.append(game.tag("UTCTime").empty() ? game.tag("EndTime") : game.tag("UTCTime"));
-}
-
-void hold_out_latest(std::vector<DatedExample>& examples, double test_share, train::TrainingData& data) {
-  std::stable_sort(examples.begin(), examples.end(),
-                   [](const auto& a, const auto& b) { return a.when < b.when; });
-  const auto held = static_cast<std::size_t>(std::lround(test_share * static_cast<double>(examples.size())));
-  std::unordered_set<std::uint64_t> held_plays;
-  for (const DatedExample& example : std::span(examples).last(held))
-    if (held_plays.insert(example.play).second) data.test().add(example.record);
-  for (const DatedExample& example : examples)
-    if (!held_plays.contains(example.play)) data.train().add(example.record);
-}
-
 Example example_of(const Game& game, std::uint64_t number) {
   try {
     return Example::of(game);
@@ -115,22 +67,11 @@ Example example_of(const Game& game, std::uint64_t number) {
   }
 }
 
-[[noreturn]] void throw_no_games(const std::string& name, const NameCounts& similar, const NameCounts& all) {
-  std::vector<std::string> names = similar.commonest(1, 5);
-  std::string cause = "no game has a player " + excerpt(name);
-  if (names.empty()) names = all.commonest(1, 3);
-  for (const std::string& other : names)
-    cause += (&other == names.data() ? "; there is " : ", ") + excerpt(other);
-  throw Error(cause);
-}
-
 }  // namespace
-
-std::uint64_t name_key(std::string_view name) { return hash_bytes(fold_case(name)); }
 
 Example Example::of(const Game& game) {
   const auto side = [&game](Color color) {
-    return Side{.conditions = conditions_of(game, color), .name = name_key(game.player(color))};
+    return Side{.conditions = conditions_of(game, color), .name = train::name_key(game.player(color))};
   };
   return {game.start, game.moves, {side(White), side(Black)}, move_shares_of(game)};
 }
@@ -180,7 +121,7 @@ Example Example::decode(std::string_view record) {
 
 std::vector<std::string> read_all_games(const InputOptions& input, std::size_t fewest_games,
                                         train::TrainingData& data, const Log& log) {
-  NameCounts names;
+  train::NameCounts names;
   struct Encoded {
     std::uint64_t play;
     std::string record;  // Empty for a game without moves.
@@ -203,31 +144,12 @@ std::vector<std::string> read_all_games(const InputOptions& input, std::size_t f
 
 std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
                               double test_share, train::TrainingData& data, const Log& log) {
-  constexpr std::size_t kGamesForHints = 10'000;
-  std::unordered_set<std::uint64_t> keys;
-  for (const std::string& name : names) keys.insert(name_key(name));
-  std::string spelling = names.front();
-  std::vector<DatedExample> examples;
-  NameCounts similar, early;
-  std::size_t games = 0;
-  GameReader reader(input, {.annotations = false}, log);
-  while (const auto game = reader.next()) {
-    Example example = example_of(*game, games + 1);
-    for (const Color color : {White, Black}) {
-      const std::string& name = game->player(color);
-      example.sides[color].learned = keys.contains(example.sides[color].name);
-      if (!examples.empty()) continue;
-      if (example.sides[color].name == name_key(spelling)) spelling = name;
-      if (contains_ignoring_case(name, names.front())) similar.add(name);
-      if (games < kGamesForHints) early.add(name);
-    }
-    ++games;
-    if ((example.sides[White].learned || example.sides[Black].learned) && !game->moves.empty())
-      examples.push_back({moment_of(*game), hash_of_play(*game), example.encode()});
-  }
-  if (examples.empty()) throw_no_games(names.front(), similar, early);
-  hold_out_latest(examples, test_share, data);
-  return spelling;
+  const auto encode = [](const Game& game, std::uint64_t number, train::LearnedSides learned) {
+    Example example = example_of(game, number);
+    for (const Color color : {White, Black}) example.sides[color].learned = learned[color];
+    return example.encode();
+  };
+  return train::read_player_games(input, names, encode, test_share, data, log);
 }
 
 Conditions usual_conditions(train::Spool& examples) {

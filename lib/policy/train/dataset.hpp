@@ -9,6 +9,7 @@
 #include "games/reader.hpp"
 #include "games/shares.hpp"
 #include "policy/features/feature_set.hpp"
+#include "train/player_games.hpp"
 #include "train/spool.hpp"
 
 namespace plypipe::policy {
@@ -32,16 +33,12 @@ struct Example {
   std::string encode() const;
 };
 
-std::uint64_t name_key(std::string_view name);  // The same in any letter case.
-
 // Reads games as examples in both sides' moves. Returns the names that occur in at least `fewest_games`
 // games, the commonest first.
 std::vector<std::string> read_all_games(const InputOptions& input, std::size_t fewest_games,
                                         train::TrainingData& data, const Log& log);
 
-// Reads one player's games as examples in their moves alone, and holds out the latest. `names` are the ways
-// in which the games spell the player. Returns the first of them as the games have it. Throws Error if none
-// does.
+// The same for one player's moves alone; see train::read_player_games.
 std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
                               double test_share, train::TrainingData& data, const Log& log);
 

@@ -59,7 +59,7 @@ struct PolicyLearner::Workspace {
   Network::Memory memory;
   FeatureBatch batch;
   std::vector<std::vector<Target>> targets;  // For each position of the batch.
-  std::vector<Answer> answers;               // For those, and the pass's earlier ones.
+  std::vector<train::Guess> answers;         // For those, and the pass's earlier ones.
   train::LossSums score;
 };
 
@@ -69,7 +69,8 @@ PolicyLearner::PolicyLearner(Model& model, unsigned threads, int from_ply, Metad
       from_ply_(from_ply),
       approved_(approved),
       settings_(std::move(settings)) {
-  for (const std::string& name : model.roster.names()) players_.emplace(name_key(name), players_.size());
+  for (const std::string& name : model.roster.names())
+    players_.emplace(train::name_key(name), players_.size());
   for (unsigned i = 0; i < threads; ++i)
     workspaces_.push_back(std::make_unique<Workspace>(value_, model.network.features()));
 }
@@ -85,7 +86,7 @@ train::LossSums PolicyLearner::run(train::RecordBatch records, train::Pass pass)
   return workspace.score;
 }
 
-std::vector<PolicyLearner::Answer> PolicyLearner::evaluate(std::string_view record) {
+std::vector<train::Guess> PolicyLearner::evaluate(std::string_view record) {
   run({&record, 1}, {});
   return workspaces_.front()->answers;
 }

@@ -3,8 +3,10 @@
 #include <memory>
 #include <unordered_map>
 
+#include "nn/orthogonal.hpp"
 #include "policy/model.hpp"
 #include "policy/train/dataset.hpp"
+#include "train/gain.hpp"
 #include "train/learner.hpp"
 
 namespace plypipe::policy {
@@ -19,16 +21,12 @@ class PolicyLearner : public train::Learner {
 
   nn::Parameters& parameters() override { return model_.network.parameters(); }
   train::LossSums run(train::RecordBatch records, train::Pass pass) override;
+  train::Orthogonalise orthogonaliser() const override { return nn::orthogonalise; }
   std::string sample_name() const override { return "moves"; }
   std::vector<std::string> metric_names() const override { return {"accuracy"}; }
   Metadata settings() const override { return settings_; }
 
-  struct Answer {
-    int ply;
-    bool right;  // Whether the likeliest move was the one played.
-  };
-  std::vector<Answer> evaluate(
-      std::string_view record);  // On thread 0, with all that is known as conditions.
+  std::vector<train::Guess> evaluate(std::string_view record);  // On thread 0, with all known conditions.
 
  private:
   struct Workspace;

@@ -74,7 +74,7 @@ TEST_CASE("training, scoring and playing see a position alike, whatever was aske
   CHECK(scored_loss == doctest::Approx(played_loss));
 }
 
-TEST_CASE("a lesson keeps a game's start, moves and conditions") {
+TEST_CASE("an example keeps a game's start, moves and conditions") {
   Game game = record_of(random_game(chess960_start(3), 30, 1));
   game.black = "Réti";
   game.black_elo = 9000;
@@ -89,7 +89,7 @@ TEST_CASE("a lesson keeps a game's start, moves and conditions") {
   CHECK(read.sides[Black].conditions.rating == kRatings.most);
   CHECK(read.sides[Black].conditions.year == 1972);
   CHECK(read.sides[Black].conditions.speed == Speed::Bullet);
-  CHECK(read.sides[Black].name == name_key("RÉTI"));
+  CHECK(read.sides[Black].name == train::name_key("RÉTI"));
 }
 
 TEST_CASE("a player who is new to a model changes nothing until trained") {

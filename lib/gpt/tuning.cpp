@@ -1,0 +1,49 @@
+#include "gpt/tuning.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/bytes.hpp"
+#include "gpt/predictor.hpp"
+#include "train/player_games.hpp"
+
+namespace plypipe::gpt {
+
+void read_tuning_games(const InputOptions& input, const std::vector<std::string>& player, double test_share,
+                       MoveTokenizer& tokenizer, train::TrainingData& data, const Log& log) {
+  Prompt prompt(tokenizer);
+  const std::size_t first_move = tokenizer.first_move(),
+                    first_condition = first_move - tokenizer.conditions.size();
+  std::vector<std::map<tokens::TokenId, std::uint64_t>> counts(tokenizer.conditions.size());
+  std::uint64_t set_up = 0;
+  const auto encode = [&](const Game& game, std::uint64_t, train::LearnedSides learned) {
+    set_up += game.start.is_standard_start() ? 0 : 1;
+    if (!game.start.is_standard_start() || game.moves.empty()) return std::string();
+    const engine::GameContext context{.ratings = {game.white_elo, game.black_elo},
+                                      .time_control = game.time_control};
+    const std::vector<tokens::TokenId>& ids = prompt.tokens(game.moves, &context, game.result);
+    for (std::size_t kind = 0; kind < counts.size(); ++kind) ++counts[kind][ids[first_condition + kind]];
+    std::string record(bytes_of_all(std::span(ids)));
+    if (tokenizer.special.end) record += bytes_of(*tokenizer.special.end);
+    if (learned[White] != learned[Black]) record += static_cast<char>(first_move + (learned[Black] ? 1 : 0));
+    return record;
+  };
+
+  if (player.empty()) {
+    GameReader games(input, {.tags = false, .annotations = false}, log);
+    while (const auto game = games.next())
+      if (const std::string record = encode(*game, 0, {true, true}); !record.empty())
+        data.add(hash_of_play(*game), record);
+  } else {
+    train::read_player_games(input, player, encode, test_share, data, log);
+  }
+  if (set_up > 0) log.note(fmt::format("left out {} games from a set-up position or of Chess960", set_up));
+  for (std::size_t kind = 0; kind < counts.size(); ++kind)
+    if (!counts[kind].empty())
+      tokenizer.conditions[kind] =
+          std::ranges::max_element(counts[kind], {}, [](const auto& entry) { return entry.second; })->first;
+}
+
+}  // namespace plypipe::gpt

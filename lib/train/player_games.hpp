@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "games/reader.hpp"
+#include "train/spool.hpp"
+
+namespace plypipe::train {
+
+std::uint64_t name_key(std::string_view name);  // The same in any letter case.
+
+class NameCounts {
+ public:
+  void add(const std::string& name) {
+    if (!name.empty()) ++counts_[name];
+  }
+  std::vector<std::string> commonest(std::size_t fewest_games, std::size_t most) const;
+
+ private:
+  std::unordered_map<std::string, std::size_t> counts_;
+};
+
+using LearnedSides = std::array<bool, 2>;  // By colour.
+// Gets a game and its number in the input. Gives its record, or nothing to leave it out.
+using EncodeGame = std::function<std::string(const Game&, std::uint64_t, LearnedSides)>;
+
+// Reads one player's games, and holds out the latest. `names` are the ways in which the games spell the
+// player. Returns the first of them as the games have it. Throws Error if none does.
+std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
+                              const EncodeGame& encode, double test_share, TrainingData& data,
+                              const Log& log);
+
+}  // namespace plypipe::train
