@@ -28,7 +28,7 @@ GENERATIONS ?= $(if $(UNSCORED_GAMES),4,0)
 WINDOW ?= 4
 NODES ?= 200
 GENERATION_GAMES ?= $(if $(UNSCORED_GAMES),3000,10000)
-GENERATION_FIT ?= --architecture 2 --blend 0.1 --epochs 4 --learning-rate 0.002 --test-share 0.002 --threads 2 --memory 3072
+GENERATION_FIT ?= --architecture 2 --blend 0.1 --epochs 3 --learning-rate 0.002 --test-share 0.002 --threads 2 --memory 3072
 GENERATION_MATCH ?= --games 400 --nodes 1000
 
 LABEL_FIT ?= --batch 4096 --hidden 64 --epochs 2 --threads 1
@@ -36,7 +36,6 @@ MATCH ?= --games 200 --nodes 1000 --random-plies 4 --max-plies 300
 
 $(if $(GAMES),$(call need_files,GAMES))
 $(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
-
 $(if $(UNSCORED_GAMES),$(call need_files,UNSCORED_GAMES))
 
 ifeq ($(GENERATIONS),next)

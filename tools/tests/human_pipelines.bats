@@ -60,7 +60,7 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
 
 @test "persona.mk takes a GPT-2 as its base" {
   repeated 6 Wren Ibis 2020.01.01 'g2g4 e7e5' > games
-  run -0 pipeline persona GAMES=games PLAYER=Wren BASE=gpt FIT_OPTIONS='--steps 3 --learning-rate 0.003 --optimiser adamw'
+  run -0 pipeline persona GAMES=games PLAYER=Wren BASE=gpt FIT_OPTIONS='--steps 8 --learning-rate 0.003'
   says 'held-out games'
   same "$(out/engine <<< go | tail -n 1)" 'bestmove g2g4'
 }

@@ -54,7 +54,8 @@ value_mk() {
 
 @test "the generations score all the real games, a part each" {
   selfplay --engine random --games 12 --max-plies 30 -o real.jsonl
-  value_mk network PARTS=0 UNSCORED_GAMES=real.jsonl ENGINE_SHARE=0.5 GENERATIONS=2 WINDOW=2 NODES=10 \
+  value_mk network PARTS=0 UNSCORED_GAMES=real.jsonl ENGINE_SHARE=0.5 GENERATIONS=2 WINDOW=2 NODES=10 DROP= \
     GENERATION_GAMES=0 GENERATION_MATCH='--games 2 --nodes 20' GENERATION_FIT='--steps 2 --test-share 0'
-  same "$(gamecat out/round-?/games.jsonl.zst | jq -r 'select(any(.evals[]; .)).id' | sort)" "$(jq -r .id real.jsonl | sort)"
+  gamecat out/round-?/games.jsonl.zst -o scored.jsonl
+  same "$(jq -r 'select(any(.evals[]?; .)).id' scored.jsonl | sort)" "$(jq -r .id real.jsonl | sort)"
 }
