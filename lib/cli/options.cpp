@@ -144,6 +144,7 @@ void add_game_input(Command& command, InputOptions& input) {
   command.repeated("field", "NAME=COLUMN", choose_field,
                    "take a field from this column or key; may be repeated");
   std::vector<std::pair<std::string_view, std::string>> languages;
+  languages.reserve(kLanguageNames.size());
   for (const std::string_view name : kLanguageNames) languages.emplace_back(name, name);
   command.choice("language", input.language, languages,
                  "of the piece letters, which each game usually shows");

@@ -273,6 +273,7 @@ class Scorer {
 
 Scoreboard score_predictions(const PredictionInput& input, const Log& log) {
   std::vector<std::string> names;
+  names.reserve(input.models.size());
   for (const ModelTables& model : input.models) names.push_back(model.name);
   Scoreboard board(std::move(names));
 

@@ -145,7 +145,9 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
 }
 
 [[gnu::noinline]] void GameBuilder::set_time_control(std::string_view text, bool surely_seconds) {
-  if ((!detail_.fields && !detail_.tags && !detail_.annotations) || means_unknown(text = trim(text))) return;
+  if (!detail_.fields && !detail_.tags && !detail_.annotations) return;
+  text = trim(text);
+  if (means_unknown(text)) return;
   assign_text(game_.time_control, text);
   may_be_minutes_ = false;
   if (surely_seconds) return;

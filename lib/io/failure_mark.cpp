@@ -92,7 +92,7 @@ void FailureGuard::dismiss() {
   wait_for(std::exchange(child_, -1));
 }
 
-void FailureGuard::mark_with_one_byte() {
+void FailureGuard::mark_with_one_byte() const {
   if (child_ >= 0) tell(lifeline_, 1);
 }
 

@@ -23,7 +23,7 @@ class FailureGuard {
 
   void dismiss();
   // For a stream of 16-bit ids, in which the mark would read as ids: half an id marks a failure instead.
-  void mark_with_one_byte();
+  void mark_with_one_byte() const;
 
  private:
   pid_t child_ = -1;

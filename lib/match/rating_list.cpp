@@ -99,6 +99,7 @@ RatingList rate_players(GameSource& games, const Log& log) {
   if (results.empty()) throw Error("no finished game between two named players");
 
   std::vector<Meeting> meetings;
+  meetings.reserve(results.size());
   for (const auto& [players, counts] : results) meetings.push_back({players.first, players.second, counts});
   RatingList list = listed(names, meetings);
   if (const std::size_t pools = list.back().rating.pool + 1; pools > 1)

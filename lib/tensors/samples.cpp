@@ -89,6 +89,7 @@ SampleEncoder::SampleEncoder(const std::vector<SampleField>& fields, const Dense
 
 std::string SampleEncoder::npy_fields() const {
   std::vector<std::string> entries;
+  entries.reserve(columns_.size());
   for (const Column& column : columns_)
     entries.push_back(fmt::format("('{}', '{}', ({}{}))", field_name(column.field), column.type,
                                   shape_text(column.shape), column.shape.size() == 1 ? "," : ""));
@@ -97,6 +98,7 @@ std::string SampleEncoder::npy_fields() const {
 
 std::string SampleEncoder::stream_header() const {
   std::vector<std::string> entries;
+  entries.reserve(columns_.size());
   for (const Column& column : columns_)
     entries.push_back(fmt::format(R"({{"name":"{}","type":"{}","shape":[{}]}})", field_name(column.field),
                                   column.type, shape_text(column.shape)));

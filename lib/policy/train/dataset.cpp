@@ -125,14 +125,21 @@ std::vector<std::string> read_all_games(const InputOptions& input, std::size_t f
   struct Encoded {
     std::uint64_t play;
     std::string record;  // Empty for a game without moves.
+    std::string fault;
     std::array<std::string, 2> players;
   };
-  const auto encode = [](const Game& game, Encoded& encoded, Job job) {
-    encoded = {hash_of_play(game),
-               game.moves.empty() ? "" : example_of(game, job.number).encode(),
-               {game.white, game.black}};
+  const auto encode = [](const Game& game, Encoded& encoded, Job) {
+    encoded = {.play = hash_of_play(game), .players = {game.white, game.black}};
+    try {
+      if (!game.moves.empty()) encoded.record = Example::of(game).encode();
+    } catch (const Error& error) {
+      encoded.fault = error.what();
+    }
   };
+  std::uint64_t number = 0;
   const auto keep = [&](const Encoded& encoded) {
+    ++number;
+    if (!encoded.fault.empty()) throw Error("game " + std::to_string(number), encoded.fault);
     if (encoded.record.empty()) return true;
     data.add(encoded.play, encoded.record);
     for (const std::string& name : encoded.players) names.add(name);

@@ -164,12 +164,15 @@ def main() -> None:
         samples += int((batch[1] != IGNORED).sum())
         inputs, targets, places = batch.to(device)
         middle = done + (0 if options.minutes else 0.5 / options.steps)
-        rate = options.learning_rate * min(middle / max(options.warmup, 1e-9), (1 - middle) / (1 - options.warmup))
+        climb, fall = middle / max(options.warmup, 1e-9), (1 - middle) / (1 - options.warmup)
+        rate = options.learning_rate * min(climb, fall)
         summed = [table + kin @ shared for table, shared in zip(tables, traits, strict=True)]
         sees = (distances >= 0) & (distances <= places[:, None, :, None])
         with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
             embedded = torch.nn.functional.embedding(inputs, summed[0])
-            states = model.transformer(inputs_embeds=embedded, position_ids=places, attention_mask=sees, use_cache=False)[0]
+            states = model.transformer(
+                inputs_embeds=embedded, position_ids=places, attention_mask=sees, use_cache=False
+            )[0]
             loss = torch.nn.functional.cross_entropy(states.flatten(0, 1) @ summed[-1].T, targets.flatten())
         loss.backward()
         torch.nn.utils.clip_grad_norm_([*matrices, *vectors, *rows], 1.0)
@@ -183,9 +186,10 @@ def main() -> None:
         done = seconds / 60 / options.minutes if options.minutes else step / options.steps
         if int(done * REPORTS) > int(before * REPORTS):
             if not loss.isfinite():
-                raise SystemExit(f"the loss became NaN or infinite by step {step}; try a lower --learning-rate")
+                raise SystemExit(f"the loss is not finite at step {step}; try a lower --learning-rate")
             print(f"step {step}: loss {loss.item():.3f}", flush=True)
-            log.append(f"{step}\t{samples / len(ids):.4f}\t{samples}\t{seconds:.3f}\t{rate:.4g}\t{loss:.6g}\t")
+            epoch = samples / len(ids)
+            log.append(f"{step}\t{epoch:.4f}\t{samples}\t{seconds:.3f}\t{rate:.4g}\t{loss:.6g}\t")
         if done >= 1:
             break
 

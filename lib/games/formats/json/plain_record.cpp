@@ -170,7 +170,8 @@ class PlainRecord {
       } else {
         entry = read(at);
       }
-      if (at == start || *at++ != (&entry == &out.back() ? ']' : ',')) return false;
+      if (at == start || *at != (&entry == &out.back() ? ']' : ',')) return false;
+      ++at;
     }
     return !out.empty();
   }
