@@ -86,7 +86,8 @@ games() {
   same "${#shares[@]} ${shares[3]}" '4 d8h4:1'
   same "$(tr , '\n' <<< "${shares[0]}" | awk -F : '{ sum += $2 } END { printf "%d %.2f", NR, sum }')" '3 1.00'
   for format in pgn csv; do
-    same "$(gamecat --to "$format" scored | gamecat | jq .tags.MoveShares)" "$(jq .tags.MoveShares scored)"
+    expected=$(jq .tags.MoveShares scored)
+    same "$(gamecat --to "$format" scored | gamecat | jq .tags.MoveShares)" "$expected"
   done
   games | gamescore --model human --option Search=true --nodes 20 --shares 2 | jq -r .tags.MoveShares |
     grep -E '^([a-h1-8]{4}:[0-9.]+,[a-h1-8]{4}:[0-9.]+ ?){2}$'

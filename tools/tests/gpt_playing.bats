@@ -71,12 +71,14 @@ ask() {
 
 @test "the shipped model has our ids, takes a rating, and gives a score" {
   pgn2tokens --notation piece --write-tokenizer ours.json < /dev/null
-  same "$(jq -c .model.vocab ours.json)" "$(jq -c .model.vocab "$ROOT/pipelines/models/gpt/tokenizer.json")"
+  expected=$(jq -c .model.vocab "$ROOT/pipelines/models/gpt/tokenizer.json")
+  same "$(jq -c .model.vocab ours.json)" "$expected"
   run -0 ask gpt 'position startpos moves e2e4 e7e5 f1c4 b8c6 d1h5 g8f6' go
   says 'score mate 1'
   same "${lines[-1]}" 'bestmove h5f7'
   rows() { movepredict --model gpt "$@" "$BATS_FILE_TMPDIR/game.pgn"; }
-  same "$(rows --option UCI_Elo=950)" "$(rows --option 'Conditions=<white:900> <black:900>')"
+  expected=$(rows --option 'Conditions=<white:900> <black:900>')
+  same "$(rows --option UCI_Elo=950)" "$expected"
   [[ $(rows --option UCI_Elo=950) != "$(rows --option UCI_Elo=2400)" ]]
 }
 

@@ -57,5 +57,6 @@ value_mk() {
   value_mk network PARTS=0 UNSCORED_GAMES=real.jsonl ENGINE_SHARE=0.5 GENERATIONS=2 WINDOW=2 NODES=10 DROP= \
     GENERATION_GAMES=0 GENERATION_MATCH='--games 2 --nodes 20' GENERATION_FIT='--steps 2 --test-share 0'
   gamecat out/round-?/games.jsonl.zst -o scored.jsonl
-  same "$(jq -r 'select(any(.evals[]?; .)).id' scored.jsonl | sort)" "$(jq -r .id real.jsonl | sort)"
+  expected=$(jq -r .id real.jsonl | sort)
+  same "$(jq -r 'select(any(.evals[]?; .)).id' scored.jsonl | sort)" "$expected"
 }

@@ -13,6 +13,10 @@ predict() { valuepredict --model "$MODEL" "$@"; }
   predict --threads 3 < "$TESTDATA/tensors/games-v1.tensors" | diff - "$TESTDATA/tensors/value-v1.tsv"
 }
 
+@test "a stored network of version 2 gives its stored values" {
+  valuepredict --model "$TESTDATA/tensors/value-v2.safetensors.zst" "$GAMES" | diff - "$TESTDATA/tensors/value-v2.tsv"
+}
+
 @test "a game keeps its id, and --clip bounds the values" {
   run -0 predict --clip 20 <<< '{"id":"abc","moves":"e2e4 d7d5 e4d5","evals":[18,null,"#-3"]}'
   same "$(cut -f1,2,3,5 <<< "$output" | tr '\t\n' ', ')" 'id,ply,actual,material abc,1,18.0,0.0 abc,2,,0.0 abc,3,-20.0,20.0 '
