@@ -14,7 +14,7 @@ MoverValue SearchTree::search_root(std::span<RootMove> moves, int depth, MoverVa
   Node node{0, depth, alpha, beta, Expect::Principal};
   node.known.was_principal = true;
   assess(node);
-  frame(0).context = node.context = quiet_context(0, attacked_squares(position, ~position.mover()));
+  node.context = quiet_context(0, attacked_squares(position, ~position.mover()));
 
   MoverValue best = -kInfinite;
   int number = 0;
@@ -27,7 +27,7 @@ MoverValue SearchTree::search_root(std::span<RootMove> moves, int depth, MoverVa
     const MoverValue score = search_move(node, {root.move, ++number, noisy, history}, depth - 1);
     root.nodes += nodes() - nodes_before;
     if (stopped_) break;
-    node.best = best = std::max(best, score);
+    best = std::max(best, score);
     if (number > 1 && score <= node.alpha) continue;
 
     root.score = score;
@@ -62,13 +62,6 @@ MoverValue SearchTree::search(int ply, int depth, MoverValue alpha, MoverValue b
   node.known.was_principal = node.known.was_principal || node.principal();
 
   assess(node);
-  if (const Frame& before = frame(ply - 1); !excluded && here.eval != kNoScore && before.eval != kNoScore) {
-    const MoverValue gain = here.eval + before.eval;  // For us, from the opponent's move.
-    if (margins_.eval_bonus > 0) reward_last_move(ply, std::clamp(-margins_.eval_bonus * gain, -1200, 1200));
-    if (margins_.hindsight > 0 && before.reduced_by >= 3 && gain < 0) ++node.depth;
-    if (margins_.hindsight > 0 && before.reduced_by >= 1 && node.depth >= 2 && gain > margins_.hindsight)
-      --node.depth;
-  }
   if (const MoverValue score = score_without_moves(node); score != kNoScore) return score;
   // Without a move from the table the order is poor: look less deep now, and have a move next time.
   if (!node.known.move && !excluded && expect != Expect::All && depth >= 4) --node.depth;
@@ -96,8 +89,7 @@ void SearchTree::assess(Node& node) {
 MoverValue SearchTree::search_moves(Node& node) {
   const Frame& here = frame(node.ply);
   const Position& position = here.position;
-  frame(node.ply).context = node.context =
-      quiet_context(node.ply, attacked_squares(position, ~position.mover()));
+  node.context = quiet_context(node.ply, attacked_squares(position, ~position.mover()));
   MovePicker picker(position, history_, node.context, node.known.move, here.killer);
   std::array<Move, 32> failed;
   std::size_t failures = 0;
@@ -123,7 +115,7 @@ MoverValue SearchTree::search_moves(Node& node) {
     const MoverValue score = search_move(node, candidate, node.depth - 1 + extension.plies);
     if (stopped_) return kDraw;
 
-    node.best = best = std::max(best, score);
+    best = std::max(best, score);
     if (score > node.alpha) {
       best_move = move;
       if (node.principal()) extend_line(node.ply, move);
@@ -136,8 +128,6 @@ MoverValue SearchTree::search_moves(Node& node) {
 
   if (number == 0) return node.excluded ? node.alpha : here.in_check ? mated_at(node.ply) : kDraw;
   if (best >= node.beta) reward(node, best_move, {failed.data(), failures});
-  if (!best_move && margins_.counter_bonus > 0)
-    reward_last_move(node.ply, std::min(margins_.counter_bonus * node.depth, 1500));
   if (!node.excluded) record(node, best_move, best);
   return best;
 }
@@ -152,14 +142,8 @@ MoverValue SearchTree::search_move(const Node& node, const Candidate& candidate,
   if (!first || !node.principal()) {
     const bool late = !first && node.depth >= 2 && depth >= 1;
     const int reduced = late ? std::clamp(depth - reduction(node, candidate), 1, depth) : depth;
-    frame(node.ply).reduced_by = depth - reduced;
     MoverValue score = -search(ply, reduced, -alpha - 1, -alpha, reduced < depth ? Expect::Cut : opposite);
-    frame(node.ply).reduced_by = 0;
-    if (score > alpha && reduced < depth) {
-      if (margins_.deeper > 0)
-        depth += int{score > node.best + margins_.deeper + 2 * depth} - int{score < node.best + depth};
-      if (reduced < depth) score = -search(ply, depth, -alpha - 1, -alpha, opposite);
-    }
+    if (score > alpha && reduced < depth) score = -search(ply, depth, -alpha - 1, -alpha, opposite);
     if (score <= alpha || !node.principal()) return score;
   }
   return -search(ply, depth, -node.beta, -alpha, Expect::Principal);
@@ -182,12 +166,6 @@ void SearchTree::reward(const Node& node, Move best, std::span<const Move> faile
     else if (quiet_best)
       history_.reward_quiet(position, node.context, move, -bonus);
   }
-}
-
-void SearchTree::reward_last_move(int ply, int bonus) {
-  const Frame& before = frame(ply - 1);
-  if (before.played && !is_noisy(before.position, before.played))
-    history_.reward_quiet(before.position, before.context, before.played, bonus);
 }
 
 void SearchTree::record(const Node& node, Move best_move, MoverValue best) {

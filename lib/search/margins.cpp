@@ -13,13 +13,10 @@ Margins margins_for(const value::Architecture& architecture) {
 }
 
 Margins changed_margins(Margins margins, std::string_view changes) {
-  constexpr std::array kMembers{&Margins::reverse_futility, &Margins::futility,  &Margins::capture_loss,
-                                &Margins::reduction,        &Margins::razoring,  &Margins::probcut,
-                                &Margins::deeper,           &Margins::hindsight, &Margins::counter_bonus,
-                                &Margins::eval_bonus,       &Margins::endings};
-  constexpr std::array<std::string_view, kMembers.size()> kNames{
-      "reverse_futility", "futility",  "capture_loss",  "reduction",  "razoring", "probcut",
-      "deeper",           "hindsight", "counter_bonus", "eval_bonus", "endings"};
+  constexpr std::array kMembers{&Margins::reverse_futility, &Margins::futility, &Margins::capture_loss,
+                                &Margins::reduction, &Margins::endings};
+  constexpr std::array<std::string_view, kMembers.size()> kNames{"reverse_futility", "futility",
+                                                                 "capture_loss", "reduction", "endings"};
   constexpr int kLargest = 5000;
   for (const std::string_view change : split_words(changes)) {
     const std::size_t equals = change.find('=');

@@ -63,7 +63,6 @@ void SearchTree::play(int ply, Move move) {
   to.correction.prefetch();
 
   from.played = move;
-  from.reduced_by = 0;
   from.continuation = history_.after(from.position, move);
   to.in_check = to.position.in_check();
   to.reversible_plies = move && to.position.halfmove_clock() > 0 ? from.reversible_plies + 1 : 0;
