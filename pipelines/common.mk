@@ -11,7 +11,6 @@
 #     $(call settings,fit,K SIDE)     a prerequisite that is renewed when one of these variables changes,
 #                                     or an input file that it names
 #     COMMAND $(into_target)          writes the command's output so that the target is whole or absent
-#     $(call as_text,TITLE)           keeps make from reading a dollar sign in the variable as its own
 #     $(call quote,$(TEXT))           the text as one word of the shell
 #     $(call unless_given,--seed,1)   the option and its value, unless FIT_OPTIONS has that option
 #     $(call model_path,value)        the file or folder that a model's name means
@@ -26,6 +25,9 @@ SHELL := $(firstword $(wildcard /bin/bash /usr/bin/bash /usr/local/bin/bash) bas
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: all always
 
+# In users' text a dollar sign is not make's. This comes first, as from make 4.4 each $(shell) expands what it exports.
+$(foreach name,PLAYER TITLE,$(if $(value $(name)),$(eval override $(name) := $$(value $(name)))))
+
 PIPELINES := $(patsubst %/,%,$(dir $(lastword $(MAKEFILE_LIST))))
 OUT ?= runs/$(basename $(notdir $(firstword $(MAKEFILE_LIST))))
 
@@ -39,7 +41,6 @@ export PATH := $(if $(filter /%,$(firstword $(BIN))),,$(CURDIR)/)$(BIN):$(or $(P
 
 quote = '$(subst ','\'',$1)'
 unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
-as_text = $(eval override $1 := $$(value $1))
 model_path = $(firstword $(if $(wildcard $1/config.json),$1) $(if $(wildcard $1/.),,$(wildcard $1)) \
 	$(wildcard $(PIPELINES)/models/$1.safetensors $(PIPELINES)/models/$1) $1)
 into_target = > $@.part && mv $@.part $@ || { rm -f $@.part; false; }

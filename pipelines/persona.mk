@@ -12,7 +12,6 @@ FILTER ?=
 FIT_OPTIONS ?=
 SEED ?= 1
 
-$(call as_text,PLAYER)
 $(call need_files,GAMES)
 $(call check_path,BASE)
 $(if $(or $(PLAYER),$(FILTER)),,$(error PLAYER is not set: add PLAYER=NAME to the command, \

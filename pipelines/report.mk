@@ -12,7 +12,6 @@ KNN ?= yes
 MAPS ?= yes
 OPENINGS ?= $(wildcard /usr/share/pgn-extract/eco.pgn)
 
-$(call as_text,TITLE)
 $(if $(GAMES),,$(call need_files,GAMES))
 $(foreach name,KNN MAPS,$(if $(filter yes no,$($(name))),,$(error $(name) is '$($(name))', not yes or no)))
 $(if $(shell [[ $(call quote,$(SAMPLE)) =~ ^[1-9][0-9]{0,11}$$ ]] && echo fine),,\

@@ -57,7 +57,7 @@ pairs() {
 
 @test "games without partners count singly" {
   { game A B 1-0 1 '1. e4 e5' && game B A 1-0 2 '1. d4 d5' && game A B 1-0 3 '1. c4 c5'; } > single.pgn
-  same "$(matchstats --json single.pgn | jq -c '[.basis, .elo]')" '["games",120.412]'
+  same "$(matchstats --json single.pgn | jq -c '[.basis, .elo + 0]')" '["games",120.412]'
 }
 
 @test "ways of ending come from the tags, or else from the board" {
