@@ -169,8 +169,12 @@ bool PgnLexer::is_cut_at(const char* place) const { return place == end_ || star
       default: break;
     }
     // "W12." and "B12." number the moves of each side.
-    if ((*at_ == 'W' || *at_ == 'B') && is_digit(at_[1]) && *std::find_if_not(at_ + 1, end_, is_digit) == '.')
-      ++at_;
+    if (is_one_of(*at_, "WB") && is_digit(at_[1]) && *std::find_if_not(at_ + 1, end_, is_digit) == '.') {
+      const char* side = at_++;
+      PgnToken number = numeral();
+      number.begin = side;
+      return number;
+    }
     if (is_digit(*at_)) return numeral();
     const auto [code, size] = first_character({at_, 4});
     if (code == U'…') return take(Kind::Mark, at_ + size);

@@ -142,6 +142,14 @@ TEST_CASE("From Position is standard chess") {
   CHECK(gist("[Variant \"From Position\"]\n[FEN \"4k3/8/8/8/8/8/8/4K2R w K - 0 1\"]\n1. O-O *") == "e1g1 *|");
 }
 
+TEST_CASE("a chunk does not end between a side's letter and its move number") {
+  std::string text;
+  for (int game = 0; game < 20; ++game) text += "W1.e4 B1.e5 W2.Nf3\n";
+  const ReadGames read = read_all(text + std::string(1 << 16, ' ') + "\n" + text + text, 50);
+  CHECK(read.games.size() == 60);
+  CHECK(read.rejects.empty());
+}
+
 TEST_CASE("a game that its tags reject is skipped unread, and ends where it would have") {
   const auto is_b = [](const Game& game) { return game.white == "b"; };
   for (const std::string moves : {"1. Ke8 1-0", "1. e4 {1-0\n[White \"b\"]\n} 1-0", "1. e4 (1. d4 0-1\n) e5",
