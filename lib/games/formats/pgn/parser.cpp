@@ -35,11 +35,15 @@ class PgnFormat : public Format {
     constexpr std::size_t kEnoughOfALine = 1024;
     const std::size_t certain =
         std::max(text.find_last_of("\r\n") + 1, text.size() - std::min(text.size(), kEnoughOfALine));
-    std::size_t boundary = 0;
+    std::size_t boundary = 0, previous = 0;
     for (PgnParser parser(text, TextEnd::More); parser.find_game() && !parser.starved();) {
       const std::size_t start = parser.game_text().data() - text.data();
       if (start >= certain) break;
-      boundary = start;
+      // A chunk that ended inside a bracket would seem to be cut off in a tag.
+      const std::string_view before = text.substr(previous, start - previous);
+      const std::size_t last = before.find_last_of("[]\r\n");
+      if (last == std::string_view::npos || before[last] != '[') boundary = start;
+      previous = start;
       parser.read_tags(nullptr);
       parser.read_moves(nullptr);
     }

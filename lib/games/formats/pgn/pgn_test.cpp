@@ -150,6 +150,12 @@ TEST_CASE("a chunk does not end between a side's letter and its move number") {
   CHECK(read.rejects.empty());
 }
 
+TEST_CASE("a chunk does not end inside a bracket") {
+  std::string text = "[Event \"a\"]\n*\n";
+  for (int game = 0; game < 20; ++game) text += "1. e4 [b[pgn]\n";
+  CHECK(read_all(text, 30) == read_all(text));
+}
+
 TEST_CASE("a game that its tags reject is skipped unread, and ends where it would have") {
   const auto is_b = [](const Game& game) { return game.white == "b"; };
   for (const std::string moves : {"1. Ke8 1-0", "1. e4 {1-0\n[White \"b\"]\n} 1-0", "1. e4 (1. d4 0-1\n) e5",
