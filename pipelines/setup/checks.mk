@@ -93,7 +93,7 @@ ARM64_LIBRARIES = $(ARM64)/usr/lib/aarch64-linux-gnu:$(ARM64)/lib/aarch64-linux-
 test-arm64: $(BUILD)/arm64/root/unpacked | packages-arm64 ## Cross-compile, and test the kernels and the engine under qemu
 	@$(MAKE) run-emulated BUILD=$(BUILD)/arm64 CXX=aarch64-linux-gnu-g++ AR=aarch64-linux-gnu-ar OPTIMIZE=-O2 \
 		CPPFLAGS='-idirafter $(ARM64)/usr/include -idirafter $(ARM64)/usr/include/aarch64-linux-gnu' \
-		LDFLAGS='-L$(subst :, -L,$(ARM64_LIBRARIES)) -Wl,-rpath-link,$(ARM64_LIBRARIES)' \
+		LDFLAGS='--sysroot=$(ARM64) -L$(subst :, -L,$(ARM64_LIBRARIES)) -Wl,-rpath-link,$(ARM64_LIBRARIES)' \
 		EMULATOR='qemu-aarch64 -L $(ARM64) -E LD_LIBRARY_PATH=$(ARM64_LIBRARIES)'
 
 $(BUILD)/arm64/root/unpacked: pipelines/setup/packages.txt

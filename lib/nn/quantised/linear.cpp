@@ -75,6 +75,8 @@ class Accumulator {
   using Halves = hn::Repartition<std::int16_t, Sums>;
   hn::Vec<Halves> halves_;
 #else
+  // GCC would compile an implicit constructor for another instruction set.
+  Accumulator() : sums_(Zero(Sums())) {}
   HWY_INLINE void clear() { sums_ = Zero(Sums()); }
   HWY_INLINE void add(const std::uint8_t* four_inputs, const std::int8_t* weights) {
     const auto four = LoadU(Sums(), reinterpret_cast<const std::int32_t*>(weights));

@@ -23,13 +23,14 @@ HWY_INLINE void add_columns(MatrixView<const std::int16_t> table, std::span<cons
                             const float* steps, const float* in, float* out) {
   constexpr hn::CappedTag<std::int16_t, kBagColumns> kTag;
   constexpr std::size_t kLanes = MaxLanes(kTag);
-  std::array<hn::Vec<decltype(kTag)>, kColumns / kLanes> sums;
+  // GCC would compile the constructor of a std::array for another instruction set.
+  hn::Vec<decltype(kTag)> sums[kColumns / kLanes];
   for (auto& sum : sums) sum = Zero(kTag);
   for (const EmbeddingBags::Id id : ids)
-    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += LoadU(kTag, table[id] + i * kLanes);
+    for (std::size_t i = 0; i < kColumns / kLanes; ++i) sums[i] += LoadU(kTag, table[id] + i * kLanes);
 
   std::array<std::int16_t, kColumns> counts;
-  for (std::size_t i = 0; i < sums.size(); ++i) StoreU(sums[i], kTag, &counts[i * kLanes]);
+  for (std::size_t i = 0; i < kColumns / kLanes; ++i) StoreU(sums[i], kTag, &counts[i * kLanes]);
   const hn::CappedTag<float, kBagColumns> d;
   for (std::size_t i = 0; i < kColumns; i += Lanes(d)) {
     const auto count = PromoteTo(hn::RebindToSigned<decltype(d)>(),
