@@ -113,6 +113,7 @@ games() {
   ends=(gamecat gamestats gamemoves 'pgn2tokens --format u16' pos2tensor 'pgn2tokens | movevec --threads 1'
     'pgn2tokens --format u16 | movevec --threads 1' 'pos2tensor | valuepredict --model value')
   kept=0
+  mkfifo started # Opening it waits for the victim, however long that takes to load.
   for _ in {1..40}; do
     stages=()
     for _ in $(seq $((RANDOM % 3 + 1))); do stages+=("${middles[RANDOM % ${#middles[@]}]}"); done
@@ -127,9 +128,9 @@ games() {
     if ((RANDOM % 2)); then
       failing="head -c $byte fed | ${stages[victim]} - typo"
     else
-      failing="{ head -c $byte fed; sleep 0.2; } | timeout --foreground -s KILL 0.15 ${stages[victim]} - never"
+      failing="{ : > started; head -c $byte fed; sleep 0.1; kill -KILL \$(< pid); }"
+      failing+=" | { echo \$BASHPID > pid; exec ${stages[victim]} started -; }"
     fi
-    [[ -p never ]] || mkfifo never
     echo old > out
     echo "$failing | $after $end -o out"
     bash -c "$failing | $after $end -o out" 2> /dev/null || true
