@@ -42,5 +42,5 @@ make_games() {
   awk 'NR == 2 { first = $6 } END { exit !($6 < first / 2) }' out/loss.tsv
   [[ $(jq -r .plypipe_conditions out/model/config.json) == '<white:'*'> <black:'*'>' ]]
   # Had the packed games seen each other, the model would not know them when each stands alone.
-  awk '$1 == "all" && $3 == "top1" && $4 == "model" { found = $5 > 0.5 } END { exit !found }' out/scores.tsv
+  awk '$1 == "all" && $3 == "top1" && $4 == "model" { found = $6 > 0.5 } END { exit !found }' out/scores.tsv
 }
