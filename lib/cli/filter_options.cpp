@@ -157,6 +157,8 @@ void add_filter_options(Command& command, Filter& filter) {
   command.number("balance", "N", filter.balance, 1, 1'000'000'000'000,
                  "keep at most N games of each rating band");
   command.number("rating-band", "N", filter.band_width, 1, 10'000, "width of those bands");
+  command.number("per-player", "N", filter.per_player, 1, 1'000'000'000'000,
+                 "keep at most N games of each player");
   command.number("limit", "N", filter.limit, 0, std::numeric_limits<std::uint64_t>::max(),
                  "stop after writing N games");
 }

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <deque>
 #include <map>
+#include <unordered_map>
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
@@ -21,6 +22,21 @@ namespace {
 std::uint64_t duplicate_key(const Game& game, Filter::Dedupe dedupe) {
   return hash_of_play(game) + (dedupe == Filter::Dedupe::ByGame ? scramble(identity_of(game)) : 0);
 }
+
+using Keys = std::array<std::optional<std::uint64_t>, 2>;
+
+Keys player_keys(const Game& game) {
+  Keys keys;
+  for (const Color color : {White, Black})
+    if (!game.player(color).empty()) keys[color] = hash_bytes(fold_case(game.player(color)));
+  return keys;
+}
+
+// What --balance and --per-player count a game under.
+struct Quotas {
+  std::int64_t band;
+  std::array<std::uint64_t, 2> players;  // 0 for no name.
+};
 
 // The games of --not-in.
 class Exclusions {
@@ -41,15 +57,10 @@ class Exclusions {
   }
 
  private:
-  using Keys = std::array<std::optional<std::uint64_t>, 2>;
-
   Keys keys_of(const Game& game) const {
     if (by_ != Filter::Overlap::Player)
       return {by_ == Filter::Overlap::Id ? identity_of(game) : hash_of_play(game)};
-    Keys keys;
-    for (const Color color : {White, Black})
-      if (!game.player(color).empty()) keys[color] = hash_bytes(fold_case(game.player(color)));
-    return keys;
+    return player_keys(game);
   }
 
   Filter::Overlap by_;
@@ -66,9 +77,9 @@ class SideWriter {
     out_.write(format_header(format));
   }
 
-  void add(std::string_view record, int band) {
-    if (!filter_.shuffle) return write(record, band);
-    sorter_.add(random_.bits(), std::string(bytes_of(band)).append(record));
+  void add(std::string_view record, const Quotas& quotas) {
+    if (!filter_.shuffle) return write(record, quotas);
+    sorter_.add(random_.bits(), std::string(bytes_of(quotas)).append(record));
   }
 
   bool is_full() const { return written_ == filter_.limit; }
@@ -77,7 +88,7 @@ class SideWriter {
 
   void drain(const Log& log) {
     sorter_.drain([this](std::uint64_t, std::string_view entry) {
-      write(entry.substr(sizeof(int)), load<int>(entry.data()));
+      write(entry.substr(sizeof(Quotas)), load<Quotas>(entry.data()));
       return !is_full();
     });
     std::vector<std::string> thin;
@@ -88,8 +99,15 @@ class SideWriter {
   }
 
  private:
-  void write(std::string_view record, int band) {
-    if (is_full() || (filter_.balance && by_band_[band]++ >= *filter_.balance)) return;
+  void write(std::string_view record, const Quotas& quotas) {
+    const auto has_enough = [this](std::uint64_t player) {
+      return player != 0 && by_player_[player] == filter_.per_player;
+    };
+    if (is_full() || std::ranges::any_of(quotas.players, has_enough)) return;
+    if (filter_.balance && by_band_[quotas.band]++ >= *filter_.balance) return;
+    const auto [white, black] = quotas.players;
+    if (white != 0) ++by_player_[white];
+    if (black != 0 && black != white) ++by_player_[black];
     out_.write(record);
     ++written_;
   }
@@ -98,7 +116,8 @@ class SideWriter {
   Output out_;
   HashSorter sorter_;
   Random random_{filter_.partition.seed};
-  std::map<int, std::uint64_t> by_band_;
+  std::map<std::int64_t, std::uint64_t> by_band_;
+  std::unordered_map<std::uint64_t, std::uint64_t> by_player_;
   std::uint64_t written_ = 0;
 };
 
@@ -139,7 +158,7 @@ class FilterPass {
     std::string record;  // Empty if it is not to be written.
     std::uint64_t key;
     std::size_t place;
-    int band;
+    Quotas quotas;
   };
 
   // A copy on another side of the split must be seen too, or both sides would keep one.
@@ -163,7 +182,9 @@ class FilterPass {
                    : !filter_.not_in.empty() && exclusions_.holds(game) ? Overlaps
                                                                         : Kept;
     verdict.place = filter_.invert ? 0 : place.value_or(0);
-    verdict.band = rated ? (*game.white_elo + *game.black_elo) / 2 / filter_.band_width : 0;
+    const Keys players = filter_.per_player ? player_keys(game) : Keys{};
+    verdict.quotas = {rated ? (*game.white_elo + *game.black_elo) / 2 / filter_.band_width : 0,
+                      {players[White].value_or(0), players[Black].value_or(0)}};
     if (filter_.dedupe != Filter::Dedupe::No) verdict.key = duplicate_key(game, filter_.dedupe);
     verdict.record.clear();
     if ((verdict.fate == Kept) != filter_.invert && (rated || !filter_.balance))
@@ -175,7 +196,7 @@ class FilterPass {
     const bool counts_as_seen = !verdict.record.empty() ||
                                 (dedupes_all_sides() && verdict.fate == (filter_.invert ? Kept : OtherSide));
     const bool is_new = filter_.dedupe == Filter::Dedupe::No || !counts_as_seen || seen_.insert(verdict.key);
-    if (is_new && !verdict.record.empty()) writers_[verdict.place].add(verdict.record, verdict.band);
+    if (is_new && !verdict.record.empty()) writers_[verdict.place].add(verdict.record, verdict.quotas);
     return !std::ranges::all_of(writers_, &SideWriter::is_full);
   }
 

@@ -24,6 +24,7 @@ struct Filter {
   std::size_t memory_mib = 512;
   std::optional<std::uint64_t> balance;  // The most games of one rating band.
   int band_width = 100;
+  std::optional<std::uint64_t> per_player;  // The most games of one player.
   std::optional<std::uint64_t> limit;
 };
 

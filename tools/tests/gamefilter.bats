@@ -125,3 +125,9 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   [[ -s kept && -s dropped ]]
   sort kept dropped | cmp - <(gamecat "$TESTDATA/sample.pgn" | sort)
 }
+
+@test "--per-player keeps no more games of anyone, in any letter case" {
+  printf '{"id":"%s","white":"%s","black":"%s","moves":"e2e4"}\n' 1 Ibis Wren 2 Heron ibis 3 IBIS Stork 4 Wren Stork 5 '' '' \
+    6 '' '' 7 '' '' > games
+  same "$(gamefilter --per-player 2 games | jq -r .id | xargs)" '1 2 4 5 6 7'
+}
