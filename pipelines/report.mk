@@ -1,4 +1,4 @@
-# One page of plots about sets of games, and about the results that OUT holds; see plypipe-report(7).
+# One page of plots about sets of games, and about the results that OUT holds; see plypipe-pipelines(7).
 #
 #     make -f pipelines/report.mk GAMES='online.pgn masters=a.pgn masters=b.pgn' OUT=DIR
 
@@ -50,6 +50,7 @@ FOLDERS := $(foreach name,$(NAMES),$(call folder_of,$(name)))
 $(if $(filter-out $(words $(FOLDERS)),$(words $(sort $(FOLDERS)))),\
 	$(error GAMES: two of these names differ only in punctuation: $(NAMES). Name the files with NAME=FILE))
 
+STATS := totals,ratings,colors,gaps,speeds,lengths,first-moves,openings,endings,years,players,time-controls
 TABLES := stats $(if $(filter yes,$(KNN)),knn) $(if $(filter yes,$(MAPS)),moves games)
 
 all: $(OUT)/report.html
@@ -59,13 +60,13 @@ define dataset
 FILES_$(notdir $2) := $$(call unique,$$(patsubst $$($1)=%,%,$$(filter $$($1)=%,$$(ENTRIES))))
 FILES_$(notdir $2).patterns := $$(FILES_$(notdir $2))
 FILES_$(notdir $2) := $$(wildcard $$(FILES_$(notdir $2)))
-$2/stats.tsv: $$(FILES_$(notdir $2)) $$(OPENINGS) $$(call settings,report-$(notdir $2),FILES_$(notdir $2) OPENINGS)
+$2/stats.tsv: $$(FILES_$(notdir $2)) $$(OPENINGS) $$(call settings,report-$(notdir $2),FILES_$(notdir $2) OPENINGS STATS)
 endef
 $(foreach name,$(NAMES),$(eval $(call dataset,name,$(call folder_of,$(name)))))
 
 $(FOLDERS:%=%/stats.tsv): $(OUT)/sets/%/stats.tsv:
 	@mkdir -p $(@D)
-	gamestats $(if $(OPENINGS),--openings $(call quote,$(OPENINGS))) -o $@ -- $(call files_of,$*)
+	gamestats --table $(STATS) $(if $(OPENINGS),--openings $(call quote,$(OPENINGS))) -o $@ -- $(call files_of,$*)
 
 # The models see a sample, so that they take the same time for any number of games.
 $(FOLDERS:%=%/sample.jsonl.zst): $(OUT)/sets/%/sample.jsonl.zst: $(OUT)/sets/%/stats.tsv \

@@ -27,7 +27,7 @@ int run(Command& command) {
   command.choice("format", format, {{"summary", Format::Summary}, {"tsv", Format::Tsv}},
                  "what to write (default: a summary on a terminal, else TSV)");
   command.number("top", "N", settings.top, 1, census::Census::kPlayersKept,
-                 "openings, players and replies to list");
+                 "openings, players, time controls and replies to list");
   command.number("tree-plies", "N", settings.tree_plies, 1, 100, "depth of the tree");
   add_opening_names(command, settings.openings_path);
   add_output(command, output);

@@ -50,6 +50,7 @@ void gather_facts(const Game& game, const Settings& settings, GameFacts& facts) 
   facts.line.assign(line.begin(), line.end());
   for (const Color color : {White, Black}) set_name(facts.players[color], game.player(color));
   set_name(facts.opening, opening_of(game));
+  set_name(facts.time_control, game.time_control);
 }
 
 }  // namespace
@@ -97,7 +98,10 @@ void Census::add(const GameFacts& game) {
   const auto& [white, black] = game.players;
   totals_[Games].add(game);
   if (game.rated()) totals_[Rated].add(game);
-  if (game.speed != Speed::Unknown) totals_[Timed].add(game);
+  if (game.speed != Speed::Unknown) {
+    totals_[Timed].add(game);
+    time_controls_.add(game.time_control.key, game.time_control.text).add(game);
+  }
   if (!white.text.empty() || !black.text.empty()) totals_[Named].add(game);
 
   for (const Color side : {White, Black}) {
@@ -243,12 +247,15 @@ GameStats Census::stats(std::size_t top) const {
   for (const auto* player : players_.top(top))
     rows.push_back(player->value.row(Table::Players, "all", player->name, totals_[Named].count));
 
+  for (const auto* control : time_controls_.top(top))
+    rows.push_back(control->value.row(Table::TimeControls, "all", control->name, totals_[Timed].count));
   append_tree(rows, 0, Position(), "", top);
 
   std::erase_if(rows, [](const StatRow& row) { return row.count == 0 && row.table != Table::Totals; });
   for (StatRow& row : rows) {
     if (row.table == Table::Openings) row.missed = openings_.forgotten();
     if (row.table == Table::Players) row.missed = players_.forgotten();
+    if (row.table == Table::TimeControls) row.missed = time_controls_.forgotten();
   }
   return {std::move(rows)};
 }

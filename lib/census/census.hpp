@@ -31,7 +31,7 @@ struct GameFacts {
   Move first_move;         // Only if `from_start`.
   bool from_start = false;
   std::array<Name, 2> players;
-  Name opening;
+  Name opening, time_control;
 
   bool rated() const { return elo[White] > 0 && elo[Black] > 0; }
 };
@@ -42,10 +42,10 @@ std::string_view opening_of(const Game& game);
 // Counts games into all the tables at once, in bounded memory but for the tree.
 class Census {
  public:
-  static constexpr std::size_t kPlayersKept = 65536, kOpeningsKept = 4096;
+  static constexpr std::size_t kPlayersKept = 65536, kOpeningsKept = 4096, kTimeControlsKept = 4096;
 
   void add(const GameFacts& game);
-  GameStats stats(std::size_t top) const;  // With so many openings and players.
+  GameStats stats(std::size_t top) const;  // With so many openings, players and time controls.
 
  private:
   // Some games, from one side's point of view.
@@ -90,7 +90,7 @@ class Census {
   std::vector<std::pair<Move, Banded>> first_moves_;
   Banded from_start_, with_opening_;
   Frequent<Banded> openings_{kOpeningsKept};
-  Frequent<Tally> players_{kPlayersKept};
+  Frequent<Tally> players_{kPlayersKept}, time_controls_{kTimeControlsKept};
   std::vector<TreeNode> tree_ = std::vector<TreeNode>(1);
 };
 

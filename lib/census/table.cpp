@@ -61,7 +61,8 @@ StatRow GameStats::total(Total item) const {
 std::string stats_tsv(const GameStats& stats, std::span<const Table> tables) {
   std::string out(kHeader);
   for (const StatRow& row : stats.rows) {
-    if (!tables.empty() && std::find(tables.begin(), tables.end(), row.table) == tables.end()) continue;
+    if (tables.empty() ? row.table == Table::TimeControls : std::ranges::count(tables, row.table) == 0)
+      continue;
     TsvRow line(out);
     line.add(kTableNames[static_cast<std::size_t>(row.table)]).add(row.group).add(row.item);
     line.add(row.count).add(row.share, 6).add(row.wins).add(row.draws).add(row.losses);

@@ -26,11 +26,12 @@ enum class Table {
   Endings,
   Years,
   Players,
-  Tree
+  Tree,
+  TimeControls
 };
-inline constexpr std::array<std::string_view, 12> kTableNames{"totals",  "ratings", "colors",      "gaps",
-                                                              "speeds",  "lengths", "first-moves", "openings",
-                                                              "endings", "years",   "players",     "tree"};
+inline constexpr std::array<std::string_view, 13> kTableNames{
+    "totals",   "ratings", "colors", "gaps",    "speeds", "lengths",      "first-moves",
+    "openings", "endings", "years",  "players", "tree",   "time-controls"};
 
 // The rows of the totals: all games, and those that have what a table needs.
 enum Total { Games, Rated, Timed, Dated, Named, WithOpening, FromStart, kTotalCount };
@@ -68,7 +69,8 @@ struct GameStats {
   std::uint64_t lacking(Total item) const { return total(Games).count - total(item).count; }
 };
 
-std::string stats_tsv(const GameStats& stats, std::span<const Table> tables);  // No tables means all.
+std::string stats_tsv(const GameStats& stats,
+                      std::span<const Table> tables);  // No tables means all but the time controls.
 
 GameStats read_stats(TsvReader& table);
 

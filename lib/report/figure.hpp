@@ -13,7 +13,7 @@ namespace plypipe::report {
 struct Point {
   double x = 0, y = 0;  // In a panel with rows: the value, and the index of the row.
   double low = census::kUnknown, high = census::kUnknown;  // The value's 95% interval.
-  std::string label;                                       // Shown in the CSV alone.
+  std::string label;                                       // Shown in the CSV.
 };
 
 enum class Mark {
@@ -46,6 +46,7 @@ struct Panel {
   std::string name, sentence;
   std::vector<Series> series;
   std::vector<Row> rows;
+  std::vector<Point> callouts;  // Points whose labels are drawn, the most important first.
 
   bool drawn() const { return !series.empty(); }
   void add(Series one);  // Leaves out points that are unknown or absurdly large, and a series without any.

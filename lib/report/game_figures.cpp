@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "games/game.hpp"
 #include "io/display.hpp"
 #include "report/figures.hpp"
 
 namespace plypipe::report {
 namespace {
 
-constexpr std::size_t kMostPlayers = 10;
+constexpr std::size_t kMostPlayers = 10, kMostTimeControls = 12;
 
 Panel lengths(const census::GameStats& stats) {
   const census::StatRows bins = stats.of(census::Table::Lengths);
@@ -49,6 +50,39 @@ Panel lengths_by_speed(const census::GameStats& stats) {
                     speed.mean_plies, speed.item, counted(speed.count, "game"));
   }
   panel.sentence += '.';
+  return panel;
+}
+
+// As players say it: minutes, and seconds of increment.
+std::string spoken(const std::string& time_control) {
+  const auto period = first_period(time_control);
+  const bool plain = period && time_control.find_first_of("/:") == std::string::npos;
+  return plain ? fmt::format("{:.3g}+{:.3g}", period->base / 60, period->increment) : time_control;
+}
+
+Panel lengths_by_time_control(const census::GameStats& stats) {
+  census::StatRows rows = stats.of(census::Table::TimeControls);
+  const std::uint64_t enough = enough_of(stats.total(census::Timed).count);
+  std::erase_if(rows, [&](auto& row) { return row.count < enough || !first_period(row.item); });
+  if (rows.empty()) return {.sentence = "These games have no time controls."};
+  rows.resize(std::min(rows.size(), kMostTimeControls));
+  std::ranges::stable_sort(rows, {}, [](const census::StatRow& row) {
+    const Period period = first_period(row.item).value_or(Period{});
+    return period.base + 40 * period.increment;
+  });
+
+  Panel panel;
+  Series means{"mean length", Mark::Estimates};
+  for (const census::StatRow& row : rows) {
+    means.points.push_back({row.mean_plies, 1.0 * panel.rows.size()});
+    panel.rows.push_back({spoken(row.item), counted(row.count, "game")});
+  }
+  panel.add(std::move(means));
+  panel.sentence =
+      fmt::format("A game lasts {:.1f} plies on average at {}", rows[0].mean_plies, spoken(rows[0].item));
+  panel.sentence += rows.size() == 1 ? "."
+                                     : fmt::format(", the fastest of these, and {:.1f} at {}, the slowest.",
+                                                   rows.back().mean_plies, spoken(rows.back().item));
   return panel;
 }
 
@@ -99,9 +133,9 @@ Panel players(const census::GameStats& stats) {
 std::vector<Figure> game_figures(Datasets datasets) {
   const Axis plies{"length (plies, or half-moves)", 0}, share{"share of games (%)", 0};
   const std::string tail = "The longest 0.2% of the games may lie beyond the plot.";
-  return {
+  std::vector figures{
       with_panels({"lengths", "Game length", tail, plies, share}, datasets, lengths),
-      with_panels({"lengths-by-speed", "Game length by time control", tail, plies, share}, datasets,
+      with_panels({"lengths-by-speed", "Game length by speed", tail, plies, share}, datasets,
                   lengths_by_speed),
       with_panels({"endings", "How games end",
                    "A win that neither the board nor the tags explain counts as a resignation.", share},
@@ -114,6 +148,13 @@ std::vector<Figure> game_figures(Datasets datasets) {
                   datasets, years),
       with_panels({"players", "The most frequent players", "", {"share of the player's games (%)", 0, 100}},
                   datasets, players)};
+  if (std::ranges::any_of(
+          datasets, [](auto& dataset) { return !dataset.stats->of(census::Table::TimeControls).empty(); }))
+    figures.insert(figures.begin() + 2,
+                   with_panels({"lengths-by-time-control", "Game length by time control",
+                                "The commonest time controls, as minutes plus seconds of increment.", plies},
+                               datasets, lengths_by_time_control));
+  return figures;
 }
 
 }  // namespace plypipe::report

@@ -123,6 +123,26 @@ std::string row_labels(const Panel& panel) {
   return out;
 }
 
+// A label that would cover an earlier one is left out.
+std::string callouts(const Panel& panel, const Layout& layout, const PanelLayout& own) {
+  const double across = (layout.right - layout.left) / (own.x.high - own.x.low),
+               down = (layout.bottom - layout.top) / (own.y.high - own.y.low);
+  std::string out;
+  std::vector<const Point*> shown;
+  for (const Point& point : panel.callouts) {
+    const auto covers = [&](const Point* other) {
+      return std::abs(other->y - point.y) * down < kFontSize &&
+             std::abs(other->x - point.x) * across <
+                 kLetterWidth * (point.label.size() + other->label.size() + 2) / 2;
+    };
+    if (std::ranges::any_of(shown, covers)) continue;
+    shown.push_back(&point);
+    out += label(point.label, fmt::format("first {:.8g}, first {:.8g}", point.x, point.y),
+                 "center font 'sans-serif:Bold,12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.6");
+  }
+  return out;
+}
+
 std::string legend_sample(Mark mark, Style style, double left, double middle, const Place& place) {
   if (mark == Mark::Line || mark == Mark::Dashes)
     return fmt::format("set arrow from {} to {} nohead lw 2 dt {} lc rgb '{}'\n", place.at(left, middle),
@@ -194,7 +214,8 @@ std::string plot_clause(const std::string& data, Mark mark, Style style) {
 std::string draw_panel(const Figure& figure, const Layout& layout, std::size_t index, const Place& place) {
   const Panel& panel = figure.panels[index];
   const PanelLayout& own = layout.panels[index];
-  std::string out = axes(figure, layout, own, place) + row_labels(panel) + legend(panel, layout, own, place);
+  std::string out = axes(figure, layout, own, place) + row_labels(panel) + callouts(panel, layout, own) +
+                    legend(panel, layout, own, place);
   std::string plot;
   std::vector<double> stacked(panel.rows.size());
   for (std::size_t i = 0; i < panel.series.size(); ++i) {

@@ -13,6 +13,10 @@ namespace {
 constexpr std::size_t kMostPoints = 1000, kMostOpenings = 6;
 constexpr std::array<std::string_view, 6> kPieces{"pawn", "knight", "bishop", "rook", "queen", "king"};
 
+constexpr std::array<std::string_view, 24> kBestKnownMoves{
+    "e4",  "d4", "Nf3",  "O-O", "e5",    "c5",    "O-O-O", "Nf6",  "c4", "Bb5", "Bc4", "d5",
+    "Nc3", "e6", "exd5", "Qh5", "Bxf7+", "Qxd8+", "Re1",   "Rfe8", "h4", "Kg2", "Kf7", "Ke3"};
+
 // Of a move in SAN; empty for any other token.
 std::string_view piece_of(std::string_view move) {
   if (move.size() < 2) return "";
@@ -65,6 +69,9 @@ Panel colored(const Map& points, std::span<const std::string_view> names,
 Panel move_panel(Map moves) {
   moves.resize(std::min(moves.size(), kMostPoints));  // The commonest come first.
   Panel panel = colored(moves, kPieces, piece_of);
+  for (const std::string_view move : kBestKnownMoves)
+    if (const auto found = std::ranges::find(moves, move, &Point::label); found != moves.end())
+      panel.callouts.push_back(*found);
   panel.sentence = fmt::format("The {} commonest moves.", with_commas(moves.size())) +
                    gathering(panel, "moves the same piece");
   return panel;

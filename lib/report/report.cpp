@@ -67,6 +67,7 @@ article, .overview { min-width: 0; padding: 12px; border: 1px solid #dcdfe4; bor
 .wide { grid-column: 1 / -1; }
 figure { min-width: 0; margin: 0; }
 img { display: block; width: 100%; max-width: 520px; height: auto; }
+.game img { max-width: none; }
 figcaption { margin-top: 4px; }
 .absent { margin: 8px 0; padding: 16px; border-radius: 6px; background: #f4f5f7; }
 .note, footer { margin: 8px 0 0; color: #5a6069; font-size: 13px; }
@@ -132,6 +133,23 @@ std::string figure_html(const DrawnFigure& drawn, bool name_panels) {
   return out + "</article>\n";
 }
 
+std::string games_html(const std::vector<Tables>& results) {
+  std::string out;
+  for (const Tables& source : results) {
+    if (!source.game) continue;
+    const std::string title =
+        html_text(printable(source.game->title.empty() ? source.name : source.game->title));
+    out += fmt::format(
+        "<article class=\"wide game\">\n<h3>{0}</h3>\n<img alt=\"Boards of {0}\" "
+        "src=\"data:image/svg+xml;base64,{1}\">\n"
+        "<p class=\"note\">{2}</p>\n</article>\n",
+        title, base64(diagrams_svg(*source.game)), movetext(*source.game));
+  }
+  return out.empty() ? out
+                     : "<section id=\"games\">\n<h2>On the board</h2>\n<div class=\"grid\">\n" + out +
+                           "</div>\n</section>\n";
+}
+
 }  // namespace
 
 std::vector<Section> draw_sections(const Sources& sources, bool whole_figures) {
@@ -192,8 +210,9 @@ std::string page_html(std::string_view title, const Sources& sources, const std:
       fmt::format("{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n<nav>\n", kHead, html_text(title));
   for (const Section& section : sections)
     out += fmt::format("<a href=\"#{}\">{}</a>\n", section.id, section.title);
-  out += "</nav>\n<main>\n" + overview(sources.datasets);
-  if (sections.empty()) out += "<p>There are no games and no results to show.</p>\n";
+  const std::string games = games_html(sources.results);
+  out += "</nav>\n<main>\n" + overview(sources.datasets) + games;
+  if (sections.empty() && games.empty()) out += "<p>There are no games and no results to show.</p>\n";
   for (const Section& section : sections) {
     out += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n<div class=\"grid\">\n", section.id, section.title);
     for (const DrawnFigure& drawn : section.figures)

@@ -30,7 +30,9 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
   return entries;
 }
 
-bool is_result(const Tables& tables) { return tables.scores || tables.matches || tables.losses; }
+bool is_result(const Tables& tables) {
+  return tables.scores || tables.matches || tables.losses || tables.game;
+}
 
 // Adds a file's table to a dataset's.
 void merge(Tables& dataset, Tables file, const std::string& path) {
@@ -203,7 +205,7 @@ void Sources::add_operand(const std::string& operand, const Log& log) {
 
   const auto dataset =
       std::find_if(datasets.begin(), datasets.end(), [&](auto& known) { return known.name == name; });
-  if (dataset != datasets.end() && !file->matches && !file->losses) {
+  if (dataset != datasets.end() && !file->matches && !file->losses && !file->game) {
     merge(*dataset, std::move(*file), path);
   } else if (file->stats) {
     datasets.push_back(std::move(*file));
@@ -238,6 +240,7 @@ std::optional<Tables> read_tables(Input input) {
   if (has({"game", "x", "y", "opening"})) return Tables{.game_map = read_map(table, "opening")};
   if (has({"by", "group", "metric", "predictor"})) return Tables{.scores = read_rows(table, read_score)};
   if (has({"step", "train_loss", "test_loss"})) return Tables{.losses = read_rows(table, read_loss)};
+  if (has({"fen", "san"})) return Tables{.game = read_first_game(table)};
   if (has({"wins", "elo", "elo_low"})) return Tables{.matches = read_matches(table, "elo_low", "elo_high")};
   if (has({"wins", "elo", "low"})) return Tables{.matches = read_matches(table, "low", "high")};
   return std::nullopt;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "report/diagrams.hpp"
 #include "report/figure.hpp"
 #include "stats/intervals.hpp"
 
@@ -40,6 +41,7 @@ struct Tables {
   std::optional<Scores> scores;
   std::optional<std::vector<MatchRow>> matches;
   std::optional<std::vector<LossRow>> losses;
+  std::optional<ShownGame> game;
 };
 
 struct Sources {

@@ -171,3 +171,32 @@ value-errors c matches b matches c/labels matches c/rounds matches runs/glaurung
   run -1 env PATH="$PWD/bin:$PATH" gamereport "$STATS"
   says "gnuplot failed: 'no terminal'"
 }
+
+@test "the best-known moves are labelled on the map, unless they would cover each other" {
+  table set/moves.tsv 'move x y' 'd4 0 0' 'e4 0 0.01' 'Nf3 5 5' 'Rab1 9 9'
+  cp "$STATS" set/stats.tsv
+  gamereport set --plots plots -o report.html
+  same "$(grep -oE '>(d4|e4|Nf3|Rab1)<' plots/move-map.svg | xargs)" '>e4< >Nf3<'
+}
+
+@test "length is plotted against the time control itself" {
+  printf '{"time_control":"%s","moves":"%s"}\n' 600+5 'e2e4 e7e5 g1f3' 600+5 e2e4 30+0 d2d4 '?' c2c4 |
+    gamestats --table totals,time-controls -o stats.tsv
+  same "$(grep ^time stats.tsv | cut -f 3,4,11 | xargs)" '600+5 2 2.00 30+0 1 1.00'
+  gamereport stats.tsv -o report.html
+  shows 'A game lasts 1.0 plies on average at 0.5+0, the fastest of these, and 2.0 at 10+5, the slowest.'
+}
+
+@test "the first game of a table of moves is shown on boards" {
+  printf '[White "<b>"]\n[Black "Wren"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n1. d4 *\n' |
+    gamemoves --columns fen,san,player,opponent,result -o game.tsv
+  gamereport game.tsv -o report.html
+  shows '<h3>&lt;b&gt; against Wren, 0-1</h3>'
+  shows '>1. f3 e5 2. g4 Qh4# <'
+  unpack_pictures
+  xmllint --noout picture-1.svg
+  same "$(grep -c '<g transform' picture-1.svg)" 4
+  grep -F '>2... Qh4#<' picture-1.svg | grep -qF '<text x="187.5" y="121" fill="black">♛'
+  run -1 gamereport <(sed s/g4/g5/ game.tsv)
+  says "'g5' is not a legal move"
+}
