@@ -14,7 +14,7 @@ constexpr ToolInfo kTool{
 
 // A trained model needs only a nudge.
 void apply_adapting_defaults(const Command& command, train::Options& training) {
-  for (const char* option : {"width", "layers", "shortlist", "player-games"})
+  for (const char* option : {"width", "layers", "shortlist", "player-games", "architecture", "warm-start"})
     if (command.given(option))
       throw UsageError(std::string("--") + option + " cannot go with --init, whose model has its own");
   if (!command.given("learning-rate")) training.adamw.learning_rate = 0.0005;
@@ -40,6 +40,10 @@ int run(Command& command) {
   command.number("from-ply", "N", fit.from_ply, 1, 65535, "learn moves from this ply on");
   command.number("approved", "SHARE", fit.approved, 0, 1,
                  "in games with shares, learn only this part of the positions whose move was good");
+  command.number("architecture", "N", fit.size.version, 1, kPolicyKind.version,
+                 "2 also learns from clocks and results, and calculates a little");
+  command.text("warm-start", "MODEL", fit.warm_start,
+               "give a new model the size and first weights of this one");
   command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
                  "size of a move's state; a multiple of 32");
   command.number("layers", "N", fit.size.layers, 0, NetworkSize::kMostLayers, "layers that compare moves");
@@ -55,6 +59,7 @@ int run(Command& command) {
   command.parse();
 
   if (command.given("init")) apply_adapting_defaults(command, fit.training);
+  for (const char* option : {"width", "layers", "shortlist"}) command.refuse_both(option, "warm-start");
   if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
   for (const std::string& name : fit.player)
     if (name.empty()) throw UsageError("--player: the name is empty");

@@ -83,6 +83,12 @@ void Engine::set_option(std::string_view option, std::string_view value) {
   }
 }
 
+void Engine::set_defaults(std::span<const OptionSetting> settings) {
+  for (const auto& [option, value] : settings) set_option(option, value);
+  for (const Option& option : options_.all())
+    if (option.value && !option.value->empty()) options_.find(option.name)->default_value = *option.value;
+}
+
 bool Engine::is_weakened() const {
   const Option* skill = options_.find("Skill Level");
   return options_.value_of("UCI_LimitStrength") == "true" ||

@@ -42,6 +42,7 @@ struct Request {
   bool restricted = false;               // Some legal moves are no candidates.
   Random* random = nullptr;              // The game's own numbers, from a driver whose games must repeat.
   const GameContext* context = nullptr;  // For a position of a recorded game.
+  std::optional<int> opponent_rating;
 };
 
 Request request_for(History game, const Limits& limits);  // Among all legal moves.
@@ -51,6 +52,8 @@ struct RankedMove {
   std::optional<double> share;  // Its probability, or its part of a tree search's visits.
   std::optional<MoverScore> score;
 };
+
+enum class Decision : std::uint8_t { PlayOn, Resign, AgreeDraw };
 
 struct Answer {
   // The word that the engine gave first, from one that can name an illegal move.
@@ -64,6 +67,10 @@ struct Answer {
   std::optional<MoverScore> score;
   std::vector<RankedMove> ranked;  // Best first. An alpha-beta search ranks as many as MultiPV asks.
   std::optional<Unmasked> unmasked;
+
+  // From a model of people. It names a move all the same.
+  Decision decision = Decision::PlayOn;
+  std::optional<Millis> think_time;  // What a person would take: drawn by `think`, and expected by `analyse`.
 };
 
 // Whatever picks moves: another program, a built-in opponent or one of our models. One thread uses it at a
@@ -78,6 +85,7 @@ class Engine {
   virtual std::string name() const = 0;
   virtual void new_game() {}  // What came before then has no bearing on the answers.
   virtual bool plays_chess960() const { return true; }
+  virtual bool agrees_to_draws() const { return false; }  // When its opponent decides on one.
 
   // Chooses a move to play, perhaps by chance.
   virtual Answer think(const Request& request, SearchControl& control) = 0;
@@ -92,6 +100,8 @@ class Engine {
   const OptionTable& options() const { return options_; }
   // As a user asks for it: UCI_Elo brings UCI_LimitStrength with it. Throws UsageError.
   void set_option(std::string_view option, std::string_view value);
+  // The same, and the values become the defaults, since GUIs send those back.
+  void set_defaults(std::span<const OptionSetting> settings);
   // Whether UCI_Elo or Skill Level makes it play, by chance, other moves than those it scores.
   bool is_weakened() const;
 

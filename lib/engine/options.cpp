@@ -42,7 +42,8 @@ std::string Option::declaration() const {
   std::string line = fmt::format("option name {} type {}", name, type);
   if (type != "button") line += " default " + default_value;
   if (least && most) line += fmt::format(" min {} max {}", *least, *most);
-  for (const std::string& choice : choices) line += " var " + choice;
+  if (type == "combo")
+    for (const std::string& choice : choices) line += " var " + choice;
   return line;
 }
 

@@ -21,7 +21,7 @@ struct OptionSetting {
 struct Option {
   std::string name, type, default_value;
   std::optional<std::int64_t> least, most;
-  std::vector<std::string> choices;
+  std::vector<std::string> choices;             // All that a combo takes, or suggestions for a string.
   std::function<void(std::string_view)> apply;  // Gets a checked value. May throw Error with the cause.
   std::optional<std::string> value;             // Once it has been set.
 

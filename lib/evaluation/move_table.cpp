@@ -51,18 +51,15 @@ void tell(engine::Engine& engine, const engine::OptionSetting& told, const Game&
 }
 
 void add_clocks(engine::Request& request, const Game& record) {
-  const auto period = first_period(record.time_control);
-  const std::size_t index = request.game.moves.size();
-  auto own = clock_before(record, index), other = opponent_clock_before(record, index);
-  if (index < 2 && period && !record.clocks.empty()) own = period->base;
-  if (!own) return;
+  const auto clocks = clocks_before(record, request.game.moves.size());
+  if (!clocks) return;
   const auto millis = [](double seconds) {
     return engine::Millis(std::llround(std::min(seconds, 1e6) * 1000));
   };
   engine::Limits& limits = request.limits;
-  limits.time_left = millis(*own);
-  limits.opponent_time_left = millis(other.value_or(*own));
-  limits.increment = limits.opponent_increment = millis(period ? period->increment : 0);
+  limits.time_left = millis(clocks->own);
+  limits.opponent_time_left = millis(clocks->opponent);
+  limits.increment = limits.opponent_increment = millis(clocks->increment);
 }
 
 std::vector<Move> accepted_moves(const Position& position, const MoveList& legal, Move played,
@@ -93,11 +90,18 @@ void add_answer(TsvRow& row, const engine::Answer& answer, const std::vector<Mov
   row.add(unmasked).add(!answer.unmasked ? "" : (answer.unmasked->legal ? "1" : "0"));
 }
 
-std::string move_table_header(Exercise exercise) {
+void add_times(TsvRow& row, const Game& record, std::size_t index, const engine::Answer& answer) {
+  const auto period = first_period(record.time_control);
+  const auto spent = period ? seconds_spent(record, index, period->increment) : std::nullopt;
+  row.add(spent.value_or(NAN), 2);
+  row.add(answer.think_time ? std::chrono::duration<double>(*answer.think_time).count() : NAN, 2);
+}
+
+std::string move_table_header(Exercise exercise, bool with_times) {
   return fmt::format(
       "id\tply\trating\tclock\tlegal\tplayed\tchoice\trank\tranked\tprobability\tunmasked\tunmasked_legal{}"
       "\n",
-      exercise == Exercise::Puzzles ? "\taccepted" : "");
+      exercise == Exercise::Puzzles ? "\taccepted" : (with_times ? "\tspent\tpredicted_spent" : ""));
 }
 
 void append_move_rows(std::string& out, const Game& record, Exercise exercise, const std::string& id,
@@ -131,6 +135,7 @@ void append_move_rows(std::string& out, const Game& record, Exercise exercise, c
     row.add(legal.size()).add(to_uci(record.moves[ply], chess960));
     add_answer(row, answers[i], accepted, chess960);
     if (exercise == Exercise::Puzzles) row.add(accepted.size());
+    if (exercise == Exercise::Games && prediction.send_clocks) add_times(row, record, ply, answers[i]);
     row.end();
   }
 }
@@ -189,7 +194,7 @@ void predict_moves(const MovePrediction& prediction, const InputOptions& input, 
                              : append_move_rows(rows, record, exercise, id, prediction, engines[job.thread]);
         });
   };
-  out.write(move_table_header(exercise));
+  out.write(move_table_header(exercise, prediction.send_clocks));
   map_games(source, input.threads, writing_to(out, append), log);
 }
 

@@ -59,6 +59,14 @@ std::optional<double> seconds_spent(const Game& game, std::size_t index, double 
   return std::max(*before + increment - *after, 0.0);
 }
 
+std::optional<Clocks> clocks_before(const Game& game, std::size_t index) {
+  if (game.clocks.empty()) return std::nullopt;
+  const auto period = first_period(game.time_control);
+  const auto own = index < 2 && period ? period->base : clock_before(game, index);
+  if (!own) return std::nullopt;
+  return Clocks{*own, opponent_clock_before(game, index).value_or(*own), period ? period->increment : 0};
+}
+
 std::optional<MoveQuality> quality_of(const Game& game, std::size_t index) {
   if (game.evals.empty()) return std::nullopt;
   std::optional<Eval> before = index > 0 ? game.evals[index - 1] : std::nullopt, after = game.evals[index];

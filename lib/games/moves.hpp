@@ -14,6 +14,13 @@ std::optional<double> clock_before(const Game& game, std::size_t index);
 std::optional<double> opponent_clock_before(const Game& game, std::size_t index);
 std::optional<double> seconds_spent(const Game& game, std::size_t index, double increment);
 
+// Both clocks as a turn begins, in seconds.
+struct Clocks {
+  double own, opponent, increment;
+};
+// For the first two moves it goes by the time control.
+std::optional<Clocks> clocks_before(const Game& game, std::size_t index);
+
 // Which moves of a game are used.
 struct MoveSelection {
   int from_ply = 1;

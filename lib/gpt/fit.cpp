@@ -63,7 +63,8 @@ MoveTokenizer read_corpus(const Fit& fit, const std::optional<Model>& start, tra
 }  // namespace
 
 void fit_gpt(const Fit& fit, const Log& log) {
-  const train::Options& options = fit.training;
+  train::Options options = fit.training;
+  options.keeps_best = !fit.player.empty();
   std::optional<Model> start;
   // To release 1 a folder at hand was all that --init could mean.
   if (const std::string& path = options.init_path; !path.empty())
@@ -73,8 +74,9 @@ void fit_gpt(const Fit& fit, const Log& log) {
   prepare_gpt_folder(fit.folder);
 
   train::TrainingData data(options.test_share);
+  train::Spool judged;
   if (start && fit.reads_games)
-    read_tuning_games(fit.input, fit.player, options.test_share, start->tokenizer, data, log);
+    read_tuning_games(fit.input, fit.player, start->tokenizer, {options.test_share, data, &judged}, log);
   MoveTokenizer tokenizer = start && fit.reads_games ? start->tokenizer : read_corpus(fit, start, data, log);
   const bool lettered = tokenizer.notation == tokens::Notation::Piece;
   if (!start) config.vocabulary = tokenizer.vocabulary.size();
@@ -89,7 +91,7 @@ void fit_gpt(const Fit& fit, const Log& log) {
   if (fit.reads_games)
     gain.emplace(
         [&](std::string_view record) { return learner.evaluate(record, model.tokenizer.first_move()); },
-        data.test());
+        options.keeps_best ? judged : data.test());
   run_training(learner, data, options, log, [&](const train::Outcome& result) {
     save_gpt_folder(fit.folder, model, fit.dropout, result);
   });

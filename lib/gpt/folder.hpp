@@ -9,7 +9,7 @@
 
 namespace plypipe::gpt {
 
-// A GPT-2 of chess moves, as a Hugging Face folder holds it; see plypipe-gpt-model(5).
+// A GPT-2 of chess moves, as a Hugging Face folder holds it; see plypipe-models(5).
 struct Model {
   MoveTokenizer tokenizer;
   Network network;

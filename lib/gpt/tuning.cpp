@@ -7,12 +7,11 @@
 
 #include "base/bytes.hpp"
 #include "gpt/predictor.hpp"
-#include "train/player_games.hpp"
 
 namespace plypipe::gpt {
 
-void read_tuning_games(const InputOptions& input, const std::vector<std::string>& player, double test_share,
-                       MoveTokenizer& tokenizer, train::TrainingData& data, const Log& log) {
+void read_tuning_games(const InputOptions& input, const std::vector<std::string>& player,
+                       MoveTokenizer& tokenizer, const train::HoldOut& hold_out, const Log& log) {
   Prompt prompt(tokenizer);
   const std::size_t first_move = tokenizer.first_move(),
                     first_condition = first_move - tokenizer.conditions.size();
@@ -35,9 +34,9 @@ void read_tuning_games(const InputOptions& input, const std::vector<std::string>
     GameReader games(input, {.tags = false, .annotations = false}, log);
     while (const auto game = games.next())
       if (const std::string record = encode(*game, 0, {true, true}); !record.empty())
-        data.add(hash_of_play(*game), record);
+        hold_out.data.add(hash_of_play(*game), record);
   } else {
-    train::read_player_games(input, player, encode, test_share, data, log);
+    train::read_player_games(input, player, encode, hold_out, log);
   }
   if (set_up > 0) log.note(fmt::format("left out {} games from a set-up position or of Chess960", set_up));
   for (std::size_t kind = 0; kind < counts.size(); ++kind)

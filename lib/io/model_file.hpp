@@ -17,7 +17,7 @@ struct ModelKind {
 
 inline constexpr ModelKind kKnnKind{"knn", 1, "knnfit"};
 inline constexpr ModelKind kValueKind{"value", 2, "valuefit"};
-inline constexpr ModelKind kPolicyKind{"policy", 1, "policyfit"};
+inline constexpr ModelKind kPolicyKind{"policy", 2, "policyfit"};
 inline constexpr ModelKind kGptKind{"gpt", 1, "gptfit"};
 inline constexpr ModelKind kCheckpointKind{"checkpoint", 1, "an interrupted trainer"};
 

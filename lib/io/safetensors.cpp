@@ -222,6 +222,13 @@ void SafetensorsWriter::add_bytes(std::string name, std::string dtype, Shape sha
   entries_.insert(place, {std::move(name), std::move(dtype), std::move(shape), std::string(bytes)});
 }
 
+void SafetensorsWriter::add_bfloats(std::string name, Shape shape, std::span<const float> values) {
+  std::string bytes;
+  for (const float value : values)
+    bytes += bytes_of(static_cast<std::uint16_t>((std::bit_cast<std::uint32_t>(value) + 0x8000) >> 16));
+  add_bytes(std::move(name), "BF16", std::move(shape), bytes);
+}
+
 std::string SafetensorsWriter::bytes() const {
   using Json = nlohmann::ordered_json;
   Json index = {{"__metadata__", metadata_}};

@@ -39,6 +39,8 @@ class SafetensorsWriter {
               bytes_of_all(all));
   }
   void add_bytes(std::string name, std::string dtype, Shape shape, std::string_view bytes);
+  void add_bfloats(std::string name, Shape shape,
+                   std::span<const float> values);  // Rounded, in half the room.
 
   std::string bytes() const;
   void write(const std::string& path) const;  // As Output does: whole or absent, and "-" is stdout.

@@ -40,7 +40,7 @@ struct Model {
   Counts counts;  // Never empty.
 };
 
-// The format is described in plypipe-knn-model(5).
+// The format is described in plypipe-models(5).
 std::string model_bytes(const Model& model);
 Model read_model(const Safetensors& file);  // Throws Error.
 

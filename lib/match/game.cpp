@@ -77,14 +77,20 @@ class GameInPlay {
     engine::Answer answer;
     const auto asked = std::chrono::steady_clock::now();
     try {
-      answer = player.play(referee_.game(), limits_for(mover), random_);
+      answer = player.play(referee_.game(), limits_for(mover), record().elo(~mover), random_);
     } catch (const engine::EngineFailure& failure) {
       if (clock && dynamic_cast<const engine::EngineTimeout*>(&failure) != nullptr) return flag_fall(mover);
       played_.cause = failure.what();
       return Verdict{win_for(~mover), Ending::Abandoned};
     }
-    const auto elapsed =
-        std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - asked);
+    if (answer.decision == engine::Decision::Resign) return Verdict{win_for(~mover), Ending::Resignation};
+    if (answer.decision == engine::Decision::AgreeDraw &&
+        plan_.seats[~mover].player->engine().agrees_to_draws())
+      return Verdict{Result::Draw, Ending::Agreement};
+    const std::chrono::microseconds elapsed =
+        answer.think_time
+            ? *answer.think_time
+            : std::chrono::ceil<std::chrono::microseconds>(std::chrono::steady_clock::now() - asked);
     if (clock && !clock->spend(elapsed, plan_.time_margin)) return flag_fall(mover);
     if (!answer.move) {
       played_.cause = answer.unmasked ? answer.unmasked->text : "0000";

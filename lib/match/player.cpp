@@ -48,9 +48,11 @@ std::optional<int> Player::new_game(std::optional<int> wanted_elo) {
   return elo_;
 }
 
-engine::Answer Player::play(const History& game, const engine::Limits& limits, Random& random) {
+engine::Answer Player::play(const History& game, const engine::Limits& limits,
+                            std::optional<int> opponent_rating, Random& random) {
   engine::Request request = engine::request_for(game, limits);
   request.random = &random;
+  request.opponent_rating = opponent_rating;
   engine::SearchControl control;
   engine::Answer answer = engine_->think(request, control);
   if (!answer.move || settings_.lines == 1) return answer;

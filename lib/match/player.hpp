@@ -30,7 +30,8 @@ class Player {
   // A weakened engine's score is that of its best move, whichever move it plays.
   bool scores_its_moves() const { return !built_in_ && !engine_->is_weakened(); }
   std::optional<int> new_game(std::optional<int> wanted_elo);  // Returns the strength that it took on.
-  engine::Answer play(const History& game, const engine::Limits& limits, Random& random);
+  engine::Answer play(const History& game, const engine::Limits& limits, std::optional<int> opponent_rating,
+                      Random& random);
 
  private:
   const PlayerSettings& settings_;

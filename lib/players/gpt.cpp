@@ -104,7 +104,10 @@ class GptEngine : public engine::Engine {
     for (const char* option : {"Temperature", "Seed"})
       if (helper_->options().value_of(option) != options().value_of(option))
         helper_->set_option(option, options().value_of(option));
-    return helper_->think(request, control);
+    if (helper_->agrees_to_draws()) helper_->set_option("Resign", "false");
+    engine::Answer answer = helper_->think(request, control);
+    answer.think_time.reset();
+    return answer;
   }
 
   // An illegal move in another notation has no sure spelling in UCI, so it goes out as the null move.

@@ -1,18 +1,28 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "chess/notation.hpp"
 #include "nn/softmax.hpp"
+#include "players/manners.hpp"
 #include "players/persona.hpp"
 #include "players/players.hpp"
 #include "players/sampler.hpp"
+#include "policy/finisher.hpp"
 #include "policy/mcts.hpp"
 
 namespace plypipe::players {
 namespace {
 
-// Moves this much less likely than the likeliest are never drawn. The model cannot rule a move out, and the
-// sum of many such doubts would be a senseless move every game.
-constexpr float kLeastOdds = 0.02F;
+// How a version of the policy draws its moves.
+struct Style {
+  double temperature;
+  // Moves this much less likely than the likeliest are never drawn. The model cannot rule a move out, and the
+  // sum of many such doubts would be a senseless move every game.
+  float least_odds;
+};
+constexpr std::array<Style, kPolicyKind.version> kStyles{{{0.7, 0.02F}, {1, 0.005F}}};
 
 // Intuition alone does not reach the highest ratings, so from here on each 100 points double a short search.
 constexpr int kCalculatingRating = 2000;
@@ -29,6 +39,8 @@ class HumanEngine : public engine::Engine {
     persona_.declare_options(options());
     sampler_.declare_options(options());
     options().check("Search", searches_);
+    options().spin("MultiPV", lines_, {1, 256});
+    if (model_->floats.version() > 1) manners_.emplace().declare_options(options());
   }
 
   std::string name() const override {
@@ -38,33 +50,38 @@ class HumanEngine : public engine::Engine {
 
   void new_game() override { sampler_.new_game(); }
 
+  bool agrees_to_draws() const override { return manners_ && manners_->resigns(); }
+
   engine::Answer think(const engine::Request& request, engine::SearchControl& control) override {
     const policy::State& state = predictor_.follow(request.game);
-    const bool only_asks = request.limits.nodes == 1 && sampler_.temperature() == 0;
-    if (!only_asks && policy::Finisher::is_needed(state)) return finisher_.choose(request, control);
-
-    const policy::Conditions conditions = persona_.in_play();
-    engine::Limits limits = request.limits;
-    if (!searches_) limits.nodes = std::min(limits.nodes.value_or(UINT64_MAX), nodes_for(conditions.rating));
+    const policy::Conditions conditions = persona_.in_play(request);
     policy::Mcts tree(predictor_, state, conditions, request.candidates);
-    tree.search(limits, request.asked, control);
-    const auto root_moves = tree.root_moves();
-    const Move move = draw_move(root_moves, request);
-    if (!only_asks && policy::Finisher::throws_win_away(state, move))
-      return finisher_.choose(request, control);
-    control.report(tree.info(move));
-    return answer_with(tree.info(move), root_moves);
+    const auto conduct = predictor_.conduct();
+    if (!manners_ || !conduct || only_asks(request))
+      return choose(tree, state, conditions, {}, request, control);
+
+    Random random = sampler_.random_for(request);
+    const auto technique = policy::Technique::at(conditions.rating.value_or(policy::kRatings.most));
+    const bool calculates =
+        policy::Finisher::is_pawn_ending(state.position()) && random.uniform() < technique.pawn_ending_share;
+    engine::Answer answer = calculates ? finisher_.choose(request, technique, control)
+                                       : choose(tree, state, conditions, technique, request, control);
+    if (!searches_) manners_->apply(*conduct, request, random, control, answer);
+    return answer;
   }
 
   engine::Answer analyse(const engine::Request& request) override {
-    const auto conditions = request.context != nullptr
-                                ? persona_.in_record(*request.context, request.game.now.mover())
-                                : persona_.in_play();
+    const policy::Conditions conditions = persona_.in_record(request);
     policy::Mcts tree(predictor_, predictor_.follow(request.game), conditions, request.candidates);
+    const auto conduct = predictor_.conduct();
     engine::SearchControl control;
     if (searches_) tree.search(request.limits, request.asked, control);
     const auto root_moves = tree.root_moves();
-    return answer_with(tree.info(root_moves.front().move), root_moves);
+    engine::Answer answer = answer_with(tree.info(root_moves.front().move), root_moves);
+    if (conduct && conditions.clocks)
+      answer.think_time =
+          engine::Millis(std::llround(1000 * conduct->expected_seconds(conditions.clocks->own)));
+    return answer;
   }
 
   std::vector<engine::Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
@@ -89,6 +106,40 @@ class HumanEngine : public engine::Engine {
  private:
   using RootMoves = std::vector<policy::Mcts::RootMove>;
 
+  bool only_asks(const engine::Request& request) const {
+    return request.limits.nodes == 1 && sampler_.temperature() == 0;
+  }
+
+  engine::Answer choose(policy::Mcts& tree, const policy::State& state, const policy::Conditions& conditions,
+                        const policy::Technique& technique, const engine::Request& request,
+                        engine::SearchControl& control) {
+    if (!only_asks(request) && policy::Finisher::is_needed(state))
+      return finisher_.choose(request, technique, control);
+    engine::Limits limits = request.limits;
+    if (!searches_) limits.nodes = std::min(limits.nodes.value_or(UINT64_MAX), nodes_for(conditions.rating));
+    tree.search(limits, request.asked, control);
+    const RootMoves root_moves = tree.root_moves();
+    const Move move = draw_move(root_moves, request);
+    if (!only_asks(request) && policy::Finisher::throws_win_away(state, move))
+      return finisher_.choose(request, technique, control);
+    engine::Answer answer = answer_with(tree.info(move), root_moves);
+    if (lines_ == 1) control.report(tree.info(move));
+    if (lines_ > 1) report_lines(tree, request.game.now.chess960(), control, answer.ranked);
+    return answer;
+  }
+
+  void report_lines(const policy::Mcts& tree, bool chess960, engine::SearchControl& control,
+                    std::span<engine::RankedMove> ranked) const {
+    int number = 0;
+    for (auto& [move, share, score] : ranked.first(std::min<std::size_t>(lines_, ranked.size()))) {
+      engine::SearchInfo info = tree.info(move);
+      info.line_number = ++number;
+      score = info.score;
+      control.report(info);
+      control.say(fmt::format("{} probability {:.4f}", to_uci(move, chess960), share.value_or(0)));
+    }
+  }
+
   static engine::Answer answer_with(const engine::SearchInfo& info, const RootMoves& root_moves) {
     engine::Answer answer{info.line[0], info.line.size() > 1 ? info.line[1] : Move{}, info.score};
     for (const auto& root : root_moves) answer.ranked.push_back({root.move, root.share});
@@ -99,7 +150,7 @@ class HumanEngine : public engine::Engine {
     std::vector<float> logits;
     logits.reserve(root_moves.size());
     for (const auto& root : root_moves)
-      logits.push_back(root.refuted || root.share < kLeastOdds * root_moves.front().share
+      logits.push_back(root.refuted || root.share < style_.least_odds * root_moves.front().share
                            ? -HUGE_VALF
                            : std::log(root.share));
     Random random = sampler_.random_for(request);
@@ -110,7 +161,10 @@ class HumanEngine : public engine::Engine {
   policy::Predictor predictor_{*model_};
   policy::Finisher finisher_{model_->value};
   Persona persona_{model_->floats};
-  Sampler sampler_{0.7, 0};
+  Style style_ = kStyles[model_->floats.version() - 1];
+  Sampler sampler_{style_.temperature, 0};
+  std::optional<Manners> manners_;
+  int lines_ = 1;
   bool searches_ = false;
 };
 

@@ -12,7 +12,8 @@ class Persona {
 
   void declare_options(engine::OptionTable& options);
 
-  policy::Conditions in_play() const;
+  policy::Conditions in_play(const engine::Request& request) const;
+  policy::Conditions in_record(const engine::Request& request) const;  // If it has a context.
   policy::Conditions in_record(const engine::GameContext& game, Color side) const;
 
  private:

@@ -33,16 +33,6 @@ std::uint64_t visit_limit(const engine::Limits& limits) {
   return most;
 }
 
-constexpr MoverValue kWon = 450;
-constexpr int kIdlePlies = 12;
-constexpr std::uint64_t kNodes = 30'000;
-constexpr int kHashMegabytes = 1;
-
-bool is_won(const State& state) {
-  const MoverValue best = state.turn().best;
-  return search::is_win(best) || search::with_endgame_rules(state.position(), best) >= kWon;
-}
-
 }  // namespace
 
 Mcts::Mcts(Predictor& predictor, const State& root, const Conditions& conditions,
@@ -159,29 +149,6 @@ engine::SearchInfo Mcts::info(Move move) const {
   }
   info.depth = info.selective_depth = static_cast<int>(info.line.size());
   return info;
-}
-
-bool Finisher::is_needed(const State& state) {
-  return is_won(state) && (state.position().halfmove_clock() >= kIdlePlies || state.times_seen() > 0);
-}
-
-bool Finisher::throws_win_away(const State& state, Move move) {
-  if (!is_won(state)) return false;
-  const Position next = after(state.position(), move);
-  if (is_stalemate(next) || state.times_seen(next) > 1) return true;
-  // Or by leaving to be taken the last piece that could mate.
-  const Move reply = state.turn().find(move)->reply;
-  return cannot_mate(reply ? after(next, reply) : next, state.position().mover());
-}
-
-engine::Answer Finisher::choose(const engine::Request& request, engine::SearchControl& control) {
-  if (!search_) search_.emplace(network_).set_hash(kHashMegabytes);
-  search_->forget();  // So that the move does not depend on earlier requests.
-  engine::Request brief = request;
-  brief.limits.nodes = kNodes;
-  brief.limits.depth.reset();
-  const Move move = search_->search(brief, 1, control).front().line.front();
-  return {.move = move, .score = control.score, .ranked = {{move}}};
 }
 
 }  // namespace plypipe::policy

@@ -6,7 +6,6 @@
 
 #include "policy/features/state.hpp"
 #include "policy/predictor.hpp"
-#include "search/search.hpp"
 
 namespace plypipe::policy {
 
@@ -56,22 +55,6 @@ class Mcts {
   Conditions conditions_;
   std::vector<Node> nodes_;
   std::vector<Edge*> path_;
-};
-
-// People resign lost games, so their games teach little of how to mate. This steps in with a short search
-// when a policy is winning and gets nowhere.
-class Finisher {
- public:
-  explicit Finisher(const value::QuantisedNetwork& network) : network_(network) {}
-
-  static bool is_needed(const State& state);
-  static bool throws_win_away(const State& state, Move move);  // Into a draw by rule.
-
-  engine::Answer choose(const engine::Request& request, engine::SearchControl& control);
-
- private:
-  const value::QuantisedNetwork& network_;
-  std::optional<search::Search> search_;  // Made when first needed.
 };
 
 }  // namespace plypipe::policy

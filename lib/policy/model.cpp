@@ -25,9 +25,10 @@ NetworkSize read_size(const Safetensors& file, std::size_t players, int version)
                          .version = version};
   if (read.width % NetworkSize::kWidthStep != 0)
     throw Error(file.name(), "its width is not a multiple of " + std::to_string(NetworkSize::kWidthStep));
-  file.bytes_in("board.weight", "F32", {read.board_rows(), 2 * read.width});
+  const char* type = version == 1 ? "F32" : "BF16";
+  file.bytes_in("board.weight", type, {read.board_rows(), 2 * read.width});
   for (std::size_t i = 0; i < read.layers; ++i)
-    file.bytes_in("layers." + std::to_string(i) + ".compare.qkv.weight", "F32", {read.width, 3 * read.width});
+    file.bytes_in("layers." + std::to_string(i) + ".compare.qkv.weight", type, {read.width, 3 * read.width});
   return read;
 }
 
@@ -38,6 +39,10 @@ Roster read_roster(const Safetensors& file) {
     const std::string& name = file.text("player." + std::to_string(i));
     if (roster.find(name)) throw Error(file.name(), "it lists the player " + excerpt(name) + " twice");
     roster.add(name);
+    const auto others = file.metadata().find("player." + std::to_string(i) + ".spellings");
+    if (others != file.metadata().end())
+      for (const std::string_view spelling : split(others->second, '\n'))
+        roster.add_spelling(i, std::string(spelling));
   }
   return roster;
 }
@@ -51,7 +56,8 @@ Conditions read_own(const Safetensors& file, const Roster& roster) {
   Conditions own{.rating = number("own.rating", kRatings), .year = number("own.year", kYears)};
   try {
     if (has("own.speed")) own.speed = parse_speed(file.text("own.speed"));
-    if (has("own.player")) own.player = roster.choose(file.text("own.player"));
+    if (has("own.player"))
+      own.player = roster.choose(file.text("own.player"), Roster::SharedSurname::MeansTheFirst);
   } catch (const Error& error) {
     throw Error(file.name(), error.what());
   }
@@ -69,7 +75,8 @@ Rater read_rater(const Safetensors& file) {
 // Leaves out what model_file writes from the model itself, as that may have changed.
 Metadata training_metadata(Metadata metadata) {
   std::erase_if(metadata, [](const auto& entry) {
-    return entry.first.starts_with("own.") || entry.first.starts_with("player.");
+    return entry.first.starts_with("own.") || entry.first.starts_with("player.") ||
+           entry.first == "repertoire";
   });
   return metadata;
 }
@@ -92,6 +99,12 @@ Model read_model(const Safetensors& file) {
               .metadata = training_metadata(file.metadata())};
   model.network.parameters().load(file);
   if (file.has("rater.weight")) model.rater = read_rater(file);
+  try {
+    if (version > 1 && file.metadata().contains("repertoire"))
+      model.repertoire = Repertoire(file.text("repertoire"));
+  } catch (const Error& error) {
+    throw Error(file.name(), error.what());
+  }
   return model;
 }
 
@@ -107,7 +120,13 @@ SafetensorsWriter model_file(const Model& model) {
   file.set("layers", std::to_string(size.layers));
   file.set("shortlist", std::to_string(size.shortlist));
   file.set("players", std::to_string(names.size()));
-  for (std::size_t i = 0; i < names.size(); ++i) file.set("player." + std::to_string(i), names[i]);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string key = "player." + std::to_string(i);
+    file.set(key, names[i]);
+    if (const auto& others = model.roster.other_spellings(i); !others.empty())
+      file.set(key + ".spellings", join(others, "\n"));
+  }
+  if (!model.repertoire.empty()) file.set("repertoire", model.repertoire.text());
 
   const Conditions& own = model.own;
   if (own.rating) file.set("own.rating", std::to_string(*own.rating));
@@ -116,7 +135,13 @@ SafetensorsWriter model_file(const Model& model) {
     file.set("own.speed", std::string(kSpeedNames[static_cast<std::size_t>(own.speed)]));
   if (own.player) file.set("own.player", names[*own.player]);
 
-  model.network.parameters().store(file);
+  const nn::Parameters& parameters = model.network.parameters();
+  if (size.version == 1) {
+    parameters.store(file);
+  } else {
+    for (const nn::Parameter& tensor : parameters.tensors())
+      file.add_bfloats(tensor.name, tensor.shape, parameters[tensor.slot]);
+  }
   add_value_tensors(model.value, "value.", file);
   if (const auto& rater = model.rater) {
     const std::array spread{

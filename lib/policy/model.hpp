@@ -5,6 +5,8 @@
 
 #include "policy/features/feature_set.hpp"
 #include "policy/network.hpp"
+#include "policy/repertoire.hpp"
+#include "policy/roster.hpp"
 #include "value/network.hpp"
 #include "value/quantised.hpp"
 
@@ -22,14 +24,17 @@ struct Rater {
   double interval_z = 1;  // The standard deviations within which 80% of its errors lie; they are not normal.
 };
 
-// All that a policy's file holds; see plypipe-policy-model(5).
+// All that a policy's file holds; see plypipe-models(5).
 struct Model {
   Network network;
   value::Network value;  // The one that it was trained with, which probes the moves.
   Roster roster;
   Conditions own;  // How it plays unless told otherwise.
   std::optional<Rater> rater;
-  Metadata metadata;  // How it was trained.
+  Metadata metadata;      // How it was trained.
+  Repertoire repertoire;  // Of its own player, from version 2.
+
+  int version() const { return network.size().version; }
 };
 
 // A model made ready for prediction, which any number of threads can share.

@@ -7,9 +7,11 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace plypipe;
   using namespace plypipe::policy;
-  constexpr std::array kKeys{"version",  "width",      "layers",   "shortlist", "players",   "player.0",
-                             "player.1", "own.rating", "own.year", "own.speed", "own.player"};
-  static const SafetensorsWriter good = model_file(untrained_model());
+  constexpr std::array kKeys{"version",   "width",     "layers",     "shortlist",
+                             "players",   "player.0",  "player.1",   "own.rating",
+                             "own.year",  "own.speed", "own.player", "player.0.spellings",
+                             "repertoire"};
+  static const SafetensorsWriter good = model_file(untrained_model(8, 2));
   SafetensorsWriter file = good;
   for (const std::string_view word : split_words({data, size}))
     file.set(kKeys[static_cast<unsigned char>(word.front()) % kKeys.size()], std::string(word.substr(1)));

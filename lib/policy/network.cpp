@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "policy/features/feature_set.hpp"
+#include "policy/conduct.hpp"
 
 namespace plypipe::policy {
 namespace {
@@ -58,6 +58,7 @@ void Shortlists::trim(std::span<const float> logits, float gap) {
 void Shortlists::clear() {
   moves.clear();
   sizes.clear();
+  features.clear();
 }
 
 Network::Network(const NetworkSize& size)
@@ -76,6 +77,12 @@ Network::Network(const NetworkSize& size)
     layers_.emplace_back(parameters_, attention_spec(name + ".compare", size.width),
                          feed_forward_spec(name + ".think", size.width));
   }
+  if (size.version < 2) return;
+  // The tables start as zeros, so a network that takes the weights of version 1 starts by playing like it.
+  v2_.emplace(
+      Version2{{parameters_, "situation", situation_rows(), 2 * size.width, 0},
+               {parameters_, "shortlist", features().shortlist_rows, size.width, 0},
+               {parameters_, "conduct", size.width, Conduct::kLogits, even_deviation(size.width) / 8}});
 }
 
 Network Network::with_players(std::size_t players) const {
@@ -89,11 +96,27 @@ Network Network::with_players(std::size_t players) const {
   return larger;
 }
 
+void Network::take_weights(const Network& other, std::span<const std::optional<std::size_t>> players) {
+  for (const nn::Parameter& theirs : other.parameters_.tensors())
+    for (const nn::Parameter& ours : parameters_.tensors())
+      if (ours.name == theirs.name)
+        std::copy_n(other.parameters_[theirs.slot].begin(), std::min(ours.slot.size, theirs.slot.size),
+                    parameters_[ours.slot].begin());
+  const nn::Matrix rows = board_table_.table(parameters_.values());
+  const nn::ConstMatrix other_rows = other.board_table_.table(other.parameters_.values());
+  const std::size_t first = size_.board_rows() - size_.players;
+  for (std::size_t i = 0; i < size_.players; ++i) {
+    std::ranges::fill(rows.row(first + i), 0);
+    if (const auto same = players[i]) std::ranges::copy(other_rows.row(first + *same), rows[first + i]);
+  }
+}
+
 template <class Arithmetic>
-void Network::forward(Arithmetic& math, const FeatureBatch& batch, Memory& memory) const {
+void Network::forward(Arithmetic& math, FeatureBatch& batch, Memory& memory) const {
   const nn::Matrix board = memory.board.zeroed(batch.size(), 2 * size_.width);
   math.add_sums(board_table_, batch.boards, 0, board, board);
   math.add_sums(board_table_, batch.conditions, 0, board, board);
+  if (v2_) math.add_sums(v2_->situation_table, batch.situations, 0, board, board);
   memory.trunk_out = trunk_.forward(math, board, {}, memory.trunk);
   trunk_norm_.forward(math.weights, memory.trunk_out, memory.normed_board.shaped_like(board));
   math.linear(to_context_, memory.normed_board.view(),
@@ -101,26 +124,26 @@ void Network::forward(Arithmetic& math, const FeatureBatch& batch, Memory& memor
 
   memory.first_logits.resize(batch.moves.size());
   memory.logits.resize(batch.moves.size());
+  memory.conduct.shaped(v2_ ? batch.size() : 0, Conduct::kLogits);
   memory.shortlists.clear();
   for (std::size_t position = 0; position < batch.size(); ++position) {
     first_round(math, batch, position, memory);
     // What need not be kept goes through the second round while it is still in the cache.
     const bool in_parts = !Arithmetic::kKeepsActivations && memory.shortlists.moves.size() >= kListedInCache;
-    if (in_parts || position + 1 == batch.size()) second_round(math, memory);
+    if (in_parts || position + 1 == batch.size()) second_round(math, position + 1, memory);
     if (in_parts) memory.shortlists.clear();
   }
 }
 
-template void Network::forward(nn::QuantisedArithmetic&, const FeatureBatch&, Memory&) const;
+template void Network::forward(nn::QuantisedArithmetic&, FeatureBatch&, Memory&) const;
 
-void Network::forward(const FeatureBatch& batch, Memory& memory) const {
+void Network::forward(FeatureBatch& batch, Memory& memory) const {
   const nn::FloatArithmetic math{parameters_.values()};
   forward(math, batch, memory);
 }
 
 template <class Arithmetic>
-void Network::first_round(Arithmetic& math, const FeatureBatch& batch, std::size_t position,
-                          Memory& memory) const {
+void Network::first_round(Arithmetic& math, FeatureBatch& batch, std::size_t position, Memory& memory) const {
   const std::size_t width = size_.width, first = batch.first_moves[position],
                     count = batch.move_count(position);
   const std::size_t kept = Arithmetic::kKeepsActivations ? first : 0;
@@ -140,10 +163,16 @@ void Network::first_round(Arithmetic& math, const FeatureBatch& batch, std::size
   const nn::Matrix listed = memory.listed.shaped(shortlists.moves.size(), width);
   for (std::size_t i = earlier; i < listed.rows; ++i)
     std::copy_n(moves[shortlists.moves[i] - first], width, listed[i]);
+  if (!v2_) return;
+  features().describe_shortlist(batch, position, std::span(shortlists.moves).subspan(earlier),
+                                memory.first_logits, shortlists.features);
+  const nn::Matrix added = listed.some_rows(earlier, listed.rows - earlier);
+  math.add_sums(v2_->shortlist_table, shortlists.features, earlier, added, added);
 }
 
+// For the shortlists at hand, which are those of the positions just before `end`.
 template <class Arithmetic>
-void Network::second_round(Arithmetic& math, Memory& memory) const {
+void Network::second_round(Arithmetic& math, std::size_t end, Memory& memory) const {
   nn::Matrix& stream = memory.layers_out = memory.listed.view();
   memory.layers.resize(layers_.size());
   for (std::size_t i = 0; i < layers_.size(); ++i)
@@ -154,6 +183,12 @@ void Network::second_round(Arithmetic& math, Memory& memory) const {
   last_readout_.forward(math.weights, memory.normed_listed.view(), memory.corrections);
   for (std::size_t i = 0; i < stream.rows; ++i)
     memory.logits[memory.shortlists.moves[i]] += memory.corrections[i];
+  if (!v2_) return;
+  const std::vector<std::size_t>& sizes = memory.shortlists.sizes;
+  const nn::Matrix leaders = memory.leaders.shaped(sizes.size(), size_.width);
+  for (std::size_t list = 0, row = 0; list < sizes.size(); row += sizes[list++])
+    std::copy_n(memory.normed_listed.view()[row], size_.width, leaders[list]);
+  math.linear(v2_->to_conduct, leaders, memory.conduct.view().some_rows(end - sizes.size(), sizes.size()));
 }
 
 // Each state is overwritten by its gradient once nothing needs it.
@@ -186,9 +221,16 @@ void Network::second_round_backward(Memory& memory, std::span<float> gradient) c
   const nn::Matrix d_normed = memory.normed_listed.view();
   const nn::Matrix d_listed = memory.d_listed.zeroed(d_normed.rows, d_normed.columns);
   last_readout_.backward(weights, d_normed, memory.corrections, d_normed, gradient);
+  if (v2_) {
+    const nn::Matrix d_leaders = memory.scratch.narrow.shaped_like(memory.leaders.view());
+    v2_->to_conduct.backward(weights, memory.leaders.view(), memory.conduct.view(), d_leaders, gradient);
+    for (std::size_t list = 0, row = 0; list < d_leaders.rows; row += memory.shortlists.sizes[list++])
+      add_to(d_leaders.some_rows(list, 1), d_normed.some_rows(row, 1));
+  }
   last_norm_.backward(weights, memory.layers_out, d_normed, d_listed, gradient);
   for (std::size_t i = layers_.size(); i-- > 0;)
     layers_[i].backward(weights, memory.layers[i], memory.scratch, d_listed, gradient);
+  if (v2_) bag_sums_backward(memory.shortlists.features, d_listed, v2_->shortlist_table.table(gradient));
 }
 
 void Network::trunk_backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const {
@@ -200,6 +242,7 @@ void Network::trunk_backward(const FeatureBatch& batch, Memory& memory, std::spa
   trunk_.backward(weights, memory.trunk, memory.scratch, d_board, gradient);
   bag_sums_backward(batch.boards, d_board, board_table_.table(gradient));
   bag_sums_backward(batch.conditions, d_board, board_table_.table(gradient));
+  if (v2_) bag_sums_backward(batch.situations, d_board, v2_->situation_table.table(gradient));
 }
 
 }  // namespace plypipe::policy

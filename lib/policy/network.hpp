@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@ namespace plypipe::policy {
 struct Shortlists {
   std::vector<std::size_t> moves;  // Among all moves of the batch; each list's best first.
   std::vector<std::size_t> sizes;  // Of each list.
+  nn::EmbeddingBags features;      // From version 2, a bag for each of the moves.
 
   // Adds a list of at most `most` of the `count` moves from `first` on.
   void add(std::span<const float> logits, std::size_t first, std::size_t count, std::size_t most);
@@ -32,20 +34,21 @@ struct NetworkSize {
   std::size_t layers = 2;
   std::size_t shortlist = 8;
   std::size_t players = 0;
-  int version = kPolicyKind.version;  // Of its features.
+  int version = 1;
 
   std::size_t board_rows() const { return feature_set(version).board_rows + condition_rows(players); }
 };
 
-// Scores legal moves in two rounds; plypipe-policy-model(5) describes it. The first is so cheap that it can
+// Scores legal moves in two rounds; plypipe-models(5) describes it. The first is so cheap that it can
 // see every move. The second, which does nearly all the arithmetic, sees the first's shortlist.
 class Network {
  public:
   // One thread's memory. Logits have an entry a move.
   struct Memory {
     std::vector<float> first_logits, logits;
+    nn::Scratch conduct;  // From version 2, a row of Conduct::kLogits for each position.
 
-    nn::Scratch board, normed_board, context, moves, listed, normed_listed, d_listed;
+    nn::Scratch board, normed_board, context, moves, listed, normed_listed, d_listed, leaders;
     Shortlists shortlists;
     std::vector<float> corrections;
     nn::FeedForward::Activations trunk;
@@ -61,22 +64,26 @@ class Network {
   const nn::Parameters& parameters() const { return parameters_; }
 
   Network with_players(std::size_t players) const;  // More of them; the new ones start as nobody.
+  // Takes the weights of a network of this width and of any version. `players` has, for each of this one's,
+  // the same person's number in the other.
+  void take_weights(const Network& other, std::span<const std::optional<std::size_t>> players);
 
   const FeatureSet& features() const { return feature_set(size_.version); }
 
   // The logits of a position do not depend on the other positions. The quantised pass, which is for
   // prediction, also drops hopeless moves from the shortlists.
   template <class Arithmetic>
-  void forward(Arithmetic& math, const FeatureBatch& batch, Memory& memory) const;
-  void forward(const FeatureBatch& batch, Memory& memory) const;  // In floats.
-  // Follows that, once the caller has replaced both rounds' logits with the gradients of their losses.
+  void forward(Arithmetic& math, FeatureBatch& batch, Memory& memory) const;
+  void forward(FeatureBatch& batch, Memory& memory) const;  // In floats.
+  // Follows that, once the caller has replaced both rounds' logits, and those of conduct, with the gradients
+  // of their losses.
   void backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const;
 
  private:
   template <class Arithmetic>
-  void first_round(Arithmetic& math, const FeatureBatch& batch, std::size_t position, Memory& memory) const;
+  void first_round(Arithmetic& math, FeatureBatch& batch, std::size_t position, Memory& memory) const;
   template <class Arithmetic>
-  void second_round(Arithmetic& math, Memory& memory) const;
+  void second_round(Arithmetic& math, std::size_t end, Memory& memory) const;
   void second_round_backward(Memory& memory, std::span<float> gradient) const;
   void trunk_backward(const FeatureBatch& batch, Memory& memory, std::span<float> gradient) const;
 
@@ -90,6 +97,12 @@ class Network {
   std::vector<nn::Block<nn::SetAttention>> layers_;
   nn::LayerNorm last_norm_;
   nn::Readout last_readout_;
+
+  struct Version2 {
+    nn::Embedding situation_table, shortlist_table;
+    nn::Linear to_conduct;  // Reads the state of each shortlist's first move.
+  };
+  std::optional<Version2> v2_;
 };
 
 }  // namespace plypipe::policy

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "chess/notation.hpp"
+#include "policy/finisher.hpp"
 #include "policy/mcts.hpp"
 #include "policy/testing.hpp"
 
@@ -47,7 +48,7 @@ TEST_CASE("a quantised network gives nearly the logits of the network") {
   const Model model = untrained_model(16);
   const QuantisedModel quantised(model);
   Predictor predictor(quantised);
-  FeatureBatch batch(feature_set(1));
+  FeatureBatch batch(feature_set(1), predictor.probe());
   for (int times = 0; times < 4; ++times)
     for (const char* moves : {"", "Kd2", "Kd2 a5"}) {
       batch.add(predictor.follow(game_of(moves, parse_fen("4k3/p7/8/8/8/8/7P/N3K3 w - -"))));

@@ -43,7 +43,7 @@ std::span<const float> Predictor::log_probabilities(const State& state, const Co
   return log_probabilities(batch_);
 }
 
-std::span<const float> Predictor::log_probabilities(const FeatureBatch& batch) {
+std::span<const float> Predictor::log_probabilities(FeatureBatch& batch) {
   const Network& network = model_.floats.network;
   precision_ == Precision::Float ? network.forward(batch, memory_) : network.forward(math_, batch, memory_);
   const std::span<float> logits = memory_.logits;
@@ -54,8 +54,16 @@ std::span<const float> Predictor::log_probabilities(const FeatureBatch& batch) {
       logit -= log_total;
       if (!std::isfinite(logit)) throw Error("the model's output is NaN or infinite");
     }
+    if (const Repertoire& own = model_.floats.repertoire; !own.empty())
+      own.blend(batch.positions[i], batch.of_position(std::span(batch.probes), i),
+                batch.of_position(logits, i));
   }
   return logits;
+}
+
+std::optional<Conduct> Predictor::conduct() {
+  const nn::Matrix rows = memory_.conduct.view();
+  return rows.rows > 0 ? std::optional(Conduct(rows.row(0))) : std::nullopt;
 }
 
 void Predictor::predict_game(const History& game, std::span<const std::size_t> plies,

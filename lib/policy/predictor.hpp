@@ -3,6 +3,7 @@
 #include <span>
 
 #include "engine/engine.hpp"
+#include "policy/conduct.hpp"
 #include "policy/model.hpp"
 
 namespace plypipe::policy {
@@ -27,7 +28,9 @@ class Predictor {
   // The log of each legal move's probability, in the state's order; valid until the next call.
   std::span<const float> log_probabilities(const State& state, const Conditions& conditions);
   // The same for all moves of many positions.
-  std::span<const float> log_probabilities(const FeatureBatch& batch);
+  std::span<const float> log_probabilities(FeatureBatch& batch);
+  // For the first position of the last of those calls. Nothing from version 1.
+  std::optional<Conduct> conduct();
 
   // Visits the legal moves and those logs after each of so many plies of a game, which rise. Taking many
   // positions at once keeps the weights in the cache. `conditions` are by colour.
@@ -45,7 +48,7 @@ class Predictor {
   QuiescenceProbe probe_{model_.value};
   History followed_;
   State state_{followed_.start};
-  FeatureBatch batch_{features()};
+  FeatureBatch batch_{features(), probe_};
   std::vector<float> spent_;
 };
 

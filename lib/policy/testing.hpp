@@ -26,8 +26,8 @@ inline value::Network material_network() {
   return network;
 }
 
-inline Model untrained_model(std::size_t shortlist = 8) {
-  Model model{.network = Network({.width = 32, .layers = 2, .shortlist = shortlist}),
+inline Model untrained_model(std::size_t shortlist = 8, int version = 1) {
+  Model model{.network = Network({.width = 32, .layers = 2, .shortlist = shortlist, .version = version}),
               .value = material_network()};
   model.network.parameters().randomise(Seed{5});
   return model;

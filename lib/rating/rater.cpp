@@ -118,7 +118,7 @@ struct Asked {
 
 void add_likelihoods(policy::Predictor& predictor, policy::FeatureBatch& batch, std::vector<Asked>& asked) {
   for (std::size_t probe = 0; probe < kProbes.size() && !asked.empty(); ++probe) {
-    batch.conditions.clear();
+    batch.clear_conditions();
     for (std::size_t i = 0; i < batch.size(); ++i) batch.add(policy::Conditions{.rating = kProbes[probe]});
     const auto logs = predictor.log_probabilities(batch);
     for (const auto& [stage, move] : asked) stage->log_likelihoods[probe] += logs[move];
@@ -181,7 +181,7 @@ Rater fit_rater(std::span<const RatedFeatures> examples) {
 std::array<RatingFeatures, 2> rating_features(policy::Predictor& predictor, const Position& start,
                                               std::span<const Move> moves, Result result) {
   std::array<Habits, 2> habits;
-  policy::FeatureBatch batch(predictor.features());
+  policy::FeatureBatch batch(predictor.features(), predictor.probe());
   std::vector<Asked> asked;
   policy::State state(start);
   for (std::size_t ply = 0; ply < moves.size(); ++ply) {

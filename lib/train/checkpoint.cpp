@@ -66,6 +66,10 @@ void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
   parameters.store(file);
   file.add("adamw.mean", {adamw.mean.size()}, adamw.mean);
   file.add("adamw.variance", {adamw.variance.size()}, adamw.variance);
+  if (!history.best_weights.empty()) {
+    file.set("best_loss", fmt::format("{}", history.best_loss));
+    file.add("best_weights", {history.best_weights.size()}, history.best_weights);
+  }
   file.write(path_);
 }
 
@@ -81,6 +85,10 @@ std::string Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, Trai
              .samples = file.real("samples"),
              .since_report = {.samples = file.real("recent_samples"), .loss = file.real("recent_loss")},
              .log = file.text("log")};
+  if (file.has("best_weights")) {
+    history.best_weights = file.floats("best_weights", {parameters.values().size()});
+    history.best_loss = file.real("best_loss");
+  }
   return {};
 }
 

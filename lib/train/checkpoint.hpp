@@ -12,7 +12,9 @@ struct TrainHistory {
   double seconds = 0;
   double samples = 0;
   LossSums since_report;
-  std::string log;  // The TSV rows so far.
+  std::string log;                  // The TSV rows so far.
+  std::vector<float> best_weights;  // Empty unless the run keeps them.
+  double best_loss = 0;
 };
 
 // The file in which a run keeps its state. `identity` is all that a run must share with it to resume.

@@ -10,6 +10,7 @@ namespace plypipe::train {
 namespace {
 
 constexpr std::size_t kMostGames = 2000;  // More would only cost time.
+constexpr std::size_t kFewestGames = 10;
 constexpr int kPastOpening = 11;
 
 struct AccuracyGain {
@@ -56,6 +57,8 @@ std::vector<std::string> GainReport::lines() const {
   if (all.gain.count() == 0) return {"no move was held out, so the gain is unknown"};
   std::vector lines{all.line(fmt::format("{} held-out games, all plies", now.size()))};
   if (late.gain.count() > 0) lines.push_back(late.line(fmt::format("from ply {}", kPastOpening)));
+  if (now.size() < kFewestGames)
+    lines.push_back(fmt::format("fewer than {} held-out games are too few to judge by", kFewestGames));
   if (!(all.gain.mean().low > 0))
     lines.emplace_back("no gain over the base model can be told from chance; more games would help");
   return lines;

@@ -110,6 +110,7 @@ class Run {
     if (!std::isfinite(last.loss))
       throw Error("the loss became NaN or infinite at the last step; try a lower --learning-rate");
     if (log_file_) log_file_->finish();
+    std::ranges::copy(history_.best_weights, learner_.parameters().values().begin());
     result.steps = steps();
     result.samples = history_.samples;
     result.seconds = history_.seconds;
@@ -143,8 +144,18 @@ class Run {
     return total;
   }
 
+  void keep_if_best() {
+    constexpr std::uint64_t kBatches = 12;
+    const double loss = score_held_out(kBatches).mean_loss();
+    if (!std::isfinite(loss) || (!history_.best_weights.empty() && loss >= history_.best_loss)) return;
+    const auto weights = learner_.parameters().values();
+    history_.best_weights.assign(weights.begin(), weights.end());
+    history_.best_loss = loss;
+  }
+
   void report() {
     const LossSums train = std::exchange(history_.since_report, {});
+    if (options_.keeps_best && test_records_ > 0) keep_if_best();
     if (!log_file_ && !log_.shows_status()) return;
     // Reports may take a few percent of the run. A minute counts as a thousand steps.
     const double length = std::min(step_limit_, 1000 * options_.length.minutes.value_or(HUGE_VAL));

@@ -35,6 +35,7 @@ struct Options {
   double warmup = 0.02;  // The share of the run in which the learning rate climbs.
 
   double test_share = 0.05;
+  bool keeps_best = false;  // End with the weights that did best on the held-out records, not with the last.
   std::size_t memory_mib = 512;  // For records being shuffled.
   Seed seed{1};
   unsigned threads = 1;

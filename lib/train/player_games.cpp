@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <unordered_set>
 
 #include "base/error.hpp"
@@ -16,6 +17,7 @@ struct DatedExample {
   std::string when;  // Sorts by time; an unknown month or day comes first.
   std::uint64_t play;
   std::string record;
+  Speed speed;
 };
 
 std::string moment_of(const Game& game) {
@@ -24,15 +26,25 @@ std::string moment_of(const Game& game) {
   return when.append(game.tag("UTCTime").empty() ? game.tag("EndTime") : game.tag("UTCTime"));
 }
 
-void hold_out_latest(std::vector<DatedExample>& examples, double test_share, TrainingData& data) {
+void hold_out_latest(std::vector<DatedExample>& examples, const HoldOut& hold_out) {
+  constexpr double kFewestToChooseBy = 10;
+  const auto& [share, data, judged] = hold_out;
   std::stable_sort(examples.begin(), examples.end(),
                    [](const auto& a, const auto& b) { return a.when < b.when; });
-  const auto held = static_cast<std::size_t>(std::lround(test_share * static_cast<double>(examples.size())));
-  std::unordered_set<std::uint64_t> held_plays;
-  for (const DatedExample& example : std::span(examples).last(held))
-    if (held_plays.insert(example.play).second) data.test().add(example.record);
+  std::map<Speed, std::vector<const DatedExample*>> groups;
   for (const DatedExample& example : examples)
-    if (!held_plays.contains(example.play)) data.train().add(example.record);
+    groups[judged != nullptr ? example.speed : Speed::Unknown].push_back(&example);
+  std::unordered_set<std::uint64_t> held_plays;
+  for (const auto& [speed, group] : groups)
+    for (const DatedExample* example :
+         std::span(group).last(std::lround(share * static_cast<double>(group.size()))))
+      if (held_plays.insert(example->play).second)
+        (judged != nullptr ? *judged : data.test()).add(example->record);
+
+  const bool chooses = judged != nullptr && share * static_cast<double>(examples.size()) >= kFewestToChooseBy;
+  for (const DatedExample& example : examples)
+    if (!held_plays.contains(example.play))
+      (chooses && data.holds_out(example.play) ? data.test() : data.train()).add(example.record);
 }
 
 [[noreturn]] void throw_no_games(const std::string& name, const NameCounts& similar, const NameCounts& all) {
@@ -59,8 +71,7 @@ std::vector<std::string> NameCounts::commonest(std::size_t fewest_games, std::si
 }
 
 std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
-                              const EncodeGame& encode, double test_share, TrainingData& data,
-                              const Log& log) {
+                              const EncodeGame& encode, const HoldOut& hold_out, const Log& log) {
   constexpr std::size_t kGamesForHints = 10'000;
   std::unordered_set<std::uint64_t> keys;
   for (const std::string& name : names) keys.insert(name_key(name));
@@ -68,7 +79,7 @@ std::string read_player_games(const InputOptions& input, const std::vector<std::
   std::vector<DatedExample> examples;
   NameCounts similar, early;
   std::size_t games = 0;
-  GameReader reader(input, {.annotations = false}, log);
+  GameReader reader(input, {}, log);
   while (const auto game = reader.next()) {
     LearnedSides learned{};
     for (const Color color : {White, Black}) {
@@ -82,10 +93,11 @@ std::string read_player_games(const InputOptions& input, const std::vector<std::
     ++games;
     if (!(learned[White] || learned[Black]) || game->moves.empty()) continue;
     if (std::string record = encode(*game, games, learned); !record.empty())
-      examples.push_back({moment_of(*game), hash_of_play(*game), std::move(record)});
+      examples.push_back(
+          {moment_of(*game), hash_of_play(*game), std::move(record), speed_of(game->time_control)});
   }
   if (examples.empty()) throw_no_games(names.front(), similar, early);
-  hold_out_latest(examples, test_share, data);
+  hold_out_latest(examples, hold_out);
   return spelling;
 }
 

@@ -28,10 +28,18 @@ using LearnedSides = std::array<bool, 2>;  // By colour.
 // Gets a game and its number in the input. Gives its record, or nothing to leave it out.
 using EncodeGame = std::function<std::string(const Game&, std::uint64_t, LearnedSides)>;
 
+// Where one player's games go. Without `judged`, the latest are the data's test side, as a policy of version
+// 1 has it. With it, the latest of each speed go there, and the data holds out others to choose the weights
+// by.
+struct HoldOut {
+  double share;
+  TrainingData& data;
+  Spool* judged = nullptr;
+};
+
 // Reads one player's games, and holds out the latest. `names` are the ways in which the games spell the
 // player. Returns the first of them as the games have it. Throws Error if none does.
 std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
-                              const EncodeGame& encode, double test_share, TrainingData& data,
-                              const Log& log);
+                              const EncodeGame& encode, const HoldOut& hold_out, const Log& log);
 
 }  // namespace plypipe::train

@@ -69,3 +69,11 @@ position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
   gamefilter --limit 150 "$REAL_DATA/lichess-valid.pgn.zst" | movepredict --model human --from-ply 11 | predstats |
     awk '$1 == "all" && $3 == "top1" && $4 == "model" { share = $5 } END { print share; exit share < 0.5 }'
 }
+
+@test "MultiPV lists the likeliest moves with their probabilities, and --option sets the defaults" {
+  run -0 modeluci --model human --option UCI_Elo=1300 --option MultiPV=3 <<< $'uci\ngo'
+  says 'UCI_Elo type spin default 1300'
+  [[ $output =~ multipv\ 1\ .*pv\ e2e4.*string\ e2e4\ probability\ 0\.[4-7].*multipv\ 3 && $output != *'multipv 4'* ]]
+  run -2 modeluci --model human --option Hurry=1
+  says Hurry
+}

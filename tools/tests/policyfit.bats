@@ -98,3 +98,38 @@ TINY=(--width 32 --layers 1 --threads 1)
   policyfit --width 32 --layers 0 --steps 10 --test-share 0 --approved 0 --log log games -o model
   same "$(tail -n 1 log | cut -f 3)" 10
 }
+
+@test "version 2 learns how long people think and when they resign" {
+  for ((i = 0; i < 6; ++i)); do
+    echo '{"white_elo":1500,"black_elo":1500,"result":"0-1","time_control":"300+0","moves":"f2f3 e7e5 e1f2 d7d5","clocks":[300,300,260,299]}'
+  done > games
+  policyfit "${TINY[@]}" --architecture 2 --steps 400 --batch 2 --test-share 0 games -o model
+  head -n 1 games | movepredict --model model --send-clocks | cut -f 2,13,14 > seconds
+  awk '$1 == 3 && $2 == 40 && $3 > 35 && $3 < 50 || $1 == 4 && $2 == 1 && $3 < 3 { ++good } END { exit good != 2 }' seconds
+  play() { selfplay --model model --option UCI_Elo=1500 --random-plies 0 --tc 300 --games 1 --max-plies 6 "$@"; }
+  same "$(play | jq -c '[.result, .tags.Ending, .clocks[2] < 265]')" '["0-1","resignation",true]'
+  same "$(play --option Resign=false | jq -r .tags.Ending)" 'move limit'
+  run -0 modeluci --model model --option UCI_Elo=1500 --option Seed=1 <<< $'position startpos moves f2f3 e7e5 e1f2 d7d5\ngo'
+  says 'score cp -9999'
+}
+
+@test "a warm start plays like its model of version 1, and keeps the players' styles" {
+  { repeated 6 'Ibis, Ann' Wren 2020.01.01 'g2g3 e7e5'; repeated 6 Wren 'Ibis,A' 2020.01.01 'f2f4 d7d5'; } > games
+  policyfit "${TINY[@]}" --player-games 6 --steps 120 --batch 6 --test-share 0 games -o old
+  policyfit --architecture 2 --warm-start old --player-games 6 --steps 1 --learning-rate 0 games -o new
+  same "$(modeluci --model new players | paste -sd ';')" 'Ibis, Ann;Wren'
+  same "$(likeliest new '' 'setoption name Player value ibis')" g2g3
+  same "$(likeliest new '' 'setoption name Player value Wren')" f2f4
+  run -2 policyfit --warm-start old --width 64 games -o new
+  says 'warm-start'
+}
+
+@test "a model of format version 2 gives the probabilities and times that it gave" {
+  model=$TESTDATA/policy/model-v2.safetensors.zst
+  jq -nc '{white_elo: 1500, black_elo: 1700, time_control: "300+2", moves: "e2e4 e7e5 g1f3 b8c6 f1c4 g8f6 f3g5 d7d5",
+    clocks: [300, 300, 298, 290, 250, 280, 20, 270]}' | movepredict --model "$model" --send-clocks | tail -n +2 | cut -f 10,14 |
+    paste - "$TESTDATA/policy/model-v2.want" |
+    awk 'NF != 4 || ($1 / $3 - 1) ^ 2 + ($2 / $4 - 1) ^ 2 > 0.001 { print "line " NR ": " $0; bad = 1 } END { exit bad }'
+  run -0 modeluci --model "$model" --option Player=heron,a <<< uci
+  says 'id name plypipe as me'
+}

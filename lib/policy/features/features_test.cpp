@@ -23,7 +23,7 @@ struct Looker {
 
   std::vector<nn::EmbeddingBags::Id> features(const History& game, std::string_view move) {
     const State& state = predictor.follow(game);
-    FeatureBatch batch(feature_set(1));
+    FeatureBatch batch(feature_set(1), predictor.probe());
     batch.add(state);
     const auto index = state.turn().find(find_move(game.now, move)) - state.turn().moves.data();
     const auto bag = batch.moves[static_cast<std::size_t>(index)];
@@ -96,7 +96,7 @@ TEST_CASE_FIXTURE(Looker, "the features of format version 1 stay as they are") {
   const std::array starts{Position(), chess960_start(77),
                           parse_fen("qqqqkqqq/qqqppqqq/8/8/8/8/QQQPPQQQ/QQQQKQQQ w - -"),
                           parse_fen("8/PPp2k2/8/8/8/8/2K2Ppp/8 b - -")};
-  FeatureBatch batch(feature_set(1));
+  FeatureBatch batch(feature_set(1), predictor.probe());
   for (std::size_t i = 0; i < 3 * starts.size(); ++i) {
     History game{starts[i % starts.size()]};
     for (const Move move : random_game(game.start, 90, i).moves) {
@@ -115,6 +115,40 @@ TEST_CASE_FIXTURE(Looker, "the features of format version 1 stay as they are") {
       hash = hash_bytes(bytes_of_all((*bags)[i]), hash);
     }
   CHECK(hash == 11106290124201863207U);
+}
+
+TEST_CASE_FIXTURE(Looker, "the features that format version 2 adds stay as they are") {
+  FeatureBatch batch(feature_set(2), predictor.probe());
+  nn::EmbeddingBags looks;
+  Random random(Seed{1});
+  for (History game; const Move move : random_game({}, 200, 1).moves) {
+    game.play(move);
+    batch.add(predictor.follow(game));
+    const int ply = static_cast<int>(game.moves.size());
+    batch.add(Conditions{
+        .rating = 1500, .opponent_rating = 15 * ply, .clocks = Clocks{1.0 * ply * ply, 300, ply % 31 * 1.0}});
+    std::vector<float> logits(batch.moves.size());
+    for (float& logit : logits) logit = static_cast<float>(random.below(1000)) / 64;
+    Shortlists list;
+    list.add(logits, batch.first_moves[ply - 1], batch.move_count(ply - 1), 8);
+    batch.features.describe_shortlist(batch, ply - 1, list.moves, logits, looks);
+  }
+  std::uint64_t hash = 0;
+  for (const auto& [bags, limit] :
+       {std::pair(&looks, batch.features.shortlist_rows), std::pair(&batch.situations, situation_rows())})
+    for (std::size_t i = 0; i < bags->size(); ++i) {
+      REQUIRE(*std::ranges::max_element((*bags)[i]) < limit);
+      hash = hash_bytes(bytes_of_all((*bags)[i]), hash);
+    }
+  CHECK(hash == 2949569285632547705U);
+}
+
+TEST_CASE_FIXTURE(Looker, "a second look sees the quiet reply that the probe does not") {
+  const State& state = predictor.follow(game_of("f3 e5"));
+  const MoveProbe& probed = *state.turn().find(find_move(state.position(), "g4"));
+  const SecondLook look = predictor.probe().look_again(state.position(), probed);
+  CHECK(to_uci(look.reply, false) == "d8h4");
+  CHECK(search::is_loss(look.score));
 }
 
 }  // namespace plypipe::policy

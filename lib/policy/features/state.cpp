@@ -73,6 +73,26 @@ QuiescenceProbe::Overview QuiescenceProbe::probe(const Position& position, std::
   return overview;
 }
 
+SecondLook QuiescenceProbe::look_again(const Position& position, const MoveProbe& probed) {
+  line_[0] = position;
+  network_.set(0, line_[0]);
+  play(0, probed.move);
+  const MoveList replies = legal_moves(line_[1]);
+  if (replies.empty()) return {.score = line_[1].in_check() ? probed.quiescent : 0};
+  Move best_reply{};
+  MoverValue best = -kInfinite;
+  const auto consider = [&](Move reply) {
+    if (const MoverValue score = reply_score(1, reply, best, kInfinite); score > best) {
+      best = score;
+      best_reply = reply;
+    }
+  };
+  if (probed.reply) consider(probed.reply);
+  for (const Move reply : replies)
+    if (reply != probed.reply) consider(reply);
+  return {best_reply, -best};
+}
+
 MoveProbe QuiescenceProbe::probed(Move move) {
   play(0, move);
   MoveProbe result{.move = move, .reply = {}, .plain = -evaluate(1)};

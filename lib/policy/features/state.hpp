@@ -20,6 +20,12 @@ struct MoveProbe {
   MoverValue quiescent;  // The same once the captures are played out; or a mate.
 };
 
+// What trying every reply to a move shows, for the side that makes the move.
+struct SecondLook {
+  Move reply{};  // The best; no move if the game is over.
+  MoverValue score = 0;
+};
+
 // Looks at moves as a player does before calculating: the value network, and captures only. It keeps nothing
 // from one position to the next, and works in integers, so its answers are the same everywhere.
 class QuiescenceProbe {
@@ -33,6 +39,7 @@ class QuiescenceProbe {
 
   // Replaces `moves` with a probe of each legal move, in the order of legal_moves.
   Overview probe(const Position& position, std::vector<MoveProbe>& moves);
+  SecondLook look_again(const Position& position, const MoveProbe& probed);
 
  private:
   static constexpr int kDeepest = 6;

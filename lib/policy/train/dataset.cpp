@@ -12,14 +12,19 @@
 namespace plypipe::policy {
 namespace {
 
-// A record is two of these, the start's FEN unless it is the standard one, a line feed, and the moves. With
-// shares, a tab takes the line feed's place, and each move is followed by its position's PackedShares.
+// A record is two of these, perhaps a carriage return with a PackedConduct and the timings, the start's FEN
+// unless it is the standard one, a line feed, and the moves. With shares, a tab takes the line feed's place,
+// and each move is followed by its position's PackedShares.
 struct PackedSide {
   std::uint64_t name;
   std::int16_t rating, year;  // 0 if unknown.
   std::uint16_t speed, learned;
 };
 static_assert(std::has_unique_object_representations_v<PackedSide>, "padding would change the data's hash");
+
+struct PackedConduct {
+  std::uint32_t timings, last_decision;
+};
 
 struct PackedShare {
   Move move;  // No move ends the list.
@@ -59,9 +64,26 @@ class Median {
   std::size_t known_ = 0, unknown_ = 0;
 };
 
-Example example_of(const Game& game, std::uint64_t number) {
+// Whoever resigns just after their own move is not seen doing so.
+std::optional<engine::Decision> last_decision_in(const Game& game) {
+  const Ending ending = ending_of(game);
+  if (ending == Ending::Agreement) return engine::Decision::AgreeDraw;
+  const bool mover_lost = game.result == win_for(~game.final_position().mover());
+  return ending == Ending::Resignation && mover_lost ? std::optional(engine::Decision::Resign) : std::nullopt;
+}
+
+Example::Timing timing_of(const Game& game, std::size_t index) {
+  const Clocks clocks = clocks_before(game, index).value_or(Clocks{NAN, NAN, NAN});
+  const auto spent = index < game.moves.size() && first_period(game.time_control)
+                         ? seconds_spent(game, index, clocks.increment)
+                         : std::nullopt;
+  return {static_cast<float>(clocks.own), static_cast<float>(clocks.opponent),
+          static_cast<float>(clocks.increment), static_cast<float>(spent.value_or(NAN))};
+}
+
+Example example_of(const Game& game, int version, std::uint64_t number) {
   try {
-    return Example::of(game);
+    return Example::of(game, version);
   } catch (const Error& error) {
     throw Error("game " + std::to_string(number), error.what());
   }
@@ -69,11 +91,16 @@ Example example_of(const Game& game, std::uint64_t number) {
 
 }  // namespace
 
-Example Example::of(const Game& game) {
+Example Example::of(const Game& game, int version) {
   const auto side = [&game](Color color) {
     return Side{.conditions = conditions_of(game, color), .name = train::name_key(game.player(color))};
   };
-  return {game.start, game.moves, {side(White), side(Black)}, move_shares_of(game)};
+  Example example{game.start, game.moves, {side(White), side(Black)}, move_shares_of(game)};
+  if (version == 1) return example;
+  example.last_decision = last_decision_in(game);
+  for (std::size_t i = 0; !game.clocks.empty() && i <= game.moves.size(); ++i)
+    example.timings.push_back(timing_of(game, i));
+  return example;
 }
 
 std::string Example::encode() const {
@@ -81,6 +108,13 @@ std::string Example::encode() const {
   for (const auto& [learned, conditions, name] : sides)
     record += bytes_of(PackedSide{name, packed(conditions.rating, kRatings), packed(conditions.year, kYears),
                                   static_cast<std::uint16_t>(conditions.speed), learned});
+  if (last_decision || !timings.empty()) {
+    record += '\r';
+    record +=
+        bytes_of(PackedConduct{static_cast<std::uint32_t>(timings.size()),
+                               static_cast<std::uint32_t>(last_decision.value_or(engine::Decision::PlayOn))});
+    record += bytes_of_all(std::span(timings));
+  }
   if (!start.is_standard_start()) record += to_fen(start);
   record += shares.empty() ? '\n' : '\t';
   if (shares.empty()) return record.append(bytes_of_all(std::span(moves)));
@@ -102,6 +136,13 @@ Example Example::decode(std::string_view record) {
             {unpacked(stored.rating), unpacked(stored.year), static_cast<Speed>(stored.speed)},
             stored.name};
   }
+  if (record.front() == '\r') {
+    const auto [timings, last_decision] = load<PackedConduct>(&record[1]);
+    record.remove_prefix(1 + sizeof(PackedConduct));
+    if (last_decision != 0) example.last_decision = static_cast<engine::Decision>(last_decision);
+    for (; example.timings.size() < timings; record.remove_prefix(sizeof(Timing)))
+      example.timings.push_back(load<Timing>(record.data()));
+  }
   const std::size_t fen_size = record.find_first_of("\n\t");
   if (fen_size > 0) example.start = parse_fen(record.substr(0, fen_size));
   auto take = [&, at = fen_size + 1]<class T>(T& into) mutable {
@@ -119,7 +160,7 @@ Example Example::decode(std::string_view record) {
   return example;
 }
 
-std::vector<std::string> read_all_games(const InputOptions& input, std::size_t fewest_games,
+std::vector<std::string> read_all_games(const InputOptions& input, int version, std::size_t fewest_games,
                                         train::TrainingData& data, const Log& log) {
   train::NameCounts names;
   struct Encoded {
@@ -128,10 +169,10 @@ std::vector<std::string> read_all_games(const InputOptions& input, std::size_t f
     std::string fault;
     std::array<std::string, 2> players;
   };
-  const auto encode = [](const Game& game, Encoded& encoded, Job) {
+  const auto encode = [version](const Game& game, Encoded& encoded, Job) {
     encoded = {.play = hash_of_play(game), .players = {game.white, game.black}};
     try {
-      if (!game.moves.empty()) encoded.record = Example::of(game).encode();
+      if (!game.moves.empty()) encoded.record = Example::of(game, version).encode();
     } catch (const Error& error) {
       encoded.fault = error.what();
     }
@@ -145,18 +186,31 @@ std::vector<std::string> read_all_games(const InputOptions& input, std::size_t f
     for (const std::string& name : encoded.players) names.add(name);
     return true;
   };
-  map_games<Encoded>(input, {{.annotations = false}}, {encode, keep}, log);
+  map_games<Encoded>(input, {{.annotations = version > 1}}, {encode, keep}, log);
   return names.commonest(fewest_games, kMostPlayersLearned);
 }
 
-std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
-                              double test_share, train::TrainingData& data, const Log& log) {
-  const auto encode = [](const Game& game, std::uint64_t number, train::LearnedSides learned) {
-    Example example = example_of(game, number);
+std::string read_player_games(const InputOptions& input, int version, const std::vector<std::string>& names,
+                              const train::HoldOut& hold_out, const Log& log) {
+  const auto encode = [version](const Game& game, std::uint64_t number, train::LearnedSides learned) {
+    Example example = example_of(game, version, number);
     for (const Color color : {White, Black}) example.sides[color].learned = learned[color];
     return example.encode();
   };
-  return train::read_player_games(input, names, encode, test_share, data, log);
+  return train::read_player_games(input, names, encode, hold_out, log);
+}
+
+void add_openings(train::Spool& examples, Repertoire& repertoire) {
+  examples.flush();
+  examples.each_record([&](std::string_view record) {
+    const Example example = Example::decode(record);
+    Position position = example.start;
+    for (const Move move :
+         std::span(example.moves).first(std::min(example.moves.size(), Repertoire::kPlies))) {
+      if (example.sides[position.mover()].learned) repertoire.add(position, move);
+      position.play(move);
+    }
+  });
 }
 
 Conditions usual_conditions(train::Spool& examples) {

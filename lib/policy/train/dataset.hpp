@@ -6,16 +6,18 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/engine.hpp"
 #include "games/reader.hpp"
 #include "games/shares.hpp"
 #include "policy/features/feature_set.hpp"
+#include "policy/repertoire.hpp"
 #include "train/player_games.hpp"
 #include "train/spool.hpp"
 
 namespace plypipe::policy {
 
-// A game as training keeps it. The result, the evals and the clocks are left out, so none can be learned
-// from.
+// A game as training keeps it. The evals are left out, so they cannot be learned from; for version 1, so are
+// the result and the clocks.
 struct Example {
   struct Side {
     bool learned = true;
@@ -28,19 +30,30 @@ struct Example {
   std::array<Side, 2> sides;       // By colour.
   std::vector<MoveShares> shares;  // By ply. If there are any, they are learned in place of the moves.
 
-  static Example of(const Game& game);
+  // From version 2.
+  struct Timing {
+    float own, opponent, increment, spent;  // Seconds, or NaN.
+  };
+  std::vector<Timing> timings;  // Empty, or one for each ply and one for the last position.
+  std::optional<engine::Decision>
+      last_decision;  // Of the side to move in the last position, if it ended the game.
+
+  static Example of(const Game& game, int version = 1);
   static Example decode(std::string_view record);
   std::string encode() const;
 };
 
 // Reads games as examples in both sides' moves. Returns the names that occur in at least `fewest_games`
 // games, the commonest first.
-std::vector<std::string> read_all_games(const InputOptions& input, std::size_t fewest_games,
+std::vector<std::string> read_all_games(const InputOptions& input, int version, std::size_t fewest_games,
                                         train::TrainingData& data, const Log& log);
 
 // The same for one player's moves alone; see train::read_player_games.
-std::string read_player_games(const InputOptions& input, const std::vector<std::string>& names,
-                              double test_share, train::TrainingData& data, const Log& log);
+std::string read_player_games(const InputOptions& input, int version, const std::vector<std::string>& names,
+                              const train::HoldOut& hold_out, const Log& log);
+
+// Counts the opening moves of the sides that are learned.
+void add_openings(train::Spool& examples, Repertoire& repertoire);
 
 // The median rating and year, and the commonest speed, of the sides that are learned. What most of them lack
 // is unknown.

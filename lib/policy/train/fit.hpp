@@ -15,7 +15,8 @@ struct Fit {
   int from_ply = 1;
   double approved = 1;      // See PolicyLearner.
   std::string value_model;  // Empty for that of the starting model, or else the shipped one.
-  // These two are for a new model.
+  // These three are for a new model.
+  std::string warm_start;  // A model whose size and weights it starts with. Empty for random weights.
   NetworkSize size;
   std::size_t player_games = 100;  // The fewest that make a player known by name.
   train::Options training;

@@ -1,8 +1,10 @@
 #include "policy/train/learner.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "nn/softmax.hpp"
+#include "policy/conduct.hpp"
 
 namespace plypipe::policy {
 namespace {
@@ -35,6 +37,14 @@ nn::CrossEntropy cross_entropy(std::span<float> logits, std::span<const Target> 
   return result;
 }
 
+void blend_repertoire(const Repertoire& repertoire, const FeatureBatch& batch, std::size_t position,
+                      std::span<float> logits) {
+  std::vector<float> spent(logits.begin(), logits.end());
+  const float log_total = nn::softmax(spent);
+  for (float& logit : logits) logit -= log_total;
+  repertoire.blend(batch.positions[position], batch.of_position(std::span(batch.probes), position), logits);
+}
+
 bool approves(const MoveShares& shares, Move move) {
   const auto found = std::ranges::find(shares, move, &MoveShare::move);
   return found != shares.end() &&
@@ -45,21 +55,29 @@ std::vector<Target> targets_of(const MoveShares& shares, const PositionProbe& tu
   std::vector<Target> targets;
   for (const auto& [move, share] : shares)
     targets.push_back({static_cast<std::size_t>(turn.find(move) - turn.moves.data()), share});
-  std::ranges::iter_swap(targets.begin(), std::ranges::max_element(targets, {}, &Target::share));
+  if (!targets.empty())
+    std::ranges::iter_swap(targets.begin(), std::ranges::max_element(targets, {}, &Target::share));
   return targets;
 }
 
 }  // namespace
 
+// What is to be learned of one position.
+struct PolicyLearner::Turn {
+  int ply;
+  std::vector<Target> targets;  // None where the game ended.
+  Conduct::Observed conduct;
+};
+
 struct PolicyLearner::Workspace {
   Workspace(const value::QuantisedNetwork& value, const FeatureSet& features)
-      : probe(value), batch(features) {}
+      : probe(value), batch(features, probe) {}
 
   QuiescenceProbe probe;
   Network::Memory memory;
   FeatureBatch batch;
-  std::vector<std::vector<Target>> targets;  // For each position of the batch.
-  std::vector<train::Guess> answers;         // For those, and the pass's earlier ones.
+  std::vector<Turn> turns;            // For each position of the batch.
+  std::vector<train::Guess> answers;  // For the moves of the whole pass.
   train::LossSums score;
 };
 
@@ -69,8 +87,11 @@ PolicyLearner::PolicyLearner(Model& model, unsigned threads, int from_ply, Metad
       from_ply_(from_ply),
       approved_(approved),
       settings_(std::move(settings)) {
-  for (const std::string& name : model.roster.names())
-    players_.emplace(train::name_key(name), players_.size());
+  for (std::size_t player = 0; player < model.roster.names().size(); ++player) {
+    players_.emplace(train::name_key(model.roster.names()[player]), player);
+    for (const std::string& spelling : model.roster.other_spellings(player))
+      players_.emplace(train::name_key(spelling), player);
+  }
   for (unsigned i = 0; i < threads; ++i)
     workspaces_.push_back(std::make_unique<Workspace>(value_, model.network.features()));
 }
@@ -103,51 +124,83 @@ void PolicyLearner::featurise(const Example& example, train::Pass& pass, Workspa
     const MoveShares shares = example.shares.empty() ? MoveShares{{move, 1}} : example.shares[ply - 1];
     const bool passed_over = shares.empty() || (pass.learns() && !example.shares.empty() &&
                                                 approves(shares, move) && pass.random.uniform() >= approved_);
-    if (side.learned && ply >= from_ply_ && !passed_over) {
-      workspace.batch.add(state);
-      workspace.batch.add(conditions_for(side, pass));
-      workspace.targets.push_back(targets_of(shares, state.turn()));
-      workspace.answers.push_back({ply, false});
-      if (workspace.batch.full()) run_batch(pass, workspace);
-    }
+    if (side.learned && ply >= from_ply_ && !passed_over)
+      add_turn(example, ply - 1, state, shares, pass, workspace);
     state.play(move);
   }
+  if (!example.last_decision || !pass.learns() || !example.sides[state.position().mover()].learned) return;
+  state.probe(workspace.probe);
+  add_turn(example, ply, state, {}, pass, workspace);
 }
 
-Conditions PolicyLearner::conditions_for(const Example::Side& side, train::Pass& pass) const {
+void PolicyLearner::add_turn(const Example& example, std::size_t index, const State& state,
+                             const MoveShares& shares, train::Pass& pass, Workspace& workspace) const {
+  const Conditions conditions = conditions_for(example, index, state.position().mover(), pass);
+  Turn turn{static_cast<int>(index) + 1, targets_of(shares, state.turn())};
+  if (index == example.moves.size())
+    turn.conduct.decision = example.last_decision.value_or(engine::Decision::PlayOn);
+  if (conditions.clocks && !std::isnan(example.timings[index].spent))
+    turn.conduct.seconds = example.timings[index].spent;
+  workspace.batch.add(state);
+  workspace.batch.add(conditions);
+  workspace.turns.push_back(std::move(turn));
+  if (workspace.batch.full()) run_batch(pass, workspace);
+}
+
+Conditions PolicyLearner::conditions_for(const Example& example, std::size_t index, Color mover,
+                                         train::Pass& pass) const {
+  const Example::Side& side = example.sides[mover];
   Conditions conditions = side.conditions;
+  conditions.opponent_rating = example.sides[~mover].conditions.rating;
+  if (!example.timings.empty() && !std::isnan(example.timings[index].own)) {
+    const Example::Timing& timing = example.timings[index];
+    conditions.clocks = {timing.own, timing.opponent, timing.increment};
+  }
   if (const auto known = players_.find(side.name); known != players_.end()) conditions.player = known->second;
   if (pass.learns()) {
     const bool only_rating = conditions.rating && pass.random.uniform() < kOnlyRatingShare;
     const auto hidden = [&] { return only_rating || pass.random.uniform() < kUnknownShare; };
     if (!only_rating && hidden()) conditions.rating.reset();
     if (hidden()) conditions.year.reset();
-    if (hidden()) conditions.speed = Speed::Unknown;
+    // Whoever names no speed does not mean bullet.
+    const bool hurried =
+        model_.version() > 1 && (conditions.speed == Speed::Bullet || conditions.speed == Speed::UltraBullet);
+    if (hidden() && !hurried) conditions.speed = Speed::Unknown;
     if (hidden()) conditions.player.reset();
+    if (model_.version() > 1 && hidden()) conditions.opponent_rating.reset();
+    // Few games have clocks, so those are seldom hidden.
+    if (conditions.clocks && pass.random.uniform() < kUnknownShare) conditions.clocks.reset();
   }
   if (model_.own.player) conditions.player = model_.own.player;
   return conditions;
 }
 
 void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) const {
-  if (workspace.targets.empty()) return;
+  if (workspace.turns.empty()) return;
   Network::Memory& memory = workspace.memory;
-  model_.network.forward(workspace.batch, memory);
-  const auto answers = std::span(workspace.answers).last(workspace.targets.size());
-  for (std::size_t i = 0; i < workspace.targets.size(); ++i) {
-    const auto [loss, right] =
-        cross_entropy(workspace.batch.of_position(std::span(memory.logits), i), workspace.targets[i]);
+  FeatureBatch& batch = workspace.batch;
+  model_.network.forward(batch, memory);
+  for (std::size_t i = 0; i < workspace.turns.size(); ++i) {
+    const auto& [ply, targets, conduct] = workspace.turns[i];
+    const auto logits = batch.of_position(std::span(memory.logits), i),
+               first_logits = batch.of_position(std::span(memory.first_logits), i);
+    if (model_.version() > 1) Conduct::loss(memory.conduct.view().row(i), conduct);
+    if (targets.empty()) {
+      for (const std::span<float> unused : {logits, first_logits}) std::ranges::fill(unused, 0);
+      continue;
+    }
+    if (!pass.learns() && !model_.repertoire.empty()) blend_repertoire(model_.repertoire, batch, i, logits);
+    const auto [loss, right] = cross_entropy(logits, targets);
     workspace.score += {.samples = 1, .loss = loss, .metrics = {right ? 1.0 : 0.0}};
-    answers[i].right = right;
-    if (pass.learns())
-      cross_entropy(workspace.batch.of_position(std::span(memory.first_logits), i), workspace.targets[i]);
+    workspace.answers.push_back({ply, right});
+    if (pass.learns()) cross_entropy(first_logits, targets);
   }
   if (pass.learns()) {
     for (float& d_logit : memory.first_logits) d_logit *= kFirstRoundWeight;
     model_.network.backward(workspace.batch, memory, pass.gradient);
   }
   workspace.batch.clear();
-  workspace.targets.clear();
+  workspace.turns.clear();
 }
 
 }  // namespace plypipe::policy

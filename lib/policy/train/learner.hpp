@@ -29,10 +29,13 @@ class PolicyLearner : public train::Learner {
   std::vector<train::Guess> evaluate(std::string_view record);  // On thread 0, with all known conditions.
 
  private:
+  struct Turn;
   struct Workspace;
 
   void featurise(const Example& example, train::Pass& pass, Workspace& workspace) const;
-  Conditions conditions_for(const Example::Side& side, train::Pass& pass) const;
+  void add_turn(const Example& example, std::size_t index, const State& state, const MoveShares& shares,
+                train::Pass& pass, Workspace& workspace) const;
+  Conditions conditions_for(const Example& example, std::size_t index, Color mover, train::Pass& pass) const;
   void run_batch(const train::Pass& pass, Workspace& workspace) const;
 
   Model& model_;

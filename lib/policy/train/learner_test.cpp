@@ -20,7 +20,7 @@ TEST_CASE("the network's gradient is that of both rounds' losses") {
   Model model = untrained_model(16);
   const QuantisedModel quantised(model);
   Predictor predictor(quantised);
-  FeatureBatch batch(feature_set(1));
+  FeatureBatch batch(feature_set(1), predictor.probe());
   for (const char* moves : {"", "Kd2", "Kd2 a5"}) {
     batch.add(predictor.follow(game_of(moves, parse_fen("4k3/p7/8/8/8/8/7P/N3K3 w - -"))));
     batch.add(Conditions{.rating = 1800});
@@ -39,6 +39,37 @@ TEST_CASE("the network's gradient is that of both rounds' losses") {
   loss();
   model.network.backward(batch, memory, gradient);
   for (const nn::Parameter& tensor : parameters.tensors()) {
+    CAPTURE(tensor.name);
+    CHECK(nn::gradient_error(parameters[tensor.slot], tensor.slot.in(std::span(gradient)), loss, 1e-3F) <
+          0.05);
+  }
+}
+
+TEST_CASE("in version 2 the gradient takes in the clocks, the second look and conduct") {
+  // A list of one cannot be reordered, and its features only change in steps.
+  Model model = untrained_model(1, 2);
+  const QuantisedModel quantised(model);
+  Predictor predictor(quantised);
+  FeatureBatch batch(feature_set(2), predictor.probe());
+  for (const char* moves : {"", "Kd2"}) {
+    batch.add(predictor.follow(game_of(moves, parse_fen("4k3/p7/8/8/8/8/7P/N3K3 w - -"))));
+    batch.add(Conditions{.rating = 1800, .opponent_rating = 1500, .clocks = Clocks{20, 90, 2}});
+  }
+  Network::Memory memory;
+  const auto loss = [&] {
+    model.network.forward(batch, memory);
+    std::ranges::fill(memory.first_logits, 0);
+    double sum = 0;
+    for (std::size_t i = 0; i < batch.size(); ++i)
+      sum += nn::cross_entropy(batch.of_position(std::span(memory.logits), i), i).loss +
+             Conduct::loss(memory.conduct.view().row(i), {7.0, engine::Decision::Resign});
+    return sum;
+  };
+  nn::Parameters& parameters = model.network.parameters();
+  nn::Floats gradient(parameters.values().size());
+  loss();
+  model.network.backward(batch, memory, gradient);
+  for (const nn::Parameter& tensor : std::span(parameters.tensors()).last(4)) {
     CAPTURE(tensor.name);
     CHECK(nn::gradient_error(parameters[tensor.slot], tensor.slot.in(std::span(gradient)), loss, 1e-3F) <
           0.05);

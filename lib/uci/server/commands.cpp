@@ -46,6 +46,7 @@ void set_limit(engine::Limits& limits, std::string_view word, std::int64_t numbe
   const int count = static_cast<int>(std::clamp<std::int64_t>(number, 1, 10000));
   if (word == (mover == White ? "wtime" : "btime")) limits.time_left = time;
   if (word == (mover == White ? "winc" : "binc")) limits.increment = time;
+  if (word == (mover == White ? "btime" : "wtime")) limits.opponent_time_left = time;
   if (word == "movetime") limits.move_time = time;
   if (word == "movestogo" && number > 0) limits.moves_to_go = count;
   if (word == "depth") limits.depth = count;

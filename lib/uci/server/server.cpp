@@ -159,8 +159,10 @@ void Server::go(Job& job) {
   send(answer);
 }
 
-void serve_stdin(engine::Engine& engine, const LineSender& send) {
+void serve_stdin(engine::Engine& engine, std::span<const engine::OptionSetting> defaults,
+                 const LineSender& send) {
   Server server(engine, send);
+  engine.set_defaults(defaults);
   std::string line;
   while (read_line(line) && server.receive(line)) {
   }

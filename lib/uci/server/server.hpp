@@ -56,6 +56,7 @@ class Server {
 };
 
 // Serves the lines of stdin until `quit` or their end.
-void serve_stdin(engine::Engine& engine, const LineSender& send);
+void serve_stdin(engine::Engine& engine, std::span<const engine::OptionSetting> defaults,
+                 const LineSender& send);
 
 }  // namespace plypipe::uci

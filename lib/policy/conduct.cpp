@@ -1,0 +1,60 @@
+#include "policy/conduct.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "nn/softmax.hpp"
+
+namespace plypipe::policy {
+namespace {
+
+// Clocks are recorded in whole seconds, so the edges lie between those.
+constexpr std::array<double, Conduct::kTimeBins + 1> kTimeEdges{
+    0,    0.5,  1.5,  2.5,  3.5,  4.5,   5.5,   6.5,   8.5,   10.5,  12.5,  15.5,  19.5,  24.5,  30.5,
+    38.5, 48.5, 60.5, 75.5, 95.5, 120.5, 150.5, 190.5, 240.5, 300.5, 380.5, 480.5, 600.5, 900.5, 1500};
+
+// Beside the loss of the move, which the model is chiefly for.
+constexpr float kTimeWeight = 0.2F, kDecisionWeight = 0.5F;
+
+// An untrained network should play on.
+void add_prior(std::span<float> logits) { logits[Conduct::kTimeBins] += 6; }
+
+}  // namespace
+
+Conduct::Conduct(std::span<const float> logits) {
+  std::ranges::copy(logits, logits_.begin());
+  add_prior(logits_);
+}
+
+double Conduct::expected_seconds(double at_most) const {
+  std::array shares = logits_;
+  nn::softmax(std::span(shares).first(kTimeBins));
+  double seconds = 0;
+  for (std::size_t bin = 0; bin < kTimeBins; ++bin)
+    seconds += shares[bin] * std::min((kTimeEdges[bin] + kTimeEdges[bin + 1]) / 2, at_most);
+  return seconds;
+}
+
+double Conduct::draw_seconds(double at_most, Random& random) const {
+  const std::size_t bin = nn::draw(std::span(logits_).first(kTimeBins), 1, random);
+  return std::min(std::lerp(kTimeEdges[bin], kTimeEdges[bin + 1], random.uniform()), at_most);
+}
+
+engine::Decision Conduct::draw_decision(Random& random) const {
+  return static_cast<engine::Decision>(nn::draw(std::span(logits_).subspan(kTimeBins), 1, random));
+}
+
+float Conduct::loss(std::span<float> logits, const Observed& observed) {
+  const auto weighted = [](std::span<float> part, std::size_t target, float weight) {
+    const float loss = nn::cross_entropy(part, target).loss;
+    for (float& d_logit : part) d_logit *= weight;
+    return weight * loss;
+  };
+  add_prior(logits);
+  const auto inner_edges = std::span(kTimeEdges).subspan(1, kTimeBins - 1);
+  const auto bin = std::ranges::upper_bound(inner_edges, observed.seconds.value_or(0)) - inner_edges.begin();
+  return weighted(logits.first(kTimeBins), bin, observed.seconds ? kTimeWeight : 0) +
+         weighted(logits.subspan(kTimeBins), static_cast<std::size_t>(observed.decision), kDecisionWeight);
+}
+
+}  // namespace plypipe::policy
