@@ -4,12 +4,15 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := $(addsuffix .jsonl.zst,games train held-out more masters early-masters) policy.safetensors \
-	human.safetensors loss.* predictions.tsv.zst scores.tsv ratings.tsv rating-errors.tsv
+OUTPUTS := $(addsuffix .jsonl.zst,games train held-out more-games more more-held-out masters early-masters) \
+	policy.safetensors human.safetensors loss.* predictions.tsv.zst scores.tsv ratings.tsv rating-errors.tsv \
+	times.tsv likeness.tsv likeness/*
 
 MORE_GAMES ?=
 MASTERS ?=
 TEST_GAMES ?=
+START ?=
+PER_PLAYER ?= 300
 PASSES ?= 4
 MORE_PASSES ?= 2
 MASTERS_LEFT_OUT ?= 0.8
@@ -19,6 +22,7 @@ FIT_OPTIONS ?=
 SEED ?= 1
 
 $(call need_files,GAMES)
+$(call check_path,START)
 $(foreach name,MORE_GAMES MASTERS TEST_GAMES,$(if $($(name)),$(call need_files,$(name))))
 
 times = $(foreach pass,$(shell seq $1),$2)
@@ -26,14 +30,17 @@ LESSONS := $(call times,$(PASSES),$(OUT)/train.jsonl.zst) \
 	$(if $(MORE_GAMES),$(call times,$(MORE_PASSES),$(OUT)/more.jsonl.zst)) \
 	$(if $(MASTERS),$(OUT)/masters.jsonl.zst $(call times,2,$(OUT)/early-masters.jsonl.zst))
 TRAINING := $(call unless_given,--epochs,1) $(call unless_given,--minutes,$(MINUTES)) \
-	$(call unless_given,--test-share,0.005) $(call unless_given,--player-games,60) --seed $(SEED) $(FIT_OPTIONS)
+	$(call unless_given,--test-share,0.005) $(call unless_given,--player-games,60) $(call unless_given,--architecture,2) \
+	$(if $(START),--warm-start $(START) $(call unless_given,--learning-rate,0.002)) --seed $(SEED) $(FIT_OPTIONS)
 SPLIT := --split train --split-by player --test-share $(HELD_OUT_PLAYERS) --seed $(SEED)
 # The model is to know masters by name, but no online account.
-ANONYMOUS := gamecat --drop white,black,evals,clocks,tags
+ANONYMOUS := gamecat --drop white,black,evals,tags
 TESTED := $(or $(TEST_GAMES),$(OUT)/held-out.jsonl.zst)
 TESTED.patterns := $(TEST_GAMES.patterns)
 
-all: $(OUT)/human.safetensors $(OUT)/loss.svg $(OUT)/scores.tsv $(OUT)/rating-errors.tsv
+all: $(OUT)/human.safetensors $(OUT)/loss.svg $(OUT)/scores.tsv $(OUT)/rating-errors.tsv $(OUT)/times.tsv \
+		$(OUT)/likeness.tsv
+	@cat $(OUT)/likeness.tsv
 
 $(OUT)/games.jsonl.zst: $(GAMES) $(call settings,games,GAMES)
 	gamecat $(call patterns,GAMES) -o $@
@@ -45,8 +52,15 @@ $(OUT)/train.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
 $(OUT)/held-out.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,split,SPLIT)
 	gamefilter --invert $(SPLIT) $< -o $@
 
-$(OUT)/more.jsonl.zst: $(MORE_GAMES) $(call settings,more,MORE_GAMES)
-	gamefilter --dedupe $(call patterns,MORE_GAMES) | $(ANONYMOUS) -o $@
+# A few very active accounts would otherwise be half of what the model knows of people.
+$(OUT)/more-games.jsonl.zst: $(MORE_GAMES) $(call settings,more,MORE_GAMES PER_PLAYER SEED)
+	gamefilter --dedupe --shuffle --seed $(SEED) --per-player $(PER_PLAYER) $(call patterns,MORE_GAMES) -o $@
+
+$(OUT)/more.jsonl.zst: $(OUT)/more-games.jsonl.zst $(call settings,split,SPLIT)
+	gamefilter $(SPLIT) $< | $(ANONYMOUS) -o $@
+
+$(OUT)/more-held-out.jsonl.zst: $(OUT)/more-games.jsonl.zst $(call settings,split,SPLIT)
+	gamefilter --invert $(SPLIT) $< -o $@
 
 $(OUT)/masters.jsonl.zst: $(MASTERS) $(call settings,masters,MASTERS MASTERS_LEFT_OUT SEED)
 	gamefilter --date 1900: --split train --test-share $(MASTERS_LEFT_OUT) --seed $(SEED) --dedupe-moves \
@@ -56,7 +70,7 @@ $(OUT)/masters.jsonl.zst: $(MASTERS) $(call settings,masters,MASTERS MASTERS_LEF
 $(OUT)/early-masters.jsonl.zst: $(MASTERS) $(call settings,early,MASTERS)
 	gamefilter --quiet --date :1899 --dedupe-moves $(call patterns,MASTERS) -o $@
 
-$(OUT)/policy.safetensors: $(LESSONS) $(call settings,fit,TRAINING LESSONS)
+$(OUT)/policy.safetensors: $(LESSONS) $(wildcard $(START)) $(call settings,fit,TRAINING LESSONS)
 	policyfit $(TRAINING) --resume-if-same --log $(OUT)/loss.tsv $(LESSONS) -o $@
 
 $(OUT)/human.safetensors: $(OUT)/policy.safetensors $(OUT)/held-out.jsonl.zst
@@ -83,3 +97,9 @@ $(OUT)/ratings.tsv: $(OUT)/human.safetensors $(TESTED) $(call settings,tested,TE
 
 $(OUT)/rating-errors.tsv: $(OUT)/ratings.tsv
 	predstats $< -o $@
+
+$(OUT)/times.tsv: $(OUT)/policy.safetensors $(TESTED) $(if $(MORE_GAMES),$(OUT)/more-held-out.jsonl.zst)
+	gamefilter --quiet --clocks only --limit 3000 $(call patterns,TESTED) $(filter %/more-held-out.jsonl.zst,$^) | \
+		movepredict --model $< --send-clocks --from-ply 11 | awk -f $(PIPELINES)/human/times.awk $(into_target)
+
+include $(PIPELINES)/human/likeness.mk

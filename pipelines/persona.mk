@@ -1,4 +1,4 @@
-# From one player's games to an engine that plays like them; see plypipe-persona(7).
+# From one player's games to an engine that plays like them; see plypipe-human(7).
 #
 #     make -f pipelines/persona.mk GAMES=games.pgn PLAYER=NAME
 
@@ -37,8 +37,9 @@ $(WEIGHTS): $(OUT)/games.jsonl.zst $(wildcard $(BASE)) $(call settings,fit,TRAIN
 
 # GUIs and lichess-bot want a program that takes no arguments.
 $(OUT)/engine: $(WEIGHTS)
-	printf '#!/usr/bin/env bash\nexec %q --model "$$(dirname "$$(realpath "$$0")")/$(RESULT)"\n' \
-		"$$(realpath "$$(command -v modeluci)")" > $@.part
+	waits=$$(modeluci --model $(OUT)/$(RESULT) <<< uci | sed -n 's/^option name HumanTime .*/ --option HumanTime=true/p'); \
+		printf '#!/usr/bin/env bash\nexec %q --model "$$(dirname "$$(realpath "$$0")")/$(RESULT)"%s\n' \
+		"$$(realpath "$$(command -v modeluci)")" "$$waits" > $@.part
 	chmod +x $@.part && mv $@.part $@
 
 # It is written once, even under make -B, as its owner adds a token. A JSON string is a YAML one too.
