@@ -62,7 +62,7 @@ all: $(TOOLS) ## Build the tools into build/bin
 test: $(TOOLS) $(UNIT_TESTS) $(FIXTURES) $(PAGES) | packages-test ## Run all tests
 	@tools/tests/run $(BUILD) $(wildcard tools/tests/*.bats) $(UNIT_TESTS)
 
-demo: $(TOOLS) | packages-demo ## Make datasets and models from Stockfish's games, or from GAMES=FILE
+demo: $(TOOLS) | packages-demo ## Make datasets, models and a report from model-played games, or from GAMES=FILE
 	@$(MAKE) -f pipelines/demo.mk BIN=$(BUILD)/bin
 
 man: $(PAGES) ## Turn man/*.md into man pages in build/man
