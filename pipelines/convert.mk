@@ -1,4 +1,4 @@
-# Converts a large dump in shards, on one machine or many; see plypipe-convert(7).
+# Converts a large dump in shards, on one machine or many; see plypipe-datasets(7).
 #
 #     make -f pipelines/convert.mk GAMES=dump.pgn.zst CONVERT='pgn2tokens --format u16' SUFFIX=u16
 

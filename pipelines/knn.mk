@@ -1,4 +1,4 @@
-# Splits games, fits the rating model, predicts the held-out games and scores them; see plypipe-knn(7).
+# Splits games, fits the rating model, predicts the held-out games and scores them; see plypipe-pipelines(7).
 #
 #     make -f pipelines/knn.mk GAMES=games.pgn
 

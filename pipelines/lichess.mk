@@ -1,4 +1,4 @@
-# Streams a month of Lichess games through a filter and stops at LIMIT games; see plypipe-lichess(7).
+# Streams a month of Lichess games through a filter and stops at LIMIT games; see plypipe-datasets(7).
 #
 #     make -f pipelines/lichess.mk MONTH=2024-01 LIMIT=100000
 

@@ -1,4 +1,4 @@
-# Makes a policy stronger by learning what a search thinks of its own games; see plypipe-reinforce(7).
+# Makes a policy stronger by learning what a search thinks of its own games; see plypipe-human(7).
 #
 #     make -f pipelines/reinforce.mk ROUNDS=3
 

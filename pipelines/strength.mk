@@ -1,4 +1,4 @@
-# Measures how well modeluci plays, in matches and on puzzles; see plypipe-strength(7).
+# Measures how well modeluci plays, in matches and on puzzles; see plypipe-engine(7).
 #
 #     make -f pipelines/strength.mk BOOK=openings.epd PUZZLES=puzzles.csv
 

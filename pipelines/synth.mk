@@ -1,4 +1,4 @@
-# Makes dated sets of engine games, unattended; see plypipe-synth(7).
+# Makes dated sets of engine games, unattended; see plypipe-datasets(7).
 #
 #     make -f pipelines/synth.mk OUT=sets GAMES=100000 NODES=5000
 #     make -f pipelines/synth.mk OUT=sets verify

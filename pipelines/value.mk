@@ -1,4 +1,4 @@
-# Trains the value network, and matches one network a label; see plypipe-value(7).
+# Trains the value network, and matches one network a label; see plypipe-engine(7).
 #
 #     make -f pipelines/value.mk [network] [labels] [GAMES=FILES] [OUT=DIR]
 

@@ -1,4 +1,4 @@
-# Where the shards of a pipeline run; see plypipe-cluster(7). Included after common.mk.
+# Where the shards of a pipeline run; see plypipe-datasets(7). Included after common.mk.
 
 HOSTS ?=
 SSH ?= ssh -o BatchMode=yes -o ServerAliveInterval=30
