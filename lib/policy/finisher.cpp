@@ -20,7 +20,9 @@ bool is_won(const State& state) {
 }  // namespace
 
 Technique Technique::at(int rating) {
-  return {.nodes = static_cast<std::uint64_t>(30'000 * std::exp2((std::min(rating, 2200) - 2000) / 220.0)),
+  const auto nodes = static_cast<std::uint64_t>(30'000 * std::exp2((std::min(rating, 2400) - 2000) / 220.0));
+  return {.nodes = std::min<std::uint64_t>(nodes, 60'000),
+          .minor_piece_nodes = nodes / 12,
           .pawn_ending_share = std::clamp((rating - 800) / 1200.0, 0.0, 1.0)};
 }
 
@@ -46,7 +48,9 @@ engine::Answer Finisher::choose(const engine::Request& request, const Technique&
   if (!search_) search_.emplace(network_).set_hash(kHashMegabytes);
   search_->forget();  // So that the move does not depend on earlier requests.
   engine::Request brief = request;
-  brief.limits.nodes = technique.nodes;
+  const Position& now = request.game.now;
+  const bool minors_only = (now.pieces(Pawn) | now.pieces(Rook) | now.pieces(Queen)) == 0;
+  brief.limits.nodes = minors_only ? technique.minor_piece_nodes : technique.nodes;
   brief.limits.depth.reset();
   const Move move = search_->search(brief, 1, control).front().line.front();
   return {.move = move, .score = control.score, .ranked = {{move}}};

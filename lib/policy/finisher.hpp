@@ -10,6 +10,7 @@ namespace plypipe::policy {
 // How well someone plays the endings that need calculation.
 struct Technique {
   std::uint64_t nodes = 30'000;
+  std::uint64_t minor_piece_nodes = 30'000;  // With only bishops and knights, which few people can mate with.
   double pawn_ending_share = 0;  // Of the moves with only kings and pawns, those that are calculated.
 
   static Technique at(int rating);
