@@ -14,7 +14,7 @@ MoverValue SearchTree::search_root(std::span<RootMove> moves, int depth, MoverVa
   Node node{0, depth, alpha, beta, Expect::Principal};
   node.known.was_principal = true;
   assess(node);
-  node.context = quiet_context(0, attacked_squares(position, ~position.mover()));
+  frame(0).context = node.context = quiet_context(0, attacked_squares(position, ~position.mover()));
 
   MoverValue best = -kInfinite;
   int number = 0;
@@ -27,7 +27,7 @@ MoverValue SearchTree::search_root(std::span<RootMove> moves, int depth, MoverVa
     const MoverValue score = search_move(node, {root.move, ++number, noisy, history}, depth - 1);
     root.nodes += nodes() - nodes_before;
     if (stopped_) break;
-    best = std::max(best, score);
+    node.best = best = std::max(best, score);
     if (number > 1 && score <= node.alpha) continue;
 
     root.score = score;
@@ -89,7 +89,8 @@ void SearchTree::assess(Node& node) {
 MoverValue SearchTree::search_moves(Node& node) {
   const Frame& here = frame(node.ply);
   const Position& position = here.position;
-  node.context = quiet_context(node.ply, attacked_squares(position, ~position.mover()));
+  frame(node.ply).context = node.context =
+      quiet_context(node.ply, attacked_squares(position, ~position.mover()));
   MovePicker picker(position, history_, node.context, node.known.move, here.killer);
   std::array<Move, 32> failed;
   std::size_t failures = 0;
@@ -115,7 +116,7 @@ MoverValue SearchTree::search_moves(Node& node) {
     const MoverValue score = search_move(node, candidate, node.depth - 1 + extension.plies);
     if (stopped_) return kDraw;
 
-    best = std::max(best, score);
+    node.best = best = std::max(best, score);
     if (score > node.alpha) {
       best_move = move;
       if (node.principal()) extend_line(node.ply, move);
@@ -128,6 +129,8 @@ MoverValue SearchTree::search_moves(Node& node) {
 
   if (number == 0) return node.excluded ? node.alpha : here.in_check ? mated_at(node.ply) : kDraw;
   if (best >= node.beta) reward(node, best_move, {failed.data(), failures});
+  if (!best_move && margins_.counter_bonus > 0)
+    reward_last_move(node.ply, std::min(margins_.counter_bonus * node.depth, 1500));
   if (!node.excluded) record(node, best_move, best);
   return best;
 }
@@ -143,7 +146,11 @@ MoverValue SearchTree::search_move(const Node& node, const Candidate& candidate,
     const bool late = !first && node.depth >= 2 && depth >= 1;
     const int reduced = late ? std::clamp(depth - reduction(node, candidate), 1, depth) : depth;
     MoverValue score = -search(ply, reduced, -alpha - 1, -alpha, reduced < depth ? Expect::Cut : opposite);
-    if (score > alpha && reduced < depth) score = -search(ply, depth, -alpha - 1, -alpha, opposite);
+    if (score > alpha && reduced < depth) {
+      if (margins_.deeper > 0)
+        depth += int{score > node.best + margins_.deeper + 2 * depth} - int{score < node.best + depth};
+      if (reduced < depth) score = -search(ply, depth, -alpha - 1, -alpha, opposite);
+    }
     if (score <= alpha || !node.principal()) return score;
   }
   return -search(ply, depth, -node.beta, -alpha, Expect::Principal);
@@ -166,6 +173,12 @@ void SearchTree::reward(const Node& node, Move best, std::span<const Move> faile
     else if (quiet_best)
       history_.reward_quiet(position, node.context, move, -bonus);
   }
+}
+
+void SearchTree::reward_last_move(int ply, int bonus) {
+  const Frame& before = frame(ply - 1);
+  if (before.played && !is_noisy(before.position, before.played))
+    history_.reward_quiet(before.position, before.context, before.played, bonus);
 }
 
 void SearchTree::record(const Node& node, Move best_move, MoverValue best) {

@@ -9,14 +9,22 @@ namespace plypipe::search {
 
 Margins margins_for(const value::Architecture& architecture) {
   if (architecture.version == 1) return {};
-  return {.endings = 1};
+  return {.reverse_futility = 55,
+          .futility = 70,
+          .capture_loss = 90,
+          .probcut = 200,
+          .deeper = 40,
+          .counter_bonus = 100,
+          .endings = 1};
 }
 
 Margins changed_margins(Margins margins, std::string_view changes) {
   constexpr std::array kMembers{&Margins::reverse_futility, &Margins::futility, &Margins::capture_loss,
-                                &Margins::reduction, &Margins::endings};
-  constexpr std::array<std::string_view, kMembers.size()> kNames{"reverse_futility", "futility",
-                                                                 "capture_loss", "reduction", "endings"};
+                                &Margins::reduction,        &Margins::probcut,  &Margins::deeper,
+                                &Margins::counter_bonus,    &Margins::endings};
+  constexpr std::array<std::string_view, kMembers.size()> kNames{
+      "reverse_futility", "futility", "capture_loss",  "reduction",
+      "probcut",          "deeper",   "counter_bonus", "endings"};
   constexpr int kLargest = 5000;
   for (const std::string_view change : split_words(changes)) {
     const std::size_t equals = change.find('=');

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "chess/exchange.hpp"
+#include "search/move_picker.hpp"
 #include "search/tree.hpp"
 
 namespace plypipe::search {
@@ -35,7 +36,34 @@ MoverValue SearchTree::score_without_moves(const Node& node) {
   if (node.depth <= 8 && !is_mate(node.estimate) &&
       lead >= margins_.reverse_futility * (node.depth - int{node.improving}) + 10)
     return node.beta + lead / 2;
-  return null_move_score(node);
+  const MoverValue score = null_move_score(node);
+  return score != kNoScore ? score : probcut_score(node);
+}
+
+// If a capture beats beta by far in a shallow search, it will beat it in a full one.
+MoverValue SearchTree::probcut_score(const Node& node) {
+  const MoverValue bar = node.beta + margins_.probcut;
+  if (margins_.probcut == 0 || node.depth < 5 ||
+      (node.known.depth >= node.depth - 3 && node.known.score < bar))
+    return kNoScore;
+  const Frame& here = frame(node.ply);
+  const QuietContext context = quiet_context(node.ply, 0);
+  MovePicker picker(here.position, history_, context, Move{}, Move{});
+  picker.skip_quiet_moves();
+  while (const Move move = picker.next()) {
+    if (!exchange_reaches(here.position, move, std::max((bar - here.eval) / 2, 0)) ||
+        !here.position.keeps_king_safe(move))
+      continue;
+    play(node.ply, move);
+    MoverValue score = -quiesce(node.ply + 1, -bar, 1 - bar);
+    if (score >= bar) score = -search(node.ply + 1, node.depth - 4, -bar, 1 - bar, Expect::All);
+    if (stopped_) return kDraw;
+    if (score < bar) continue;
+    table_.store(here.key, node.ply,
+                 {move, score, node.raw_eval, node.depth - 3, Lower, node.known.was_principal});
+    return score;
+  }
+  return kNoScore;
 }
 
 // If even a pass keeps the score above beta, some move will.

@@ -52,6 +52,7 @@ class SearchTree {
     Move killer{};               // The quiet move that last refuted a sibling.
     Continuation* continuation = nullptr;
     CorrectionHistory::Entry correction{};
+    QuietContext context;
     int double_extensions = 0;
     int line_length = 0;
     std::array<Move, kMostPlies> line;  // The best play from here, in principal nodes.
@@ -71,6 +72,7 @@ class SearchTree {
     MoverValue estimate = kNoScore;  // The eval, or the table's score where that says more.
     bool improving = false;          // The eval is above that of our last turn.
     QuietContext context;
+    MoverValue best = -kInfinite;
 
     bool principal() const { return expect == Expect::Principal; }
   };
@@ -99,6 +101,7 @@ class SearchTree {
   MoverValue search_moves(Node& node);
   MoverValue search_move(const Node& node, const Candidate& candidate, int depth);
   void reward(const Node& node, Move best, std::span<const Move> failed);
+  void reward_last_move(int ply, int bonus);
   void record(const Node& node, Move best_move, MoverValue best);
 
   // pruning.cpp. Those that return a score give kNoScore when the search has to go on.
@@ -109,6 +112,7 @@ class SearchTree {
   };
   MoverValue score_without_moves(const Node& node);
   MoverValue null_move_score(const Node& node);
+  MoverValue probcut_score(const Node& node);
   Verdict judge(const Node& node, const Candidate& candidate);
   Extension singular_extension(const Node& node);
   int reduction(const Node& node, const Candidate& candidate);
