@@ -4,7 +4,7 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := $(foreach match,glaurung stockfish clock,$(match).jsonl.zst $(match).txt) puzzles*.tsv
+OUTPUTS := $(foreach match,glaurung stockfish clock,$(match).jsonl.zst $(match).txt) puzzles*.tsv ladder*
 
 MODEL ?= value
 BOOK ?=
@@ -18,6 +18,8 @@ CLOCK_GAMES ?= 1000
 CLOCK ?= 1+0.01
 CLOCK_OPPONENT_NODES ?= 2000
 PUZZLE_MOVETIME ?= 50
+LADDER ?= 1500 1900 2300
+LADDER_GAMES ?= 100
 
 $(call check_path,MODEL)
 $(if $(BOOK),$(call check_path,BOOK)$(call need_files,BOOK))
@@ -25,7 +27,7 @@ $(if $(PUZZLES),$(call check_path,PUZZLES)$(call need_files,PUZZLES))
 
 # Two measurements on a clock would take cores from each other.
 .NOTPARALLEL:
-.PHONY: glaurung stockfish clock puzzles
+.PHONY: glaurung stockfish clock puzzles ladder
 
 all: glaurung $(if $(PUZZLES),puzzles) clock stockfish
 
@@ -34,6 +36,9 @@ glaurung stockfish clock: %: $(OUT)/%.txt
 
 puzzles: $(OUT)/puzzles.tsv
 	@awk 'NR == 1 || /^all\tall\tsolved/' $<
+
+ladder: $(OUT)/ladder.tsv
+	@cat $<
 
 PLAYER := $(wildcard $(call model_path,$(MODEL)))
 MATCH := selfplay --engine 'modeluci --model $(MODEL)' $(BOOK:%=--book %) --seed $(SEED) \
@@ -56,6 +61,16 @@ $(OUT)/%.jsonl.zst: $(PLAYER) $(BOOK)
 
 $(OUT)/%.txt: $(OUT)/%.jsonl.zst
 	matchstats $< -o $@
+
+# A policy plays its likeliest move, with no search. Stockfish 15.1 picks a weakened move at a depth that follows from
+# its rating, so it need search no deeper.
+$(OUT)/ladder-%.jsonl.zst: $(PLAYER) $(BOOK) $(call settings,ladder,MODEL BOOK SEED LADDER_GAMES)
+	selfplay --model $(MODEL) --name model --nodes 1 --option Temperature=0 $(if $(BOOK),--book $(BOOK),--random-plies 2) \
+		--seed $(SEED) --games $(LADDER_GAMES) --max-plies 300 --jobs $(JOBS) -o $@ --opponent stockfish --opponent-option UCI_Elo=$* \
+		--opponent-depth $$(awk 'BEGIN { print 2 + int((($* - 1346.6) / 143.4) ^ (1 / 0.806)) }')
+
+$(OUT)/ladder.tsv: $(LADDER:%=$(OUT)/ladder-%.jsonl.zst) $(call settings,rungs,LADDER)
+	matchstats --quiet --format tsv --player model $(filter %.zst,$^) -o $@
 
 SOLVE = movepredict --movetime $(PUZZLE_MOVETIME) --jobs $(JOBS) \
 	$(or $(PUZZLES),$(error PUZZLES is not set: add PUZZLES=FILE to the command))

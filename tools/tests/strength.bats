@@ -24,3 +24,9 @@ strength() {
   run -2 strength BOOK= puzzles
   says 'PUZZLES is not set'
 }
+
+@test "the ladder sets a policy against Stockfish at each rating" {
+  run -0 make -f "$ROOT/pipelines/strength.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out MODEL=human LADDER='1350 1500' LADDER_GAMES=2 ladder
+  same "$(cut -f 1,2 out/ladder.tsv | xargs)" 'match games ladder-1350 2 ladder-1500 2'
+  same "$(gamecat out/ladder-1500.jsonl.zst | jq '.white_elo // .black_elo' | xargs)" '1500 1500'
+}
