@@ -14,7 +14,7 @@ TEST_GAMES ?= $(call in_data,lichess-valid.pgn.zst)
 UNSCORED_GAMES ?= $(call in_data,masters.pgn.zst lichess-more.jsonl.zst one-player.pgn.zst kaggle-games.csv.zst)
 
 ENGINE ?= stockfish
-ENGINE_SHARE ?= 0.08
+ENGINE_SHARE ?= 0.4
 PARTS ?= $(if $(UNSCORED_GAMES),0,$(if $(GAMES),5,30))
 PART_GAMES ?= 2500
 PLAY ?= --depth 3 --option Hash=1 --resign-score 1000 --draw-score 10 --draw-after 40 --max-plies 240
@@ -28,7 +28,8 @@ GENERATIONS ?= $(if $(UNSCORED_GAMES),4,0)
 WINDOW ?= 4
 NODES ?= 200
 GENERATION_GAMES ?= $(if $(UNSCORED_GAMES),3000,10000)
-GENERATION_FIT ?= --architecture 2 --blend 0.1 --epochs 3 --learning-rate 0.002 --test-share 0.002 --threads 2 --memory 3072
+GENERATION_FIT ?= --architecture 2 --blend 0.1 --epochs 3 --batch 8192 --learning-rate 0.002 --weight-decay 0.2 \
+	--test-share 0.002 --threads 2 --memory 3072
 GENERATION_MATCH ?= --games 400 --nodes 1000
 
 LABEL_FIT ?= --batch 4096 --hidden 64 --epochs 2 --threads 1
@@ -102,11 +103,12 @@ $(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(if $(UNSCORED_GAMES),
 		$(if $(UNSCORED_GAMES),gamefilter --shard $$((($* - 1) % $(WINDOW) + 1))/$(WINDOW) $(word 2,$^) | \
 		$(SCORE) --model $< --nodes $(NODES);) } | gamecat -o $@
 
+# Another engine's scores teach what the network's own cannot, so they count twice.
 $(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst \
 		$(call settings,generation-fit,GENERATION_FIT)
 	pos2tensor --quiet --label eval $(DROP) \
 		$$(seq $* -1 1 | sed -n '1,$(WINDOW)s|.*|$(OUT)/round-&/games.jsonl.zst|p') | \
-		valuefit --init $< --seed $* $(GENERATION_FIT) --resume-if-same --log $(@D)/loss.tsv -o $@ $(TENSORS) -
+		valuefit --init $< --seed $* $(GENERATION_FIT) --resume-if-same --log $(@D)/loss.tsv -o $@ $(TENSORS) $(TENSORS) -
 
 $(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,generation-match,GENERATION_MATCH)
 	selfplay --model $< --name new --opponent-model $(call best_before,$*) --opponent-name old $(OWN_PLAY) \

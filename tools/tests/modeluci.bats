@@ -41,6 +41,11 @@ tell() {
   same "${output%% nodes *}" "$(cat "$TESTDATA/bench-signature.txt")"
 }
 
+@test "a network of version 1 is searched as release 1 searched it" {
+  run -0 modeluci --model "$TESTDATA/tensors/value-v1.safetensors" bench 6
+  same "${output%% nodes *}" 18434
+}
+
 @test "every form of go ends in a move" {
   for limit in 'depth 0' 'nodes 1' 'movetime 0' 'movetime 20' 'mate 1 nodes 9000' 'wtime 200 btime 200' \
     'wtime -3 btime 9 winc 5 binc 5' 'wtime 50 btime 50 movestogo 1' infinite 'ponder wtime 9 btime 9' ''; do
@@ -87,6 +92,12 @@ tell() {
   same "$(jq -r .result games.jsonl | xargs)" '1-0 1-0 1-0'
 }
 
+@test "it wins queen against rook" {
+  printf '%s\n' '8/8/8/3kr3/8/8/8/Q6K w - -' '8/8/3rk3/8/8/8/8/Q3K3 w - -' > won.epd
+  same "$(selfplay --model value --nodes 100000 --opponent stockfish --opponent-nodes 20000 --book won.epd --games 4 \
+    --shard 1/2 | jq -r .result | xargs)" '1-0 1-0'
+}
+
 @test "bad, binary, cut-off and empty input never stop it" {
   run -0 talk 'position fen 9/8 w' 'position startpos moves e2e5' $'\x01\xff' $'isready\r'
   same "$(grep -c '^info string' <<< "$output")" 3
@@ -120,4 +131,15 @@ tell() {
   run -2 modeluci cut.safetensors
   says '--model'
   run -2 modeluci bench 0
+}
+
+@test "every shipped model names itself, and gives a score before each move, as match runners require" {
+  printf '%s\n' uci ucinewgame 'position fen 3r2k1/5ppp/8/8/8/8/4RPPP/6K1 w - - 0 27' 'go wtime 100' \
+    'position fen 4k3/4p3/8/8/8/8/4P3/4K3 b - - 0 1' 'go btime 100' 'go wtime 100 winc 100 btime 100 binc 100' \
+    ucinewgame 'position startpos moves e2e4 e7e5' 'go wtime 100 btime 100' > session
+  for model in value human gpt; do
+    modeluci --model $model < session > answers
+    same "$(grep -cE '^id (name|author) .' answers)" 2
+    same "$(grep -B 1 '^bestmove [a-h][1-8]' answers | grep -c '^info .*score ')" 4
+  done
 }
