@@ -87,7 +87,8 @@ std::string begin_picture(Picture picture, const Place& place) {
   return fmt::format("reset\nset terminal {} font 'sans-serif,{}' noenhanced background 'white'\n", terminal,
                      kFontSize) +
          "set multiplot\nunset key\nset tics out nomirror scale 0.4\nset style fill solid noborder\n"
-         "set format '%.7g'\nset grid lt 1 lc rgb '#E8E8E8'\n";
+         "set style textbox opaque noborder margins 0.2,0.2\nset format '%.7g'\nset grid lt 1 lc rgb "
+         "'#E8E8E8'\n";
 }
 
 std::string label(std::string_view text, const std::string& where, std::string_view look = "") {
@@ -131,14 +132,14 @@ std::string callouts(const Panel& panel, const Layout& layout, const PanelLayout
   std::vector<const Point*> shown;
   for (const Point& point : panel.callouts) {
     const auto covers = [&](const Point* other) {
-      return std::abs(other->y - point.y) * down < kFontSize &&
+      return std::abs(other->y - point.y) * down < kLineHeight &&
              std::abs(other->x - point.x) * across <
                  kLetterWidth * (point.label.size() + other->label.size() + 2) / 2;
     };
     if (std::ranges::any_of(shown, covers)) continue;
     shown.push_back(&point);
     out += label(point.label, fmt::format("first {:.8g}, first {:.8g}", point.x, point.y),
-                 "center font 'sans-serif:Bold,12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.6");
+                 "center boxed font ',12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.7");
   }
   return out;
 }
