@@ -87,7 +87,7 @@ std::string begin_picture(Picture picture, const Place& place) {
   return fmt::format("reset\nset terminal {} font 'sans-serif,{}' noenhanced background 'white'\n", terminal,
                      kFontSize) +
          "set multiplot\nunset key\nset tics out nomirror scale 0.4\nset style fill solid noborder\n"
-         "set style textbox opaque noborder margins 0.2,0.2\nset format '%.7g'\nset grid lt 1 lc rgb "
+         "set format '%.7g'\nset grid lt 1 lc rgb "
          "'#E8E8E8'\n";
 }
 
@@ -139,7 +139,7 @@ std::string callouts(const Panel& panel, const Layout& layout, const PanelLayout
     if (std::ranges::any_of(shown, covers)) continue;
     shown.push_back(&point);
     out += label(point.label, fmt::format("first {:.8g}, first {:.8g}", point.x, point.y),
-                 "center boxed font ',12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.7");
+                 "center font ',12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.7");
   }
   return out;
 }
