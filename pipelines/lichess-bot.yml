@@ -7,15 +7,11 @@ engine:
   name: "engine"
   protocol: "uci"
   ponder: false
-  # The engine gives these two scores only when it means to resign, or to agree to a draw.
-  draw_or_resign:
-    resign_enabled: true
-    resign_score: -9500
-    resign_moves: 1
-    offer_draw_enabled: true
-    offer_draw_score: 0
-    offer_draw_moves: 1
-    offer_draw_pieces: 32
+  uci_options:
+    Temperature: "0.7"
+
+# It answers at once, so have lichess-bot wait a little.
+fake_think_time: true
 
 challenge:
   concurrency: 1
