@@ -67,6 +67,12 @@ void Roster::add_spelling(std::size_t player, const std::string& spelling) {
   if (by_folded_.emplace(fold_case(spelling), player).second) spellings_[player].push_back(spelling);
 }
 
+std::vector<std::string> Roster::every_spelling() const {
+  std::vector<std::string> all = names_;
+  for (const auto& others : spellings_) all.insert(all.end(), others.begin(), others.end());
+  return all;
+}
+
 std::optional<std::size_t> Roster::find(std::string_view name) const {
   const auto found = by_folded_.find(fold_case(name));
   return found == by_folded_.end() ? std::nullopt : std::optional(found->second);

@@ -17,6 +17,7 @@ class Roster {
   static Roster of_people(const std::vector<std::string>& names);
 
   const std::vector<std::string>& names() const { return names_; }
+  std::vector<std::string> every_spelling() const;
   const std::vector<std::string>& other_spellings(std::size_t player) const { return spellings_[player]; }
 
   std::size_t add(const std::string& name);  // Finds one that is there already.

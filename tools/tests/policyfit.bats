@@ -120,6 +120,9 @@ TINY=(--width 32 --layers 1 --threads 1)
   same "$(modeluci --model new players | paste -sd ';')" 'Ibis, Ann;Wren'
   same "$(likeliest new '' 'setoption name Player value ibis')" g2g3
   same "$(likeliest new '' 'setoption name Player value Wren')" f2f4
+  repeated 6 Heron Heron 2020.01.01 'e2e4 e7e5' | policyfit --architecture 2 --warm-start new --player-games 6 --steps 1 -o newer
+  same "$(modeluci --model newer players | paste -sd ';')" 'Heron;Ibis, Ann;Wren'
+  modeluci --model newer --option Player=Ibis,A < /dev/null
   run -2 policyfit --warm-start old --width 64 games -o new
   says 'warm-start'
 }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <iterator>
+
 #include "base/hash.hpp"
 #include "io/model_file.hpp"
 #include "policy/train/dataset.hpp"
@@ -29,14 +32,17 @@ Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
 }
 
 // Reads the games, and gives the model the players and the usual conditions that it is to learn from them.
-void read_games(const Fit& fit, Model& model, const train::HoldOut& hold_out, const Log& log) {
+void read_games(const Fit& fit, const std::optional<Model>& warm, Model& model, const train::HoldOut& hold_out,
+                const Log& log) {
   const bool adapts = !fit.training.init_path.empty();
   const std::optional<std::size_t> was_own = model.own.player;
   std::optional<std::size_t> own_player = was_own;
   if (!fit.player.empty()) {
     own_player = model.roster.add(read_player_games(fit.input, model.version(), fit.player, hold_out, log));
   } else {
-    const auto names = read_all_games(fit.input, model.version(), fit.player_games, hold_out.data, log);
+    auto names = read_all_games(fit.input, model.version(), fit.player_games, hold_out.data, log);
+    // A name that a script gives the old model must work with its successor.
+    if (warm) std::ranges::copy(warm->roster.every_spelling(), std::back_inserter(names));
     if (!adapts && model.version() > 1) model.roster = Roster::of_people(names);
     for (const std::string& name : names)
       if (!adapts) model.roster.add(name);
@@ -63,7 +69,7 @@ void fit_policy(const Fit& fit, const Log& log) {
   train::TrainingData data(fit.training.test_share);
   const bool is_persona = !fit.player.empty() && model.version() > 1;
   train::Spool judged;
-  read_games(fit, model, {fit.training.test_share, data, is_persona ? &judged : nullptr}, log);
+  read_games(fit, warm, model, {fit.training.test_share, data, is_persona ? &judged : nullptr}, log);
   if (warm) take_weights(*warm, model);
 
   SafetensorsWriter value_tensors(Metadata{});
