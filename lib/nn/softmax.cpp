@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "nn/simd_targets.hpp"
 
@@ -80,6 +81,12 @@ HWY_EXPORT(causal_softmax_backward);
 float softmax(std::span<float> logits) {
   const float most = HWY_DYNAMIC_DISPATCH(largest)(logits.data(), logits.size());
   return most + std::log(HWY_DYNAMIC_DISPATCH(softmax_below)(logits.data(), logits.size(), most));
+}
+
+void log_softmax(std::span<float> logits) {
+  std::vector<float> spent(logits.begin(), logits.end());
+  const float log_total = softmax(spent);
+  for (float& logit : logits) logit -= log_total;
 }
 
 CrossEntropy cross_entropy(std::span<float> logits, std::size_t target) {

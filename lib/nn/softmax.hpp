@@ -9,6 +9,7 @@ namespace plypipe::nn {
 
 // Turns logits into probabilities, in place. Returns the log of the sum of their exponentials.
 float softmax(std::span<float> logits);
+void log_softmax(std::span<float> logits);  // Into their logs.
 
 struct CrossEntropy {
   float loss;    // In nats.

@@ -47,16 +47,13 @@ std::span<const float> Predictor::log_probabilities(FeatureBatch& batch) {
   const Network& network = model_.floats.network;
   precision_ == Precision::Float ? network.forward(batch, memory_) : network.forward(math_, batch, memory_);
   const std::span<float> logits = memory_.logits;
-  spent_.assign(logits.begin(), logits.end());
   for (std::size_t i = 0; i < batch.size(); ++i) {
-    const float log_total = nn::softmax(batch.of_position(std::span(spent_), i));
-    for (float& logit : batch.of_position(logits, i)) {
-      logit -= log_total;
-      if (!std::isfinite(logit)) throw Error("the model's output is NaN or infinite");
-    }
+    const std::span<float> of_position = batch.of_position(logits, i);
+    nn::log_softmax(of_position);
+    if (!std::ranges::all_of(of_position, [](float logit) { return std::isfinite(logit); }))
+      throw Error("the model's output is NaN or infinite");
     if (const Repertoire& own = model_.floats.repertoire; !own.empty())
-      own.blend(batch.positions[i], batch.of_position(std::span(batch.probes), i),
-                batch.of_position(logits, i));
+      own.blend(batch.positions[i], batch.of_position(std::span(batch.probes), i), of_position);
   }
   return logits;
 }

@@ -49,7 +49,6 @@ class Predictor {
   History followed_;
   State state_{followed_.start};
   FeatureBatch batch_{features(), probe_};
-  std::vector<float> spent_;
 };
 
 }  // namespace plypipe::policy

@@ -87,8 +87,7 @@ std::string begin_picture(Picture picture, const Place& place) {
   return fmt::format("reset\nset terminal {} font 'sans-serif,{}' noenhanced background 'white'\n", terminal,
                      kFontSize) +
          "set multiplot\nunset key\nset tics out nomirror scale 0.4\nset style fill solid noborder\n"
-         "set format '%.7g'\nset grid lt 1 lc rgb "
-         "'#E8E8E8'\n";
+         "set format '%.7g'\nset grid lt 1 lc rgb '#E8E8E8'\n";
 }
 
 std::string label(std::string_view text, const std::string& where, std::string_view look = "") {

@@ -32,8 +32,8 @@ Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
 }
 
 // Reads the games, and gives the model the players and the usual conditions that it is to learn from them.
-void read_games(const Fit& fit, const std::optional<Model>& warm, Model& model, const train::HoldOut& hold_out,
-                const Log& log) {
+void read_games(const Fit& fit, const std::optional<Model>& warm, Model& model,
+                const train::HoldOut& hold_out, const Log& log) {
   const bool adapts = !fit.training.init_path.empty();
   const std::optional<std::size_t> was_own = model.own.player;
   std::optional<std::size_t> own_player = was_own;

@@ -39,9 +39,7 @@ nn::CrossEntropy cross_entropy(std::span<float> logits, std::span<const Target> 
 
 void blend_repertoire(const Repertoire& repertoire, const FeatureBatch& batch, std::size_t position,
                       std::span<float> logits) {
-  std::vector<float> spent(logits.begin(), logits.end());
-  const float log_total = nn::softmax(spent);
-  for (float& logit : logits) logit -= log_total;
+  nn::log_softmax(logits);
   repertoire.blend(batch.positions[position], batch.of_position(std::span(batch.probes), position), logits);
 }
 
