@@ -65,6 +65,7 @@ struct PolicyLearner::Turn {
   int ply;
   std::vector<Target> targets;  // None where the game ended.
   Conduct::Observed conduct;
+  float weight = 1;
 };
 
 struct PolicyLearner::Workspace {
@@ -120,21 +121,23 @@ void PolicyLearner::featurise(const Example& example, train::Pass& pass, Workspa
     if (ply + State::kPastTurns >= from_ply_) state.probe(workspace.probe);
     const Example::Side& side = example.sides[state.position().mover()];
     const MoveShares shares = example.shares.empty() ? MoveShares{{move, 1}} : example.shares[ply - 1];
-    const bool passed_over = shares.empty() || (pass.learns() && !example.shares.empty() &&
-                                                approves(shares, move) && pass.random.uniform() >= approved_);
+    const double drawn = pass.learns() && !example.shares.empty() && approves(shares, move) ? approved_ : 1;
+    const bool passed_over = shares.empty() || (drawn < 1 && pass.random.uniform() >= drawn);
+    // A drawn position stands for those passed over, or the policy would learn to distrust its good moves.
     if (side.learned && ply >= from_ply_ && !passed_over)
-      add_turn(example, ply - 1, state, shares, pass, workspace);
+      add_turn(example, ply - 1, state, shares, static_cast<float>(1 / drawn), pass, workspace);
     state.play(move);
   }
   if (!example.last_decision || !pass.learns() || !example.sides[state.position().mover()].learned) return;
   state.probe(workspace.probe);
-  add_turn(example, ply, state, {}, pass, workspace);
+  add_turn(example, ply, state, {}, 1, pass, workspace);
 }
 
 void PolicyLearner::add_turn(const Example& example, std::size_t index, const State& state,
-                             const MoveShares& shares, train::Pass& pass, Workspace& workspace) const {
+                             const MoveShares& shares, float weight, train::Pass& pass,
+                             Workspace& workspace) const {
   const Conditions conditions = conditions_for(example, index, state.position().mover(), pass);
-  Turn turn{static_cast<int>(index) + 1, targets_of(shares, state.turn())};
+  Turn turn{static_cast<int>(index) + 1, targets_of(shares, state.turn()), {}, weight};
   if (index == example.moves.size())
     turn.conduct.decision = example.last_decision.value_or(engine::Decision::PlayOn);
   if (conditions.clocks && !std::isnan(example.timings[index].spent))
@@ -179,7 +182,7 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
   FeatureBatch& batch = workspace.batch;
   model_.network.forward(batch, memory);
   for (std::size_t i = 0; i < workspace.turns.size(); ++i) {
-    const auto& [ply, targets, conduct] = workspace.turns[i];
+    const auto& [ply, targets, conduct, weight] = workspace.turns[i];
     const auto logits = batch.of_position(std::span(memory.logits), i),
                first_logits = batch.of_position(std::span(memory.first_logits), i);
     if (model_.version() > 1) Conduct::loss(memory.conduct.view().row(i), conduct);
@@ -191,12 +194,12 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
     const auto [loss, right] = cross_entropy(logits, targets);
     workspace.score += {.samples = 1, .loss = loss, .metrics = {right ? 1.0 : 0.0}};
     workspace.answers.push_back({ply, right});
-    if (pass.learns()) cross_entropy(first_logits, targets);
+    if (!pass.learns()) continue;
+    cross_entropy(first_logits, targets);
+    for (float& d_logit : logits) d_logit *= weight;
+    for (float& d_logit : first_logits) d_logit *= weight * kFirstRoundWeight;
   }
-  if (pass.learns()) {
-    for (float& d_logit : memory.first_logits) d_logit *= kFirstRoundWeight;
-    model_.network.backward(workspace.batch, memory, pass.gradient);
-  }
+  if (pass.learns()) model_.network.backward(workspace.batch, memory, pass.gradient);
   workspace.batch.clear();
   workspace.turns.clear();
 }

@@ -34,7 +34,7 @@ class PolicyLearner : public train::Learner {
 
   void featurise(const Example& example, train::Pass& pass, Workspace& workspace) const;
   void add_turn(const Example& example, std::size_t index, const State& state, const MoveShares& shares,
-                train::Pass& pass, Workspace& workspace) const;
+                float weight, train::Pass& pass, Workspace& workspace) const;
   Conditions conditions_for(const Example& example, std::size_t index, Color mover, train::Pass& pass) const;
   void run_batch(const train::Pass& pass, Workspace& workspace) const;
 
