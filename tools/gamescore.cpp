@@ -24,6 +24,8 @@ int run(Command& command) {
   command.number("shares", "N", settings.shares, 0, 256, "record the shares of each position's N best moves");
   command.number("temperature", "CP", settings.temperature, 0.001, 1e6,
                  "a move this much worse gets 1/e of the share");
+  command.number("favour-played", "CP", settings.played_favour, 0, 10000,
+                 "share with the played move too, as if it were this much better");
   add_retries(command, settings.retries);
   add_jobs(command, settings.jobs);
   add_game_format(command, settings.format);
@@ -31,6 +33,7 @@ int run(Command& command) {
   add_game_input(command, input);
   command.parse();
   command.require("temperature", "shares");
+  command.require("favour-played", "shares");
   if (settings.annotate && command.given("to") && settings.format != GameFormat::Pgn)
     throw UsageError("--annotate writes PGN");
   settings.engine = open_engine(command, engine);

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "base/parallel.hpp"
 #include "chess/movegen.hpp"
 #include "games/formats/pgn/writer.hpp"
@@ -23,20 +27,36 @@ struct ScoredGame {
   std::vector<Review> reviews;
 };
 
+void normalise(MoveShares& shares) {
+  float total = 0;
+  for (const MoveShare& entry : shares) total += entry.share;
+  for (MoveShare& entry : shares) entry.share /= total;
+}
+
 // A model that ranks moves by probability gives the shares itself. Scores become shares as selfplay draws
 // lines.
 MoveShares shares_in(engine::Answer answer, const ScoreSettings& settings) {
   std::erase_if(answer.ranked, [](const engine::RankedMove& line) { return !line.share && !line.score; });
   answer.ranked.resize(std::min(answer.ranked.size(), settings.shares));
   MoveShares shares;
-  float total = 0;
   for (const engine::RankedMove& line : answer.ranked) {
     const double odds =
         line.share ? *line.share : odds_of(*line.score, *answer.ranked[0].score, settings.temperature);
-    total += shares.emplace_back(line.move, static_cast<float>(odds)).share;
+    shares.emplace_back(line.move, static_cast<float>(odds));
   }
-  for (MoveShare& entry : shares) entry.share /= total;
+  normalise(shares);
   return shares;
+}
+
+// `lead` is by how many temperatures the played move counts as better than the search's best.
+void share_with_played(MoveShares& shares, Move played, double lead) {
+  constexpr double kLargestLead = 3, kSmallestLead = -5;
+  if (shares.empty() || shares.front().move == played) return;
+  std::erase_if(shares, [played](const MoveShare& entry) { return entry.move == played; });
+  if (lead >= kSmallestLead)
+    shares.emplace_back(played,
+                        shares.front().share * static_cast<float>(std::exp(std::min(lead, kLargestLead))));
+  normalise(shares);
 }
 
 // Searches the positions of one game in turn.
@@ -67,6 +87,7 @@ class GameScorer {
 
  private:
   void visit(const tensors::PositionFilter& filter, std::optional<Eval>* eval) {
+    const auto score_before = std::exchange(score_, std::nullopt);
     const Position& position = request_.game.now;
     const std::size_t played = request_.game.moves.size();
     const Move next = played < game_.moves.size() ? game_.moves[played] : Move{};
@@ -83,6 +104,12 @@ class GameScorer {
     request_.asked = std::chrono::steady_clock::now();
     const engine::Answer answer = engine_.analyse(request_);
     if (played < shares_.size()) shares_[played] = shares_in(answer, settings_);
+    score_ = answer.score;
+    if (settings_.played_favour && score_before && score_ && !shares_.empty()) {
+      const int loss = score_before->rank() + score_->rank();  // The two scores are for opposite sides.
+      share_with_played(shares_[played - 1], game_.moves[played - 1],
+                        (*settings_.played_favour - loss) / settings_.temperature);
+    }
     if (!wants_eval) return;
     ++scored_.searched;
     scored_.unscored += answer.score ? 0 : 1;
@@ -96,6 +123,7 @@ class GameScorer {
   engine::Request request_{.game = {game_.start}, .limits = settings_.limits};
   std::vector<std::optional<Eval>> evals_;
   std::vector<MoveShares> shares_;
+  std::optional<engine::MoverScore> score_;  // Of the latest position, if it was searched.
 };
 
 std::vector<Review> review(const Game& game, engine::Engine& engine, const engine::Limits& limits) {

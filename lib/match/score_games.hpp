@@ -11,11 +11,12 @@ namespace plypipe::match {
 struct ScoreSettings {
   engine::Factory engine;
   engine::Limits limits;
-  bool keep_evals = false;  // Score only the moves that have none.
-  bool annotate = false;    // Write PGN with a review of each move.
-  tensors::DropRules drop;  // The positions that are not searched.
-  std::size_t shares = 0;   // So many of each position's best moves get a share.
-  double temperature = 50;  // As a Player's.
+  bool keep_evals = false;           // Score only the moves that have none.
+  bool annotate = false;             // Write PGN with a review of each move.
+  tensors::DropRules drop;           // The positions that are not searched.
+  std::size_t shares = 0;            // So many of each position's best moves get a share.
+  double temperature = 50;           // As a Player's.
+  std::optional<int> played_favour;  // The played move gets a share too, as if so many centipawns better.
   int retries = 3;
   unsigned jobs = 1;
   GameFormat format = GameFormat::Jsonl;

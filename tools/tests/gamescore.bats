@@ -92,3 +92,14 @@ games() {
   games | gamescore --model human --option Search=true --nodes 20 --shares 2 | jq -r .tags.MoveShares |
     grep -E '^([a-h1-8]{4}:[0-9.]+,[a-h1-8]{4}:[0-9.]+ ?){2}$'
 }
+
+@test "with --favour-played a sound move has the largest share, and a blunder none" {
+  echo '{"moves":"a2a3 e7e5 e2e4 d8h4 g1f3 h4f2"}' |
+    gamescore --model value --nodes 5000 --shares 1 --temperature 30 --favour-played 100 | jq -r .tags.MoveShares > shares
+  read -ra shares < shares
+  # The search begins with another move, which gets the smaller share.
+  [[ ${shares[0]} == ????:0.[0-4]*,a2a3:0.[5-9]* ]]
+  [[ ${shares[5]} == ????:1 && ${shares[5]} != h4f2:1 ]]
+  run -2 gamescore --model value --favour-played 10 /dev/null
+  says --shares
+}
