@@ -7,11 +7,15 @@ engine:
   name: "engine"
   protocol: "uci"
   ponder: false
-  uci_options:
-    Temperature: "0.7"
-
-# It answers at once, so have lichess-bot wait a little.
-fake_think_time: true
+  # The engine gives these two scores only when it means to resign, or to agree to a draw.
+  draw_or_resign:
+    resign_enabled: true
+    resign_score: -9500
+    resign_moves: 1
+    offer_draw_enabled: true
+    offer_draw_score: 0
+    offer_draw_moves: 1
+    offer_draw_pieces: 32
 
 challenge:
   concurrency: 1

@@ -21,8 +21,17 @@ struct Style {
   // Moves this much less likely than the likeliest are never drawn. The model cannot rule a move out, and the
   // sum of many such doubts would be a senseless move every game.
   float least_odds;
+  bool tempers_by_rating;
 };
-constexpr std::array<Style, kPolicyKind.version> kStyles{{{0.7, 0.02F}, {1, 0.005F}}};
+constexpr std::array<Style, kPolicyKind.version> kStyles{{{0.7, 0.02F, false}, {0.97, 0.005F, true}}};
+
+// Drawn by the model's own probabilities, weak players' moves come out too good and strong players' too
+// careless. This factor of the temperature gives each rating the centipawn loss of its people.
+double tempering(const Position& position, std::optional<int> rating) {
+  constexpr int kOpeningMoves = 4;
+  if (!rating || position.move_number() <= kOpeningMoves) return 1;
+  return std::clamp(1.14 - 0.00068 * (*rating - 1500), 0.7, 1.24);
+}
 
 // Intuition alone does not reach the highest ratings, so from here on each 100 points double a short search.
 constexpr int kCalculatingRating = 2000;
@@ -119,7 +128,7 @@ class HumanEngine : public engine::Engine {
     if (!searches_) limits.nodes = std::min(limits.nodes.value_or(UINT64_MAX), nodes_for(conditions.rating));
     tree.search(limits, request.asked, control);
     const RootMoves root_moves = tree.root_moves();
-    const Move move = draw_move(root_moves, request);
+    const Move move = draw_move(root_moves, conditions, request);
     if (!only_asks(request) && policy::Finisher::throws_win_away(state, move))
       return finisher_.choose(request, technique, control);
     engine::Answer answer = answer_with(tree.info(move), root_moves);
@@ -146,7 +155,8 @@ class HumanEngine : public engine::Engine {
     return answer;
   }
 
-  Move draw_move(const RootMoves& root_moves, const engine::Request& request) {
+  Move draw_move(const RootMoves& root_moves, const policy::Conditions& conditions,
+                 const engine::Request& request) {
     std::vector<float> logits;
     logits.reserve(root_moves.size());
     for (const auto& root : root_moves)
@@ -154,7 +164,8 @@ class HumanEngine : public engine::Engine {
                            ? -HUGE_VALF
                            : std::log(root.share));
     Random random = sampler_.random_for(request);
-    return root_moves[nn::draw(logits, sampler_.temperature(), random)].move;
+    const double factor = style_.tempers_by_rating ? tempering(request.game.now, conditions.rating) : 1;
+    return root_moves[nn::draw(logits, factor * sampler_.temperature(), random)].move;
   }
 
   std::shared_ptr<const policy::QuantisedModel> model_;

@@ -5,6 +5,7 @@
 namespace plypipe::players {
 namespace {
 constexpr int kFirstRatedYear = 1970;  // FIDE's first list.
+constexpr int kMasterRating = 2600;    // In most years the highest rating is one player's, or nobody's.
 
 policy::Conditions filled_in(policy::Conditions first, const policy::Conditions& second) {
   if (!first.rating) first.rating = second.rating;
@@ -62,7 +63,8 @@ policy::Conditions Persona::over(policy::Conditions rest) const {
 policy::Conditions Persona::in_play(const engine::Request& request) const {
   policy::Conditions conditions = over(model_.own);
   const bool could_be_rated = conditions.year.value_or(kFirstRatedYear) >= kFirstRatedYear;
-  if (!conditions.rating && !conditions.player && could_be_rated) conditions.rating = policy::kRatings.most;
+  if (!conditions.rating && !conditions.player && could_be_rated)
+    conditions.rating = chosen_.year && model_.version() > 1 ? kMasterRating : policy::kRatings.most;
   return with_situation(conditions, request);
 }
 

@@ -8,7 +8,7 @@ at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption na
 @test "the shipped policy is small, and has the options of a human player" {
   (($(wc -c < "$ROOT/pipelines/models/human.safetensors") < 10000000))
   run -0 modeluci --model human <<< uci
-  for option in 'UCI_Elo type spin default 1500 min 600 max 2800' UCI_LimitStrength Temperature Seed Player Year Search; do
+  for option in 'UCI_Elo type spin default 1500 min 600 max 2800' UCI_LimitStrength Temperature Seed Player Year Search HumanTime Resign UCI_Opponent; do
     says "option name $option"
   done
 }
@@ -41,7 +41,7 @@ at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption na
   same "$(likeliest human e2e4 'setoption name Year value 1860')" e7e5
   same "$(likeliest human e2e4 'setoption name Year value 1995')" c7c5
   same "$(likeliest human '' 'setoption name Player value Fischer')" e2e4
-  [[ $(likeliest human '' 'setoption name Player value Petrosian') != e2e4 ]]
+  [[ $(likeliest human '' 'setoption name Player value Petrosian, Tigran V') != e2e4 ]]
   run -0 modeluci --model human <<< $'setoption name Player value Nobody\nsetoption name Speed value slow'
   says "knows no player 'Nobody'"
   says "'slow' is not one of"
@@ -76,4 +76,39 @@ position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
   [[ $output =~ multipv\ 1\ .*pv\ e2e4.*string\ e2e4\ probability\ 0\.[4-7].*multipv\ 3 && $output != *'multipv 4'* ]]
   run -2 modeluci --model human --option Hurry=1
   says Hurry
+}
+
+@test "each master has one entry, and a surname that several share is refused with the choices" {
+  same "$(modeluci players | grep -E '^(Kasparov|Carlsen|Anand|Karpov),' | cut -d , -f 1 | xargs)" 'Anand Carlsen Karpov Kasparov'
+  run -2 modeluci --model human --option Player=Polgar
+  says 'Polgar, Judit'
+  says 'Polgar, Sofia'
+}
+
+@test "every player of release 1 can still be named" {
+  same "$(sed 's/^/setoption name Player value /' "$TESTDATA/release-1/players.txt" | modeluci --model human)" ''
+}
+
+@test "a 2000 wins most won pawn endings, and a 600 cannot mate with bishop and knight" {
+  wins() {
+    selfplay --model human --option UCI_Elo="$1" --book "$2" --games $((2 * $(wc -l < "$2"))) --shard 1/2 \
+      --opponent-model value --opponent-option Hash=1 --opponent-nodes 5000 |
+      jq -s 'map(select(.result == if .white == "plypipe human" then "1-0" else "0-1" end)) | length'
+  }
+  (($(wins 2000 "$TESTDATA/chess/won-pawn-endings.epd") >= 16))
+  printf '%s w - -\n' 8/8/8/4k3/8/8/8/{1NB1K3,4KBN1,1N2KB2,2B1K1N1} > book.epd
+  same "$(wins 600 book.epd)" 0
+}
+
+@test "it thinks less when its clock is short, and with HumanTime waits as long" {
+  seconds() {
+    selfplay --model human --option UCI_Elo=1500 --option Resign=false --tc "$1" --games 4 --max-plies 40 |
+      jq -s "map($1 - .clocks[-1]) | add | round"
+  }
+  (($(seconds 900) > 3 * $(seconds 60)))
+  # With half an hour on the clock it is still thinking when it is asked again.
+  { printf '%s\n' 'setoption name HumanTime value true' 'position startpos moves e2e4 e7e5 g1f3 b8c6 f1c4 g8f6 f3g5 d7d5 e4d5 f6d5' \
+    'go wtime 1800000 btime 1800000' isready; sleep 0.3; printf '%s\n' isready stop; } |
+    modeluci --model human --option Seed=1 | grep -Eo '^(readyok|bestmove)' | xargs > order
+  same "$(cat order)" 'readyok readyok bestmove'
 }

@@ -37,6 +37,13 @@ TINY=(--width 32 --layers 1 --threads 1)
   says 'UCI_Elo type spin default 1700'
 }
 
+@test "from a few games a persona plays its owner's openings" {
+  repeated 4 Wren me 2020.01.01 'e2e4 b7b6' > games
+  policyfit --init human --player me --steps 1 games -o me
+  replies=$(answer me 'setoption name Seed value 1' 'position startpos moves e2e4' "$(yes go | head -n 40)")
+  (($(grep -o b7b6 <<< "$replies" | wc -l) >= 24))
+}
+
 @test "the latest games are held out, wherever they stand, and a lack of gain is said" {
   { repeated 2 me Wren 2021.01.01 'g2g4 e7e5 f2f3 d7d6'; repeated 6 me Wren 2020.01.01 'g1h3 e7e5 h3g1 d7d6 f2f3 c7c6'; } > games
   run -0 policyfit --init human --player me --test-share 0.25 --steps 1 games -o me
