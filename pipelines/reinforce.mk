@@ -9,12 +9,13 @@ OUTPUTS := round-*/* model.safetensors start.jsonl.zst rounds.* matches.tsv
 MODEL ?= human
 GAMES ?=
 ROUNDS ?= 3
-SELFPLAY_GAMES ?= 4000
+SELFPLAY_GAMES ?= 8000
 VALUE ?= value
 NODES ?=
-TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --nodes 3000)
-MATCH_GAMES ?= 1000
-FINAL_GAMES ?= 20000
+TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --nodes 2000)
+SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--shares 1 --temperature 30 --favour-played 45)
+MATCH_GAMES ?= 2000
+FINAL_GAMES ?= 4000
 FIT_OPTIONS ?=
 SEED ?= 1
 
@@ -52,14 +53,14 @@ $(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*) $(call settings,selfpl
 	$(PLAY) --model $< --nodes 1 --games $(SELFPLAY_GAMES) $(call seed,2 * $*) -o $@
 
 # A model plays at the rating of the games that it last learned from.
-$(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(call settings,teacher,TEACHER)
+$(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(call settings,teacher,TEACHER SHARES)
 	gamecat --set white_elo=2800 --set black_elo=2800 $< | \
-		gamescore $(TEACHER:BEST=$(call best_before,$*)) --shares 4 --drop-repeats -o $@
+		gamescore $(TEACHER:BEST=$(call best_before,$*)) $(SHARES) -o $@
 
 $(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS VALUE)
 	policyfit --init $< $(call unless_given,--value,$(VALUE)) --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) \
 		$(call unless_given,--epochs,2) $(call unless_given,--approved,0.3) $(call unless_given,--test-share,0.01) \
-		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@ $$(seq -f '$(OUT)/round-%g/games.jsonl.zst' $*)
+		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@ $(word 2,$^)
 
 $(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,match,MATCH_GAMES)
 	$(call match,$<,$(call best_before,$*),$(MATCH_GAMES),2 * $* + 1)
