@@ -95,8 +95,8 @@ games() {
 
 @test "with --favour-played a sound move has the largest share, and a blunder none" {
   echo '{"moves":"a2a3 e7e5 e2e4 d8h4 g1f3 h4f2"}' |
-    gamescore --model value --nodes 5000 --shares 1 --temperature 30 --favour-played 100 | jq -r .tags.MoveShares > shares
-  read -ra shares < shares
+    gamescore --model value --nodes 5000 --shares 1 --temperature 30 --favour-played 100 | jq -r .tags.MoveShares > tag
+  read -ra shares < tag
   # The search begins with another move, which gets the smaller share.
   [[ ${shares[0]} == ????:0.[0-4]*,a2a3:0.[5-9]* ]]
   [[ ${shares[5]} == ????:1 && ${shares[5]} != h4f2:1 ]]
