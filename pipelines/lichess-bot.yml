@@ -1,13 +1,14 @@
 # For lichess-bot. Put the token of a BOT account here, or in the variable LICHESS_BOT_TOKEN.
 token: "TOKEN"
 url: "https://lichess.org/"
+fake_think_time: false
 
 engine:
   dir: FOLDER
   name: "engine"
   protocol: "uci"
   ponder: false
-  # The engine gives these two scores only when it means to resign, or to agree to a draw.
+  # A policy of version 2 gives these two scores only when it means to resign, or to agree to a draw.
   draw_or_resign:
     resign_enabled: true
     resign_score: -9500

@@ -43,8 +43,10 @@ $(OUT)/engine: $(WEIGHTS)
 	chmod +x $@.part && mv $@.part $@
 
 # It is written once, even under make -B, as its owner adds a token. A JSON string is a YAML one too.
+# An engine without HumanTime answers at once, and its scores are no decisions to resign or to draw.
 .PRECIOUS: $(OUT)/config.yml
 $(OUT)/config.yml: | $(OUT)/engine
 	[[ ! -s $@ ]] || exit 0; umask 077; \
 		folder=$$(jq --null-input --arg path $(call quote,$(abspath $(OUT))) '$$path'); \
-		template=$$(< $(PIPELINES)/lichess-bot.yml); printf '%s\n' "$${template/FOLDER/"$$folder"}" $(into_target)
+		edit=; grep -q 'HumanTime=true$$' $| || edit='/_enabled:/s/true/false/; /^fake_think_time:/s/false/true/'; \
+		template=$$(sed "$$edit" $(PIPELINES)/lichess-bot.yml); printf '%s\n' "$${template/FOLDER/"$$folder"}" $(into_target)

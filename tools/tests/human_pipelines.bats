@@ -21,6 +21,8 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
   [[ -s out/loss.svg ]]
 }
 
+bot_switches() { grep -E 'fake_think_time|_enabled' out/config.yml | xargs; }
+
 @test "persona.mk ends in an engine and a config, for any name" {
   name="O'Wren, \$a \`b\` #1"
   repeated 6 "$name" Ibis 2020.01.01 'g2g4 e7e5' > games
@@ -30,6 +32,7 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
   same "$(cd / && env -i PATH=/usr/bin:/bin "$OLDPWD/out/engine" <<< $'setoption name Temperature value 0\ngo nodes 1' |
     tail -n 1)" 'bestmove g2g4'
   grep -qxF "  dir: \"$PWD/out\"" out/config.yml
+  same "$(bot_switches)" 'fake_think_time: false resign_enabled: true offer_draw_enabled: true'
 
   sed -i 's/"TOKEN"/"mine"/' out/config.yml
   run -2 pipeline persona GAMES=games PLAYER=Nobody
@@ -63,4 +66,5 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
   run -0 pipeline persona GAMES=games PLAYER=Wren BASE=gpt FIT_OPTIONS='--steps 8 --learning-rate 0.003'
   says 'held-out games'
   same "$(out/engine <<< go | tail -n 1)" 'bestmove g2g4'
+  same "$(bot_switches)" 'fake_think_time: true resign_enabled: false offer_draw_enabled: false'
 }
