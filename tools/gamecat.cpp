@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
+#include "formats/openings.hpp"
 #include "games/edit.hpp"
-#include "games/openings.hpp"
 
 namespace plypipe::cli {
 namespace {

@@ -13,7 +13,7 @@ constexpr ToolInfo kTool{
 
 int run(Command& command) {
   InputOptions input;
-  Filter filter;
+  select::Filter filter;
   GameFormat format = GameFormat::Jsonl;
   std::string output;
   add_filter_options(command, filter);
@@ -25,7 +25,7 @@ int run(Command& command) {
   command.parse();
   check_filter_options(command, filter, output);
 
-  filter_games(input, filter, format, output, command.log());
+  select::filter_games(input, filter, format, output, command.log());
   return 0;
 }
 

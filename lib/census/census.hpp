@@ -8,9 +8,9 @@
 
 #include "census/frequent.hpp"
 #include "census/table.hpp"
+#include "formats/openings.hpp"
+#include "formats/reader.hpp"
 #include "games/game.hpp"
-#include "games/openings.hpp"
-#include "games/reader.hpp"
 
 namespace plypipe::census {
 

@@ -76,7 +76,7 @@ Result result_named(std::string_view text) {
   return *result;
 }
 
-void add_criteria(Command& command, Criteria& criteria) {
+void add_criteria(Command& command, select::Criteria& criteria) {
   add_range(command, "elo", criteria.elo, "both ratings are in this range; either end may be left out");
   add_range(command, "white-elo", criteria.white_elo, "White's rating is");
   add_range(command, "black-elo", criteria.black_elo, "Black's rating is");
@@ -111,11 +111,11 @@ void add_criteria(Command& command, Criteria& criteria) {
       "a tag has this value; NAME~PART holds this text; may be repeated");
 }
 
-void add_partition(Command& command, Partition& partition) {
-  using Unit = Partition::Unit;
+void add_partition(Command& command, select::Partition& partition) {
+  using Unit = select::Partition::Unit;
   command.number("sample", "SHARE", partition.sample, 0, 1, "keep this share of the games");
   add_shard(command, partition.shard);
-  command.list("split", partition.sides, Partition::kSideNames,
+  command.list("split", partition.sides, select::Partition::kSideNames,
                "the sides of a split to keep; several go to -o NAME-{}.jsonl");
   command.choice("split-by", partition.split_by,
                  {{"game", Unit::Game}, {"player", Unit::Player}, {"date", Unit::Date}},
@@ -133,16 +133,17 @@ void add_partition(Command& command, Partition& partition) {
 
 }  // namespace
 
-void add_filter_options(Command& command, Filter& filter) {
-  using Dedupe = Filter::Dedupe;
+void add_filter_options(Command& command, select::Filter& filter) {
+  using Dedupe = select::Filter::Dedupe;
   add_criteria(command, filter.criteria);
   command.repeated(
       "not-in", "FILE", [&filter](auto path) { filter.not_in.emplace_back(path); },
       "drop and count the games that are also in FILE; may be repeated");
-  command.choice(
-      "not-in-by", filter.overlap,
-      {{"id", Filter::Overlap::Id}, {"moves", Filter::Overlap::Moves}, {"player", Filter::Overlap::Player}},
-      "what such games share");
+  command.choice("not-in-by", filter.overlap,
+                 {{"id", select::Filter::Overlap::Id},
+                  {"moves", select::Filter::Overlap::Moves},
+                  {"player", select::Filter::Overlap::Player}},
+                 "what such games share");
   add_partition(command, filter.partition);
   command.flag("invert", filter.invert, "keep the games that the options above would drop");
   command.repeated(
@@ -163,7 +164,7 @@ void add_filter_options(Command& command, Filter& filter) {
                  "stop after writing N games");
 }
 
-void check_filter_options(Command& command, const Filter& filter, const std::string& output) {
+void check_filter_options(Command& command, const select::Filter& filter, const std::string& output) {
   for (const std::string name : {"split-by", "test-share", "valid-share", "test-from"})
     command.require(name, "split");
   for (const std::string name : {"split-by", "test-share", "valid-share"})
@@ -173,9 +174,10 @@ void check_filter_options(Command& command, const Filter& filter, const std::str
   command.require("memory", "shuffle");
   command.require("rating-band", "balance");
 
-  const Partition& partition = filter.partition;
-  const auto count = [&](Partition::Side side) { return std::ranges::count(partition.sides, side); };
-  if (count(Partition::Side::Valid) > 0 && !command.given("valid-share") && !command.given("valid-from"))
+  const select::Partition& partition = filter.partition;
+  const auto count = [&](select::Partition::Side side) { return std::ranges::count(partition.sides, side); };
+  if (count(select::Partition::Side::Valid) > 0 && !command.given("valid-share") &&
+      !command.given("valid-from"))
     throw UsageError("--split valid needs --valid-share or --valid-from");
   if (partition.test_share + partition.valid_share > 1)
     throw UsageError("--test-share and --valid-share add up to more than 1");
@@ -187,7 +189,8 @@ void check_filter_options(Command& command, const Filter& filter, const std::str
     throw UsageError(
         "several sides need -o with {} for the side's name, as in -o games-{}.jsonl, and no --invert");
   for (std::size_t i = 0; partition.sides.size() > 1 && i < partition.sides.size(); ++i)
-    command.paths().add(PathRoles::Role::Output, "an output", path_of_side(output, partition.sides[i]));
+    command.paths().add(PathRoles::Role::Output, "an output",
+                        select::path_of_side(output, partition.sides[i]));
 }
 
 }  // namespace plypipe::cli

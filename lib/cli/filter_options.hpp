@@ -1,13 +1,13 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "games/filter.hpp"
+#include "select/filter.hpp"
 
 namespace plypipe::cli {
 
-void add_filter_options(Command& command, Filter& filter);
+void add_filter_options(Command& command, select::Filter& filter);
 
 // After parsing: throws UsageError for options that would have no effect, or contradict each other.
-void check_filter_options(Command& command, const Filter& filter, const std::string& output);
+void check_filter_options(Command& command, const select::Filter& filter, const std::string& output);
 
 }  // namespace plypipe::cli

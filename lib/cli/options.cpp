@@ -7,9 +7,9 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "games/formats/fields.hpp"
-#include "games/languages.hpp"
-#include "games/openings.hpp"
+#include "formats/fields.hpp"
+#include "formats/languages.hpp"
+#include "formats/openings.hpp"
 #include "io/file.hpp"
 #include "io/output.hpp"
 #include "io/path.hpp"

@@ -3,8 +3,9 @@
 #include <array>
 #include <vector>
 
+#include "formats/reader.hpp"
 #include "games/moves.hpp"
-#include "games/reader.hpp"
+#include "games/quality.hpp"
 
 namespace plypipe::evaluation {
 

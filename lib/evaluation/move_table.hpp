@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "engine/engine.hpp"
+#include "formats/reader.hpp"
 #include "games/moves.hpp"
-#include "games/reader.hpp"
 
 namespace plypipe::evaluation {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "formats/reader.hpp"
 #include "games/game.hpp"
-#include "games/reader.hpp"
 
 namespace plypipe::knn {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/log.hpp"
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "io/output.hpp"
 #include "knn/model.hpp"
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/range.hpp"
-#include "games/writer.hpp"
+#include "formats/writer.hpp"
 #include "io/journal.hpp"
 #include "match/openings.hpp"
 #include "match/player.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "match/results.hpp"
 #include "stats/ratings.hpp"
 

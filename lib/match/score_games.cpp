@@ -8,7 +8,8 @@
 
 #include "base/parallel.hpp"
 #include "chess/movegen.hpp"
-#include "games/formats/pgn/writer.hpp"
+#include "formats/pgn/writer.hpp"
+#include "games/quality.hpp"
 #include "games/shares.hpp"
 #include "match/player.hpp"
 #include "match/referee.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "games/reader.hpp"
-#include "games/writer.hpp"
+#include "formats/reader.hpp"
+#include "formats/writer.hpp"
 #include "io/output.hpp"
 #include "tensors/positions.hpp"
 

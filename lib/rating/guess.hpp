@@ -1,6 +1,6 @@
 #pragma once
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "policy/model.hpp"
 #include "rating/rater.hpp"
 

@@ -7,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 
 namespace plypipe::rating {
 namespace {

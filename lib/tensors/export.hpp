@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "tensors/formats.hpp"
 #include "tensors/positions.hpp"
 #include "tensors/record.hpp"

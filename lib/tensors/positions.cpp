@@ -9,7 +9,7 @@
 #include "chess/exchange.hpp"
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
-#include "games/formats/format.hpp"
+#include "formats/format.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "chess/history.hpp"
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "tensors/record.hpp"
 
 namespace plypipe::tensors {

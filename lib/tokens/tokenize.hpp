@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "tokens/vocabulary.hpp"
 
 namespace plypipe::tokens {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "train/spool.hpp"
 
 namespace plypipe::train {

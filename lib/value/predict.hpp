@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "io/output.hpp"
 #include "value/network.hpp"
 

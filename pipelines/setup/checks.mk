@@ -64,7 +64,7 @@ races: ## Run the threaded code under TSan
 run-races: $(TOOLS) $(BUILD)/tests/base $(BUILD)/tests/uci | packages-test
 	@tools/tests/run $(BUILD) tools/tests/threads.bats $(filter $(BUILD)/tests/%,$^)
 
-fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=games/reader picks one)
+fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=formats/reader picks one)
 	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='$(or $(FUZZ_OPTIMIZE),-O1) -g1' WARNINGS=-w \
 		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
@@ -99,7 +99,7 @@ test-arm64: $(BUILD)/arm64/root/unpacked | packages-arm64 ## Cross-compile, and 
 $(BUILD)/arm64/root/unpacked: pipelines/setup/packages.txt
 	@pipelines/setup/arm64-libraries $(@D) && touch $@
 
-run-emulated: $(addprefix $(BUILD)/tests/,chess games knn movevec nn policy search train value) $(BUILD)/bin/modeluci
+run-emulated: $(addprefix $(BUILD)/tests/,chess formats knn movevec nn policy search train value) $(BUILD)/bin/modeluci
 	@EMULATOR='$(EMULATOR)' tools/tests/run $(BUILD) $(filter $(BUILD)/tests/%,$^)
 	@$(EMULATOR) $(BUILD)/bin/modeluci bench 8 | grep -wFf testdata/bench-signature.txt
 

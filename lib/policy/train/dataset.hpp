@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "engine/engine.hpp"
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "games/shares.hpp"
 #include "policy/features/feature_set.hpp"
 #include "policy/repertoire.hpp"

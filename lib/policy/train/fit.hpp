@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "games/reader.hpp"
+#include "formats/reader.hpp"
 #include "policy/network.hpp"
 #include "train/options.hpp"
 

@@ -1,0 +1,294 @@
+#include "formats/builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.hpp"
+#include "chess/notation.hpp"
+#include "games/values.hpp"
+#include "io/encoding.hpp"
+
+namespace plypipe::inline formats {
+namespace {
+
+enum class Rules { Standard, Chess960, Other };
+
+Rules rules_named(std::string_view variant) {
+  if (variant.empty() || variant == "Standard") return Rules::Standard;
+  std::string name;
+  for (const char c : variant)
+    if (is_letter(c) || is_digit(c)) name += to_lower(c);
+  for (const auto* known :
+       {"", "standard", "standardchess", "chess", "normal", "regular", "orthodox", "classic", "classical",
+        "rapid", "blitz", "lightning", "untimed", "fromposition", "oddschess"})
+    if (name == known) return Rules::Standard;
+  if (name.starts_with("chess")) name.erase(0, 5);
+  if (name.ends_with("chess")) name.resize(name.size() - 5);
+  for (const auto* known : {"960", "fischer", "fischerandom", "fischerrandom", "fischerrandom960", "frc",
+                            "dfrc", "doublefischerrandom", "wildfr", "wild22", "freestyle", "9lx"})
+    if (name == known) return Rules::Chess960;
+  return Rules::Other;
+}
+
+void assign_text(std::string& field, std::string_view value) {
+  if (is_ascii(value)) {
+    field = value;
+    return;
+  }
+  field.clear();
+  append_utf8(field, value);
+  // Text copied from a web page would otherwise not match the same name typed by hand.
+  for (std::size_t at = 0; (at = field.find("\u00A0", at)) != std::string::npos;)
+    field.erase(at, 1)[at] = ' ';
+  if (trim(field).size() != field.size()) field = std::string(trim(field));
+}
+
+bool is_null_move(std::string_view word) {
+  return word == "--" || word == "Z0" || word == "0000" || word == "@@@@" || word == "null";
+}
+
+}  // namespace
+
+void MoveCache::remember(std::string_view word, const MoveText& text) {
+  if (word.size() > kLongestWord) return;
+  Entry entry{.word = 0, .to = text.to};
+  std::memcpy(&entry.word, word.data(), word.size());
+  if (text.form == MoveText::Form::Coordinates) {
+    entry.origins[White] = text.origins;
+    entry.piece = NoPiece;
+  } else if (text.form == MoveText::Form::Piece) {
+    const Step white = Step::of(White, text.piece, text.origins, text.to);
+    entry = {entry.word,
+             {white.origins, Step::of(Black, text.piece, text.origins, text.to).origins},
+             text.to,
+             text.piece,
+             white.may_take};
+  }
+  std::uint16_t& place = places_[slot(entry.word)];
+  if (place == 0) {
+    place = static_cast<std::uint16_t>(entries_.size());
+    entries_.emplace_back();
+    texts_.emplace_back();
+  }
+  entries_[place] = entry;
+  texts_[place] = text;
+}
+
+std::string_view id_in_link(std::string_view link) {
+  const auto has = [link](std::string_view part) { return link.find(part) != std::string_view::npos; };
+  const std::string_view last = link.substr(link.rfind('/') + 1);
+  if (has("chess.com/game/") || has("chess.com/live/game/")) return last;
+  const bool on_lichess = link.substr(0, link.size() - last.size()).ends_with("lichess.org/");
+  return on_lichess && last.size() == 8 ? last : std::string_view();
+}
+
+void GameBuilder::reset() {
+  // Their strings keep their room, and mostly their names.
+  if (!game_.tags.empty()) spare_tags_.swap(game_.tags);
+  tag_filter_ = 0;
+  game_.clear();
+  for (std::string* text : {&fen_, &variant_, &linked_id_, &utc_date_, &best_moves_}) text->clear();
+  comments_.reset();
+  language_ = given_language_.value_or(Language::English);
+  may_be_minutes_ = is_online_ = false;
+  flaw_.reset();
+}
+
+void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view value) {
+  switch (key) {
+    case tag_key("Result"): game_.result = parse_result(trim(value)).value_or(Result::Unknown); break;
+    case tag_key("FEN"): fen_ = trim(value); break;
+    case tag_key("Variant"): variant_ = trim(value); break;
+    case tag_key("SetUp"): break;
+    case tag_key("TimeControl"): set_time_control(value, false); break;
+    case tag_key(kPositionTag):
+      game_.is_position = true;
+      game_.position_eval = parse_centipawns_eval(trim(value));
+      break;
+    case tag_key(kBestMovesTag): best_moves_ = value; [[fallthrough]];
+    default:
+      if (detail_.fields || detail_.tags) set_field(key, name, trim(value));
+  }
+}
+
+[[gnu::noinline]] void GameBuilder::set_field(TagKey key, std::string_view name, std::string_view value) {
+  if (means_unknown(value)) return;
+  switch (key) {
+    case tag_key("GameId"): return assign_text(game_.id, value);
+    case tag_key("White"): return assign_text(game_.white, value);
+    case tag_key("Black"): return assign_text(game_.black, value);
+
+    case tag_key("Termination"): return assign_text(game_.termination, value);
+    case tag_key("ECO"): return assign_text(game_.eco, value);
+    case tag_key("WhiteElo"): game_.white_elo = parse_rating(value); return;
+    case tag_key("BlackElo"): game_.black_elo = parse_rating(value); return;
+    case tag_key("Date"):
+      game_.date = parse_date(value);
+      // A date that we cannot be sure of stays a tag, so that it is neither guessed nor lost.
+      if (!game_.date.empty() || value.starts_with("????")) return;
+      break;
+    case tag_key("UTCDate"): utc_date_ = value; break;
+    case tag_key("Site"):
+    case tag_key("Link"):
+      if (const auto id = id_in_link(value); !id.empty()) assign_text(linked_id_, id);
+      is_online_ = is_online_ || !linked_id_.empty() || value == "Chess.com";
+      break;
+    case tag_key("Event"):
+      is_online_ = is_online_ || value.starts_with("Rated ") || value.starts_with("Casual ");
+      break;
+    default: break;
+  }
+  if (detail_.tags) keep_tag(key, name, value);
+}
+
+[[gnu::noinline]] void GameBuilder::set_time_control(std::string_view text, bool surely_seconds) {
+  if (!detail_.fields && !detail_.tags && !detail_.annotations) return;
+  text = trim(text);
+  if (means_unknown(text)) return;
+  assign_text(game_.time_control, text);
+  may_be_minutes_ = false;
+  if (surely_seconds) return;
+  if (const std::size_t unit = text.find_first_of("m'"); unit != std::string_view::npos) {
+    // "90 min + 30 sec" or 90'+30"
+    const std::string_view rest = text.substr(std::min(text.find_first_of("0123456789", unit), text.size()));
+    const std::string_view increment = rest.substr(0, rest.find_first_not_of("0123456789"));
+    const std::string seconds = minutes_to_seconds(text.substr(0, unit));
+    if (!seconds.empty() && rest.find_first_of("0123456789", increment.size()) == std::string_view::npos)
+      game_.time_control = seconds + (increment.empty() ? "" : "+") + std::string(increment);
+    return;
+  }
+  constexpr double kMostMinutes = 180;
+  const auto period = text.find_first_of("+:") <= 6 ? first_period(text) : std::nullopt;
+  may_be_minutes_ =
+      period && period->base >= 1 && period->base <= kMostMinutes && text.find('.') == std::string_view::npos;
+}
+
+// Broadcasts give the base in minutes. Without clocks, an increment that dwarfs a base in seconds shows that.
+void GameBuilder::settle_time_control() {
+  const Period period = *first_period(game_.time_control);
+  const auto clock = std::ranges::find_if(game_.clocks, [](const auto& time) { return time.has_value(); });
+  const bool in_minutes =
+      clock != game_.clocks.end()
+          ? static_cast<double>((*clock)->count()) / 1000 > 10 * (period.base + period.increment)
+          : period.increment >= 2 && period.base <= 5 * period.increment;
+  if (const std::string seconds = minutes_to_seconds(game_.time_control); in_minutes && !seconds.empty())
+    game_.time_control = seconds;
+}
+
+void GameBuilder::set_position(std::optional<Eval> eval, std::string_view best_moves) {
+  game_.is_position = true;
+  game_.position_eval = eval;
+  if (!best_moves.empty()) set_tag(kBestMovesTag, best_moves);
+}
+
+void GameBuilder::read_best_moves() {
+  for (const std::string_view word : split_words(best_moves_)) {
+    game_.best_moves.push_back(find_move(position_, word));
+    if (!game_.best_moves.back()) fail_at_move(Fault::IllegalMove, "illegal best move", word);
+  }
+}
+
+void GameBuilder::keep_tag(TagKey key, std::string_view name, std::string_view value) {
+  const std::size_t place = game_.tags.size();
+  Tag& tag = place < spare_tags_.size() ? game_.tags.emplace_back(std::move(spare_tags_[place]))
+                                        : game_.tags.emplace_back();
+  if (tag.name != name) {
+    tag.name.clear();
+    append_utf8(tag.name, name);
+  }
+  assign_text(tag.value, value);
+  const std::uint64_t bit = filter_bit(key);
+  if ((std::exchange(tag_filter_, tag_filter_ | bit) & bit) != 0)
+    if (const auto same = std::ranges::find(game_.tags, tag.name, &Tag::name); &*same != &tag) {
+      same->value = tag.value;
+      game_.tags.pop_back();
+    }
+  if (game_.tags.size() > kMostTags) {
+    fail_for_too_many_tags();
+    game_.tags.clear();
+  }
+}
+
+void GameBuilder::end_tags() {
+  if (game_.id.empty()) game_.id = linked_id_;
+  if (game_.date.empty() && !utc_date_.empty()) game_.date = parse_date(utc_date_);
+}
+
+void GameBuilder::begin_moves() {
+  const Rules rules = rules_named(variant_);
+  if (rules == Rules::Other)
+    return fail(Fault::OtherVariant, "the variant " + excerpt(variant_) + " is not supported");
+  try {
+    if (!means_unknown(fen_)) {
+      game_.start = parse_fen(plain_ascii(fen_), rules == Rules::Chess960);
+    } else if (rules == Rules::Chess960) {
+      game_.start = parse_fen(to_fen(Position()), true);
+    }
+  } catch (const Error& error) {
+    fail(Fault::BadPosition, error.what());
+  }
+  position_ = game_.start;
+  if (game_.is_position && !flaw_) read_best_moves();
+}
+
+void GameBuilder::restart_moves(Language language) {
+  language_ = language;
+  met_foreign_move_ = false;
+  position_ = game_.start;
+  game_.moves.clear();
+  game_.clocks.clear();
+  game_.evals.clear();
+  comments_.reset();
+  flaw_.reset();
+}
+
+[[gnu::noinline]] bool GameBuilder::try_move(const MoveText& text) {
+  const Move move = resolve(position_, text).move;
+  if (!move) return false;
+  position_.play(move);
+  game_.moves.push_back(move);
+  return true;
+}
+
+[[gnu::noinline]] void GameBuilder::add_move(std::string_view word) {
+  auto text = parse_move(word);
+  if (language_ != Language::English) {
+    met_foreign_move_ = met_foreign_move_ || !text;
+    // Figurines have become English letters by now.
+    const auto english = in_english(word, language_);
+    if (english || !given_language_) text = english ? parse_move(*english) : std::nullopt;
+  }
+  if (!text && is_null_move(word)) return fail_at_move(Fault::NullMove, "null move", word);
+  if (!text) return fail_at_move(Fault::UnreadableMove, "unreadable move", word);
+  if (language_ == Language::English) move_cache_.remember(word, *text);
+  if (try_move(*text)) return;
+  if (resolve(position_, *text).ambiguous) return fail_at_move(Fault::AmbiguousMove, "ambiguous move", word);
+  fail_at_move(Fault::IllegalMove, "illegal move", word);
+}
+
+void GameBuilder::fail_at_move(Fault fault, std::string_view problem, std::string_view word) {
+  bad_word_ = word;
+  fail(fault, fmt::format("{} {} at {}'s move {}", problem, excerpt(word),
+                          position_.mover() == White ? "White" : "Black", position_.move_number()));
+}
+
+void GameBuilder::finish() {
+  if (awaits_clocks()) settle_time_control();
+  comments_.finish(game_);
+  game_.is_position = game_.is_position && game_.moves.empty();
+}
+
+[[gnu::noinline]] void GameBuilder::fail_for_too_many_tags() {
+  fail(Fault::OverLimit, fmt::format("over the limit of {} tags a game", kMostTags));
+}
+
+void GameBuilder::fail_for_size() { flaw_ = Flaw{Fault::OverLimit, "over the limit of 1 MiB a game"}; }
+
+[[gnu::noinline]] void GameBuilder::fail(Fault fault, std::string cause) {
+  if (!flaw_) flaw_ = Flaw{fault, std::move(cause)};
+}
+
+}  // namespace plypipe::inline formats

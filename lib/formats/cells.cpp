@@ -1,0 +1,134 @@
+#include "formats/cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "formats/pgn/lexer.hpp"
+#include "games/values.hpp"
+#include "io/csv.hpp"
+
+namespace plypipe::inline formats {
+namespace {
+
+struct Status {
+  std::string_view name, termination;
+  bool finished;
+};
+
+// The terminations are those of Lichess's own PGN.
+constexpr std::array<Status, 15> kStatuses{{
+    {"created", "Unterminated", false},
+    {"started", "Unterminated", false},
+    {"aborted", "Abandoned", false},
+    {"nostart", "Abandoned", false},
+    {"unknownfinish", "", false},
+    {"cheat", "Rules infraction", true},
+    {"timeout", "Time forfeit", true},
+    {"outoftime", "Time forfeit", true},
+    {"out of time", "Time forfeit", true},
+    {"mate", "Normal", true},
+    {"resign", "Normal", true},
+    {"stalemate", "Normal", true},
+    {"draw", "Normal", true},
+    {"insufficientmaterialclaim", "Normal", true},
+    {"variantend", "Normal", true},
+}};
+
+bool is_among(std::string_view word, std::string_view words) {
+  return std::ranges::count(split_words(words), lower_case(word)) > 0;
+}
+
+template <class T, class Parse>
+void read_list(std::string_view cell, std::string_view name, GameBuilder& builder,
+               std::vector<std::optional<T>>& out, const Parse& parse) {
+  out.clear();
+  const std::string words = words_of_list(cell);
+  for (const std::string_view word : split_words(words)) {
+    out.push_back(parse(word));
+    if (!out.back() && !means_missing(word))
+      builder.fail(Fault::Malformed, fmt::format("\"{}\" holds {}", name, excerpt(word)));
+  }
+}
+
+void require_one_a_ply(std::size_t entries, std::string_view name, GameBuilder& builder) {
+  if (const std::size_t plies = builder.game().moves.size(); entries != 0 && entries != plies)
+    builder.fail(Fault::Malformed,
+                 fmt::format("\"{}\" needs one entry for each of the {} plies", name, plies));
+}
+
+// The first clock is about the base time, which shows the unit. Sixty times that is a base in minutes.
+bool in_centiseconds(const Game& game) {
+  const auto period = first_period(game.time_control);
+  if (game.clocks.empty() || !game.clocks[0] || game.clocks[0]->count() % 1000 != 0) return false;
+  if (!period || period->base == 0) return game.clocks.size() == game.moves.size() + 1;
+  const double ratio = static_cast<double>(game.clocks[0]->count()) / 1000 / period->base;
+  return ratio > 80 && ratio < 120;
+}
+
+}  // namespace
+
+bool is_true(std::string_view cell) { return is_among(cell, "true 1 1.0"); }
+
+bool is_list(std::string_view cell) {
+  std::string storage;
+  return cell.starts_with('[') && cell.ends_with(']') && !cell.starts_with("[%") &&
+         !starts_quoted_tag(padded_copy(cell.substr(0, 80), storage).data());
+}
+
+std::string words_of_list(std::string_view cell) {
+  constexpr std::string_view kPythonChess = "Move.from_uci(";
+  const std::string plain = plain_ascii(cell);
+  std::string words;
+  for (cell = plain; !cell.empty();) {
+    if (cell.starts_with(kPythonChess)) cell.remove_prefix(kPythonChess.size() - 1);
+    words += std::string_view("[](),\"'").find(cell.front()) == std::string_view::npos ? cell.front() : ' ';
+    cell.remove_prefix(1);
+  }
+  return words;
+}
+
+std::optional<Result> parse_outcome_for(Color side, std::string_view cell) {
+  if (is_among(cell, "win won 1 1.0")) return win_for(side);
+  if (is_among(cell, "loss lose lost checkmated resigned timeout abandoned 0 0.0")) return win_for(~side);
+  if (is_among(cell, "draw drawn agreed repetition stalemate insufficient 50move timevsinsufficient 0.5"))
+    return Result::Draw;
+  return std::nullopt;
+}
+
+std::optional<Color> parse_color(std::string_view cell) {
+  const auto winner = parse_winner(cell);
+  if (!winner || winner == Result::Draw) return std::nullopt;
+  return winner == Result::WhiteWins ? White : Black;
+}
+
+bool apply_lichess_status(std::string_view status, GameBuilder& builder) {
+  builder.set_tag("Status", status);
+  for (const Status& known : kStatuses) {
+    if (!equal_ignoring_case(status, known.name)) continue;
+    builder.set_tag("Termination", known.termination);
+    return known.finished;
+  }
+  return false;
+}
+
+void read_clock_list(std::string_view cell, bool from_lichess, GameBuilder& builder) {
+  if (cell.empty()) return;
+  Game& game = builder.game();
+  read_list(cell, "clocks", builder, game.clocks, parse_clock);
+  // Lichess also gives the clock at a resignation.
+  if (!from_lichess && !in_centiseconds(game))
+    return require_one_a_ply(game.clocks.size(), "clocks", builder);
+  for (auto& clock : game.clocks)
+    if (clock) *clock /= 100;
+}
+
+void read_eval_list(std::string_view cell, GameBuilder& builder) {
+  if (cell.empty()) return;
+  read_list(cell, "evals", builder, builder.game().evals, parse_centipawns_eval);
+  require_one_a_ply(builder.game().evals.size(), "evals", builder);
+}
+
+}  // namespace plypipe::inline formats

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/builder.hpp"
+
+namespace plypipe::inline formats {
+
+// The values of tables, as data frames and web sites write them.
+
+bool is_true(std::string_view cell);
+bool is_list(std::string_view cell);
+std::string words_of_list(std::string_view cell);  // Without brackets, quotes and Move.from_uci.
+
+// "win", "resigned", "agreed", 0.5 and the like, which tell how it went for one side.
+std::optional<Result> parse_outcome_for(Color side, std::string_view cell);
+std::optional<Color> parse_color(std::string_view cell);
+
+// Records a Lichess status, such as "outoftime", as a termination. Returns whether it is one of a game that
+// was played to its end.
+bool apply_lichess_status(std::string_view status, GameBuilder& builder);
+
+// These fill the game's list, once its moves are read, from one with an entry a ply.
+void read_clock_list(std::string_view cell, bool from_lichess, GameBuilder& builder);
+void read_eval_list(std::string_view cell, GameBuilder& builder);
+
+}  // namespace plypipe::inline formats
