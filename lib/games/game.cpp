@@ -41,6 +41,7 @@ void Game::clear() {
   moves.clear();
   clocks.clear();
   evals.clear();
+  notes.clear();
   tags.clear();
   is_position = false;
   position_eval.reset();

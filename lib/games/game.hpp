@@ -10,6 +10,7 @@
 
 #include "chess/outcome.hpp"
 #include "chess/position.hpp"
+#include "games/notes.hpp"
 
 namespace plypipe::inline games {
 
@@ -40,6 +41,7 @@ struct Game {
   // Each of these is empty or has an entry a ply, which describes the moment after that move.
   std::vector<std::optional<ClockTime>> clocks;
   std::vector<std::optional<Eval>> evals;
+  Notes notes;
 
   // A record may stand for its start alone, as a line of EPD does. It then has no moves.
   bool is_position = false;
@@ -66,7 +68,9 @@ struct GameDetail {
   bool fields = true;       // Players, ratings, date and the other named fields.
   bool tags = true;         // `tags` and `other_json`.
   bool annotations = true;  // `clocks` and `evals`.
+  bool notes = false;       // Only a tool that writes games again needs them.
 };
+inline constexpr GameDetail kWholeGame{.notes = true};
 
 // Token ids follow this order, so it must not change.
 enum class Speed : std::uint8_t { Unknown, UltraBullet, Bullet, Blitz, Rapid, Classical, Correspondence };
