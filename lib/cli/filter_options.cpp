@@ -34,18 +34,22 @@ void add_names(Command& command, std::string_view name, std::vector<std::string>
   command.repeated(name, "NAME", read, help);
 }
 
-void add_presence(Command& command, std::string_view name, Presence& presence, std::string_view help) {
+void add_presence(Command& command, std::string_view name, select::Presence& presence,
+                  std::string_view help) {
   command.choice(name, presence,
-                 {{"any", Presence::Any}, {"only", Presence::Only}, {"exclude", Presence::Exclude}}, help);
+                 {{"any", select::Presence::Any},
+                  {"only", select::Presence::Only},
+                  {"exclude", select::Presence::Exclude}},
+                 help);
 }
 
 // "FIRST:LAST", with either left out, or one value for both.
 template <class Read>
-PrefixRange parse_prefix_range(std::string_view text, const Read& read) {
+select::PrefixRange parse_prefix_range(std::string_view text, const Read& read) {
   const auto ends = split(text, ':');
   if (ends.size() > 2 || text.empty()) throw UsageError(excerpt(text) + " is not of the form FIRST:LAST");
-  PrefixRange range{ends.front().empty() ? "" : read(ends.front()),
-                    ends.back().empty() ? "" : read(ends.back())};
+  select::PrefixRange range{ends.front().empty() ? "" : read(ends.front()),
+                            ends.back().empty() ? "" : read(ends.back())};
   if (!range.holds(range.first)) throw UsageError(excerpt(text) + " ends before it starts");
   return range;
 }
@@ -63,7 +67,7 @@ std::string eco_prefix(std::string_view text) {
   return static_cast<char>(letter - 'a' + 'A') + std::string(text.substr(1));
 }
 
-PrefixRange parse_eco_range(std::string_view text) {
+select::PrefixRange parse_eco_range(std::string_view text) {
   std::string range(text);
   std::replace(range.begin(), range.end(), '-', ':');
   return parse_prefix_range(range, eco_prefix);
@@ -104,7 +108,8 @@ void add_criteria(Command& command, select::Criteria& criteria) {
       "position", "FEN", [&criteria](auto text) { criteria.positions.emplace_back(text); },
       "the game reaches this position; may be repeated");
   add_list(
-      command, "material", criteria.materials, [](std::string_view text) { return MaterialPattern(text); },
+      command, "material", criteria.materials,
+      [](std::string_view text) { return select::MaterialPattern(text); },
       "the game reaches this material, as in KRPvKR");
   command.repeated(
       "tag", "NAME=VALUE", [&criteria](auto text) { criteria.tags.emplace_back(text); },
