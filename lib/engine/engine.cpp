@@ -57,6 +57,13 @@ Answer Engine::analyse(const Request& request) {
   return think(request, control);
 }
 
+std::vector<Answer> Engine::analyse_all(std::span<const Request> requests) {
+  std::vector<Answer> answers;
+  answers.reserve(requests.size());
+  for (const Request& request : requests) answers.push_back(analyse(request));
+  return answers;
+}
+
 std::vector<Answer> Engine::analyse_game(const History& game, std::span<const std::size_t> plies,
                                          const Limits& limits, const GameContext& context) {
   std::vector<Answer> answers;

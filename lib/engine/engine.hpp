@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/random.hpp"
+#include "engine/evaluator.hpp"
 #include "engine/options.hpp"
 #include "engine/search.hpp"
 
@@ -43,6 +44,7 @@ struct Request {
   Random* random = nullptr;              // The game's own numbers, from a driver whose games must repeat.
   const GameContext* context = nullptr;  // For a position of a recorded game.
   std::optional<int> opponent_rating;
+  const Game* record = nullptr;  // The recorded game that `game` is the start of, if any.
 };
 
 Request request_for(History game, const Limits& limits);  // Among all legal moves.
@@ -52,8 +54,6 @@ struct RankedMove {
   std::optional<double> share;  // Its probability, or its part of a tree search's visits.
   std::optional<MoverScore> score;
 };
-
-enum class Decision : std::uint8_t { PlayOn, Resign, AgreeDraw };
 
 struct Answer {
   // The word that the engine gave first, from one that can name an illegal move.
@@ -91,6 +91,9 @@ class Engine {
   virtual Answer think(const Request& request, SearchControl& control) = 0;
   // Ranks the moves, and leaves nothing to chance. None are ranked if it cannot express the position.
   virtual Answer analyse(const Request& request);
+  // The same for positions of any games. A model is quickest with `batch_size` or more, each game's in order.
+  virtual std::vector<Answer> analyse_all(std::span<const Request> requests);
+  virtual std::size_t batch_size() const { return 1; }
   // Analyses the positions after each of so many of a game's plies, which rise. A model may do several at
   // once.
   virtual std::vector<Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
@@ -116,6 +119,7 @@ struct Spec {
   std::vector<OptionSetting> options;
   Millis timeout =
       std::chrono::seconds(60);  // For a program's answer, beyond any time that the search was given.
+  std::size_t batch = 256;       // The most positions that an outside model is asked about at once.
 
   bool operator==(const Spec&) const = default;
 };

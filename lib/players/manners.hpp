@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "policy/conduct.hpp"
+#include "policy/features/conditions.hpp"
 
 namespace plypipe::players {
 

@@ -1,37 +1,3 @@
 #pragma once
 
-#include <array>
-#include <optional>
-#include <span>
-
-#include "base/random.hpp"
-#include "engine/engine.hpp"
-
-namespace plypipe::policy {
-
-// What a person does at their turn, apart from the move: how long they think, and whether they play on.
-class Conduct {
- public:
-  static constexpr std::size_t kTimeBins = 29, kLogits = kTimeBins + 3;
-
-  // What someone was seen to do.
-  struct Observed {
-    std::optional<double> seconds;
-    engine::Decision decision = engine::Decision::PlayOn;
-  };
-
-  explicit Conduct(std::span<const float> logits);
-
-  // No move takes more than `at_most` seconds.
-  double expected_seconds(double at_most) const;
-  double draw_seconds(double at_most, Random& random) const;
-  engine::Decision draw_decision(Random& random) const;
-
-  // Replaces the logits with the gradient of their loss, and returns that loss.
-  static float loss(std::span<float> logits, const Observed& observed);
-
- private:
-  std::array<float, kLogits> logits_{};
-};
-
-}  // namespace plypipe::policy
+#include "policy/features/conditions.hpp"

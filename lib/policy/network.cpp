@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "policy/conduct.hpp"
-
 namespace plypipe::policy {
 namespace {
 

@@ -69,6 +69,8 @@ class Network {
   void take_weights(const Network& other, std::span<const std::optional<std::size_t>> players);
 
   const FeatureSet& features() const { return feature_set(size_.version); }
+  // Whether it reads clocks and the opponent, and tells conduct. Version 1 does not.
+  bool has_conduct() const { return v2_.has_value(); }
 
   // The logits of a position do not depend on the other positions. The quantised pass, which is for
   // prediction, also drops hopeless moves from the shortlists.

@@ -3,7 +3,6 @@
 #include <span>
 
 #include "engine/engine.hpp"
-#include "policy/conduct.hpp"
 #include "policy/model.hpp"
 
 namespace plypipe::policy {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/range.hpp"
-#include "games/moves.hpp"
+#include "engine/evaluator.hpp"
 #include "nn/bags.hpp"
 
 namespace plypipe::policy {
@@ -12,16 +12,8 @@ namespace plypipe::policy {
 inline constexpr Range kRatings{600, 2800};
 inline constexpr Range kYears{1800, 2030};
 
-// Who is to move and in what situation, as far as that is known.
-struct Conditions {
-  std::optional<int> rating, year;
-  Speed speed = Speed::Unknown;
-  std::optional<std::size_t> player;  // In the model's Roster.
-
-  // The situation, of which version 1 knows nothing.
-  std::optional<int> opponent_rating;
-  std::optional<Clocks> clocks;
-};
+using engine::Conditions;
+using engine::Conduct;
 
 // All but the player and the situation.
 Conditions conditions_of(std::optional<int> rating, std::string_view date, std::string_view time_control);

@@ -1,11 +1,11 @@
-#include "policy/conduct.hpp"
+#include "engine/conduct.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 #include "nn/softmax.hpp"
 
-namespace plypipe::policy {
+namespace plypipe::engine {
 namespace {
 
 // Clocks are recorded in whole seconds, so the edges lie between those.
@@ -40,8 +40,8 @@ double Conduct::draw_seconds(double at_most, Random& random) const {
   return std::min(std::lerp(kTimeEdges[bin], kTimeEdges[bin + 1], random.uniform()), at_most);
 }
 
-engine::Decision Conduct::draw_decision(Random& random) const {
-  return static_cast<engine::Decision>(nn::draw(std::span(logits_).subspan(kTimeBins), 1, random));
+Decision Conduct::draw_decision(Random& random) const {
+  return static_cast<Decision>(nn::draw(std::span(logits_).subspan(kTimeBins), 1, random));
 }
 
 float Conduct::loss(std::span<float> logits, const Observed& observed) {
@@ -57,4 +57,4 @@ float Conduct::loss(std::span<float> logits, const Observed& observed) {
          weighted(logits.subspan(kTimeBins), static_cast<std::size_t>(observed.decision), kDecisionWeight);
 }
 
-}  // namespace plypipe::policy
+}  // namespace plypipe::engine
