@@ -7,9 +7,10 @@
 #include "base/text.hpp"
 #include "chess/move_text.hpp"
 #include "chess/notation.hpp"
+#include "io/child_process.hpp"
+#include "io/command.hpp"
 #include "io/encoding.hpp"
-#include "uci/client/child_process.hpp"
-#include "uci/client/command.hpp"
+#include "uci/client/core_sharing.hpp"
 #include "uci/client/replies.hpp"
 
 namespace plypipe::uci {
@@ -65,7 +66,8 @@ bool is_spelled_as_move(std::string_view text) {
 
 class Client : public engine::Engine {
  public:
-  explicit Client(engine::Spec spec) : spec_(std::move(spec)), words_(locate_engine(spec_.command)) {
+  explicit Client(engine::Spec spec)
+      : spec_(std::move(spec)), words_(locate_command(spec_.command, "engine")) {
     guarded([this] {
       set_if_listed("Threads", "1");
       set_if_listed("Ponder", "false");
@@ -77,11 +79,11 @@ class Client : public engine::Engine {
 
   ~Client() override {
     if (!process_) return;
-    // The engine gets a moment to save its logs; its end shows as a failure to read.
+    // The engine gets a moment to save its logs.
     try {
       const Deadline deadline = Deadline::clock::now() + engine::Millis(500);
       process_->write("quit\n", deadline);
-      while (true) process_->read_line(deadline);
+      process_->finish(deadline);
     } catch (const std::exception&) {
       process_.reset();
     }
@@ -120,9 +122,9 @@ class Client : public engine::Engine {
     try {
       if (!process_) start();
       talk();
-    } catch (const engine::EngineTimeout& failure) {
+    } catch (const ChildTimeout& failure) {
       throw engine::EngineTimeout(spec_.command, failure.what() + end_with_last_words());
-    } catch (const engine::EngineFailure& failure) {
+    } catch (const ChildFailure& failure) {
       throw engine::EngineFailure(spec_.command, failure.what() + end_with_last_words());
     }
   }
@@ -134,7 +136,7 @@ class Client : public engine::Engine {
   }
 
   std::string end_with_last_words() {
-    const std::string unread = process_ ? process_->unread_output() : "";
+    const std::string unread(process_ ? process_->unread_output() : "");
     process_.reset();
     for (const std::string_view line : split(unread, '\n')) remarks_.read(line);
     return std::exchange(remarks_, {}).text();
@@ -151,7 +153,7 @@ class Client : public engine::Engine {
     while (true) {
       std::string_view line = read_line(deadline);
       if (auto option = parse_listed_option(line)) listed.push_back(std::move(*option));
-      if (listed.size() > 10'000) throw engine::EngineFailure("lists options without end");
+      if (listed.size() > 10'000) throw ChildFailure("lists options without end");
       const std::string_view first = take_word(line);
       if (first == "uciok") break;
       if (first == "id" && take_word(line) == "name" && !trim(line).empty()) name = trim(line);

@@ -3,8 +3,8 @@
 
 #include <initializer_list>
 
-#include "uci/client/child_process.hpp"
-#include "uci/client/command.hpp"
+#include "io/child_process.hpp"
+#include "uci/client/core_sharing.hpp"
 #include "uci/client/replies.hpp"
 
 namespace plypipe::uci {
@@ -22,14 +22,6 @@ Words moves_of(const std::vector<ScoredMove>& lines) {
   Words moves;
   for (const ScoredMove& line : lines) moves.push_back(line.move);
   return moves;
-}
-
-Deadline in_ms(int count) { return Deadline::clock::now() + std::chrono::milliseconds(count); }
-
-TEST_CASE("a command is split as a shell would, and nothing is expanded") {
-  CHECK(split_command(R"( a  'b c' "d'\"" e\ f '' $g*)") == Words{"a", "b c", "d'\"", "e f", "", "$g*"});
-  CHECK_THROWS_AS(split_command("a 'b"), UsageError);
-  CHECK_THROWS_AS(locate_engine(" "), UsageError);
 }
 
 TEST_CASE("listed options may have spaces and keywords in names and values") {
@@ -69,20 +61,6 @@ TEST_CASE("mates rank beyond centipawns, the quickest furthest") {
   const std::vector<engine::MoverScore> rising = {{true, 0},      {true, -1}, {true, -9}, {false, -30000},
                                                   {false, 30000}, {true, 9},  {true, 1}};
   for (std::size_t i = 1; i < rising.size(); ++i) CHECK(rising[i - 1].rank() < rising[i].rank());
-}
-
-TEST_CASE("a child's lines come whole, and its end is a failure") {
-  ChildProcess child({"/bin/sh", "-c", R"(printf 'a\r\nb'; read -r x; echo "$x"; exit 7)"});
-  CHECK(child.read_line(in_ms(30'000)) == "a");
-  child.write("c\n", in_ms(30'000));
-  CHECK(child.read_line(in_ms(30'000)) == "bc");
-  CHECK_THROWS_AS(child.read_line(in_ms(30'000)), engine::EngineFailure);
-  CHECK_THROWS_AS(child.write("more\n", in_ms(30'000)), engine::EngineFailure);
-}
-
-TEST_CASE("writing to a child that does not read has a deadline too") {
-  ChildProcess child({"/bin/sleep", "100"});
-  CHECK_THROWS_AS(child.write(std::string(1 << 22, 'x'), in_ms(20)), engine::EngineTimeout);
 }
 
 TEST_CASE("an engine shares the driver's core only during quick searches, and both get their cores back") {

@@ -1,25 +1,22 @@
-#include "uci/client/command.hpp"
+#include "io/command.hpp"
 
 #include <unistd.h>
 
-#include <array>
-#include <cstdio>
 #include <cstdlib>
-#include <memory>
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "io/file.hpp"
 
-namespace plypipe::uci {
+namespace plypipe::inline io {
 namespace {
 
 // cron's PATH has none of these. They stand in the order of a login shell's, so that both find one engine.
 constexpr std::string_view kEngineFolders =
     "/opt/homebrew/bin:/home/linuxbrew/.linuxbrew/bin:/usr/local/bin:/usr/local/games:/usr/games";
 
-std::string find_program(const std::string& name) {
+std::string find_program(const std::string& name, std::string_view kind) {
   if (name.find('/') != std::string::npos) return name;
   const char* path = std::getenv("PATH");
   const std::string folders =
@@ -28,8 +25,9 @@ std::string find_program(const std::string& name) {
     std::string candidate = std::string(folder) + '/' + name;
     if (!folder.empty() && is_file(candidate) && access(candidate.c_str(), X_OK) == 0) return candidate;
   }
-  throw Error(name, is_file(name) ? "no such engine on PATH; for the file here, write ./" + name
-                                  : "no such engine on PATH, in /usr/games or in Homebrew's folder");
+  throw Error(name, "no such " + std::string(kind) + " on PATH" +
+                        (is_file(name) ? "; for the file here, write ./" + name
+                                       : ", in /usr/games or in Homebrew's folder"));
 }
 
 }  // namespace
@@ -58,19 +56,19 @@ std::vector<std::string> split_command(std::string_view command) {
   return words;
 }
 
-std::vector<std::string> locate_engine(const std::string& command) {
+std::vector<std::string> locate_command(const std::string& command, std::string_view kind) {
   // A path with spaces needs no quotes of its own.
   std::vector<std::string> words = is_file(command) ? std::vector{command} : split_command(command);
-  if (words.empty()) throw UsageError("the engine's command is empty");
-  words[0] = find_program(words[0]);
+  if (words.empty()) throw UsageError("the " + std::string(kind) + "'s command is empty");
+  words[0] = find_program(words[0], kind);
   return words;
 }
 
-std::uint64_t hash_engine_files(const std::string& command) {
+std::uint64_t hash_command_files(const std::vector<std::string>& words) {
   std::uint64_t hash = 0;
-  for (const std::string& word : locate_engine(command))
+  for (const std::string& word : words)
     if (is_file(word)) hash = hash_file(word, hash);
   return hash;
 }
 
-}  // namespace plypipe::uci
+}  // namespace plypipe::inline io
