@@ -272,6 +272,8 @@ const Game* GameReader::peek() {
   return state_->peeked ? &*state_->peeked : nullptr;
 }
 
+bool GameReader::has_ready() const { return state_->peeked || state_->games_done < state_->parsed.accepted; }
+
 std::optional<double> GameReader::share_read() const { return state_->parsed.chunk.share_read; }
 
 }  // namespace plypipe::inline formats

@@ -37,8 +37,9 @@ class GameReader : public GameSource {
 
   std::optional<Game> next() override;
   std::optional<double> share_read() const override;
-  const Game* peek();  // What `next` will give, or null.
-  void stop_early();   // In place of reading to the end. Throws if a cut was met.
+  const Game* peek();      // What `next` will give, or null.
+  bool has_ready() const;  // Whether a game has been read ahead, so that `next` need not wait for input.
+  void stop_early();       // In place of reading to the end. Throws if a cut was met.
 
  private:
   struct State;
