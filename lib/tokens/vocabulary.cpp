@@ -1,6 +1,7 @@
 #include "tokens/vocabulary.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <simdjson.h>
 
 #include <algorithm>
@@ -12,7 +13,6 @@
 #include "chess/move_text.hpp"
 #include "chess/notation.hpp"
 #include "io/input.hpp"
-#include "io/json.hpp"
 
 namespace plypipe::tokens {
 namespace {
@@ -153,37 +153,35 @@ std::string_view condition_kind(std::string_view token) {
 
 std::string to_tokenizer_json(const Vocabulary& vocabulary) {
   const auto [begin, end, unknown] = vocabulary.special();
-  std::string added, entries;
+  using Json = nlohmann::ordered_json;
+  Json added = Json::array();
+  Json::object_t entries;
   for (std::size_t index = 0; index < vocabulary.size(); ++index) {
     const auto id = static_cast<TokenId>(index);
     if (vocabulary.text(id).empty()) continue;
-    const std::string token = json_string(vocabulary.text(id));
-    entries += fmt::format("{}\n      {}: {}", entries.empty() ? "" : ",", token, index);
+    entries.emplace_back(vocabulary.text(id), index);  // Not by key, which would search all before it.
     if (id != begin && id != end && id != unknown) continue;
-    added += fmt::format(
-        R"({}
-    {{"id": {}, "content": {}, "single_word": false, "lstrip": false, "rstrip": false, "normalized": false, "special": true}})",
-        added.empty() ? "" : ",", index, token);
+    added.push_back({{"id", index},
+                     {"content", vocabulary.text(id)},
+                     {"single_word", false},
+                     {"lstrip", false},
+                     {"rstrip", false},
+                     {"normalized", false},
+                     {"special", true}});
   }
-  return fmt::format(R"({{
-  "version": "1.0",
-  "truncation": null,
-  "padding": null,
-  "added_tokens": [{}
-  ],
-  "normalizer": null,
-  "pre_tokenizer": {{"type": "WhitespaceSplit"}},
-  "post_processor": null,
-  "decoder": null,
-  "model": {{
-    "type": "WordLevel",
-    "unk_token": {},
-    "vocab": {{{}
-    }}
-  }}
-}}
-)",
-                     added, json_string(unknown ? vocabulary.text(*unknown) : "<unk>"), entries);
+  const Json tokenizer{{"version", "1.0"},
+                       {"truncation", nullptr},
+                       {"padding", nullptr},
+                       {"added_tokens", added},
+                       {"normalizer", nullptr},
+                       {"pre_tokenizer", {{"type", "WhitespaceSplit"}}},
+                       {"post_processor", nullptr},
+                       {"decoder", nullptr},
+                       {"model",
+                        {{"type", "WordLevel"},
+                         {"unk_token", unknown ? vocabulary.text(*unknown) : "<unk>"},
+                         {"vocab", entries}}}};
+  return tokenizer.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Vocabulary parse_tokenizer_json(std::string_view json, std::string_view name) {

@@ -29,7 +29,8 @@ spelled() {
   pgn2tokens --format u16 --conditions result --write-tokenizer uci.json <<< "$GAME" > ids
   expected="<bos> $(pgn2tokens --conditions result <<< "$GAME") <eos>"
   same "$(spelled uci.json < ids)" "$expected"
-  cmp uci.json "$TESTDATA/tokens/uci-tokenizer-v1.json"
+  jq . "$TESTDATA/tokens/uci-tokenizer-v1.json" > stored.json
+  jq . uci.json | cmp - stored.json
 }
 
 @test "SAN ids come from a tokenizer, which keeps moves whole" {
