@@ -88,10 +88,13 @@ std::string Input::read_to_end() {
   return std::exchange(buffer_, {});
 }
 
+Input& LineReader::rest() {
+  if (std::exchange(after_cr_, false) && input_.peek(1) == "\n") input_.skip(1);
+  return input_;
+}
+
 std::optional<std::string_view> LineReader::next() {
-  if (after_cr_ && input_.peek(1) == "\n") input_.skip(1);
-  after_cr_ = false;
-  if (input_.peek(1).empty()) return std::nullopt;
+  if (rest().peek(1).empty()) return std::nullopt;
   ++number_;
   for (std::size_t searched = 0; searched <= kLongestLine;) {
     const std::string_view text = input_.peek_available(searched);

@@ -108,6 +108,7 @@ class LineReader {
   std::uint64_t line_number() const { return number_; }
   bool line_ended() const { return ended_; }  // False if the input stopped before its line end.
   const Input& input() const { return input_; }
+  Input& rest();  // To peek at what `next` would read.
 
  private:
   Input input_;

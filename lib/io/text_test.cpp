@@ -18,7 +18,7 @@ TEST_CASE("a row spells text, numbers and unknown values") {
   std::string out;
   TsvRow(out).add("a\tb\\").add(-7).add(0.126, 2).add(-0.001, 2).add(std::nan(""), 1).end();
   TsvRow(out).add(std::optional<int>()).add(std::optional(3)).add(std::optional(-1.5), 1).end();
-  CHECK(out == "a\\tb\\\\\t-7\t0.13\t0.00\t\n\t3\t-1.5\n");
+  CHECK(out == "\"a\tb\\\"\t-7\t0.13\t0.00\t\n\t3\t-1.5\n");
 }
 
 TEST_CASE("columns are found by name, past blank lines and repeated headers") {
@@ -32,6 +32,32 @@ TEST_CASE("columns are found by name, past blank lines and repeated headers") {
   CHECK(in.text(b) == "C:\\x\\");
   CHECK(in.number<double>(a) == 2.5);
   CHECK_FALSE(in.next());
+}
+
+TEST_CASE("any text survives as a field, however the bytes arrive") {
+  Random random(Seed{1});
+  std::vector<std::string> fields(600);
+  std::string text = "a\tb\tc\n";
+  for (std::string& field : fields)
+    for (auto size = random.bits() % 5; size > 0; --size) field += "\"\\\t\n\rtn'"[random.bits() % 8];
+  for (std::size_t i = 0; i < fields.size(); i += 3)
+    TsvRow(text).add(fields[i]).add(fields[i + 1]).add(fields[i + 2]).end();
+  for (const std::size_t step : {7, 100'000}) {
+    auto in = table(text, step);
+    std::vector<std::string> read;
+    while (in.next())
+      for (const char* name : {"a", "b", "c"}) read.emplace_back(in.text(in.column(name)));
+    CHECK(read == fields);
+  }
+}
+
+TEST_CASE("a table of release 2 has escapes, and its quotes are text") {
+  auto in = table("name\tn\n\"Big Al\t1\n\"Tiny\" Tim\t2\na\\tb\\\\\t3\n\"Last\t4\n");
+  for (const std::string_view name : {"\"Big Al", "\"Tiny\" Tim", "a\tb\\", "\"Last"}) {
+    REQUIRE(in.next());
+    CHECK(in.text(in.column("name")) == name);
+  }
+  CHECK(in.line() == 5);
 }
 
 TEST_CASE("an empty table has no columns and no rows") {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "io/display.hpp"
+
 namespace plypipe::inline io {
 namespace {
 
@@ -24,15 +26,43 @@ void unescape(std::string_view text, std::string& field) {
   field.append(text);
 }
 
+// Splits the first row of the text. Returns its size without the line end, or npos if a quote breaks the
+// rules or is still open.
+std::size_t split_quoted_row(std::string_view text, std::vector<std::string>& fields) {
+  constexpr std::string_view kFieldEnds = "\t\n\r";
+  fields.clear();
+  for (std::size_t at = 0;; ++at) {
+    std::string& field = fields.emplace_back();
+    if (!text.substr(at).starts_with('"')) {
+      const std::size_t end = std::min(text.find_first_of(kFieldEnds, at), text.size());
+      unescape(text.substr(at, end - at), field);
+      at = end;
+    }
+    for (bool doubled = false; text.substr(at).starts_with('"'); doubled = true) {
+      const std::size_t close = text.find('"', at + 1);
+      if (close == std::string_view::npos) return close;
+      field.append(doubled ? "\"" : "").append(text.substr(at + 1, close - at - 1));
+      at = close + 1;
+    }
+    if (at == text.size() || text[at] == '\n' || text[at] == '\r') return at;
+    if (text[at] != '\t') return std::string_view::npos;
+  }
+}
+
 }  // namespace
 
 TsvRow& TsvRow::add(std::string_view text) {
   if (!std::exchange(first_, false)) out_ += '\t';
-  for (const char c : text) {
-    const std::size_t escape = c < ' ' || c == '\\' ? kEscaped.find(c) : std::string_view::npos;
-    if (escape != std::string_view::npos) out_ += '\\';
-    out_ += escape == std::string_view::npos ? c : kEscapeLetters[escape];
+  const auto needs_quotes = [](char c) {
+    return c == '"' || c == '\\' || c == '\t' || c == '\n' || c == '\r';
+  };
+  if (std::ranges::none_of(text, needs_quotes)) {
+    out_ += text;
+    return *this;
   }
+  out_ += '"';
+  for (const char c : text) out_.append(c == '"' ? 2 : 1, c);
+  out_ += '"';
   return *this;
 }
 
@@ -73,9 +103,34 @@ void TsvReader::throw_bad_field(Column column, std::string_view wanted) const {
                                    excerpt(text(column)), wanted));
 }
 
+// False, with nothing used up, if the next row has no quotes or is one of an old table, whose quotes are
+// text.
+bool TsvReader::read_quoted_fields() {
+  constexpr std::size_t kLongestQuotedRow = std::size_t{1} << 20;
+  Input& input = lines_.rest();
+  for (std::size_t seen = 0; seen < kLongestQuotedRow;) {
+    const std::string_view text = input.peek_available(seen);
+    const bool is_all = std::exchange(seen, text.size()) == text.size();
+    const auto* first = std::ranges::find_if(text, [](char c) { return c == '"' || c == '\n' || c == '\r'; });
+    if (first == text.end() ? is_all : *first != '"') return false;
+    const std::size_t size = split_quoted_row(text, fields_);
+    if (size >= text.size() && !is_all) continue;
+    if (size > text.size() || (!header_.empty() && fields_.size() != header_.size())) return false;
+    std::size_t lines = 1;
+    for (std::size_t at = 0; at < size; ++at)
+      lines += text[at] == '\n' || (text[at] == '\r' && text[at + 1] != '\n') ? 1 : 0;
+    while (lines-- > 0) lines_.next();
+    return true;
+  }
+  return false;
+}
+
 bool TsvReader::read_fields() {
-  auto line = lines_.next();
-  while (line && line->empty()) line = lines_.next();
+  std::optional<std::string_view> line;
+  do {
+    if (read_quoted_fields()) return true;
+    line = lines_.next();
+  } while (line && line->empty());
   if (!line) return false;
   fields_.resize(std::count(line->begin(), line->end(), '\t') + 1);
   for (std::string& field : fields_) {
@@ -87,12 +142,16 @@ bool TsvReader::read_fields() {
 }
 
 std::string aligned(std::string_view table) {
-  std::vector<std::vector<std::string_view>> rows;
+  std::vector<std::vector<std::string>> rows;
   std::vector<std::size_t> widths;
-  for (const std::string_view line : split(trim(table), '\n')) {
-    const auto& fields = rows.emplace_back(split(line, '\t'));
+  for (table = trim(table); !table.empty();) {
+    std::vector<std::string>& fields = rows.emplace_back();
+    table.remove_prefix(std::min(split_quoted_row(table, fields), table.size() - 1) + 1);
     widths.resize(std::max(widths.size(), fields.size()));
-    for (std::size_t i = 0; i < fields.size(); ++i) widths[i] = std::max(widths[i], fields[i].size());
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      fields[i] = printable(fields[i]);
+      widths[i] = std::max(widths[i], fields[i].size());
+    }
   }
   std::string out;
   for (const auto& fields : rows) {

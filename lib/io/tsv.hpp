@@ -11,8 +11,10 @@
 #include "base/text.hpp"
 #include "io/source.hpp"
 
-// Tables are tab-separated text under a header line. An empty field is an unknown value. Inside a field,
-// tab, line feed, carriage return and backslash are written \t, \n, \r and \\.
+// Tables are tab-separated text under a header line. An empty field is an unknown value. A field that holds a
+// quote, tab, line end or backslash is quoted as in RFC 4180. Tables of releases 1 and 2 quote nothing, and
+// have
+// \t, \n, \r and \\ instead, which are still read outside quotes.
 
 namespace plypipe::inline io {
 
@@ -83,6 +85,7 @@ class TsvReader {
 
  private:
   bool read_fields();
+  bool read_quoted_fields();
 
   LineReader lines_;
   std::vector<std::string> header_;
