@@ -15,6 +15,7 @@
 #include "base/version.hpp"
 #include "io/output.hpp"
 #include "io/path.hpp"
+#include "io/tsv.hpp"
 
 namespace plypipe::cli {
 namespace {
@@ -99,10 +100,7 @@ void Command::side_output(std::string_view name, std::string& path, std::string_
 void Command::side_output(std::string_view name, std::shared_ptr<Output>& file, std::string_view help) {
   const auto open_later = [this, &file](std::string_view path) {
     if (path.empty()) return;
-    after_parsing_.emplace_back([this, &file, path = std::string(path)] {
-      side_outputs_.push_back(file = std::make_shared<Output>(path));
-      file->outlast_reader();
-    });
+    after_parsing_.emplace_back([this, &file, path = std::string(path)] { file = outputs_.open_side(path); });
   };
   custom(name, "FILE", open_later, help);
   options_.back().role = PathRoles::Role::SideOutput;
@@ -146,6 +144,8 @@ void Command::parse() {
     }
   }
 
+  if (arguments_.size() == 1 && arguments_.front() == "--list-options") answer(option_table());
+  guard_named_pipes();
   const auto found = split_arguments(arguments_, described);
   for (const po::option& argument : found) given_.push_back(argument.string_key);
   if (given("version")) answer(fmt::format("{} (plypipe) {}\n", tool_.name, kVersion));
@@ -172,12 +172,55 @@ void Command::parse() {
   }
   if (files_ != nullptr) {
     if (files_->empty()) files_->emplace_back("-");
-    for (const std::string& path : *files_) paths_.add(PathRoles::Role::Input, "an input", path);
+    for (const std::string& path : *files_) {
+      paths_.add(PathRoles::Role::Input, "an input", path);
+      protect_input(kOperands, path);
+    }
   }
-  const bool writes_stdout = output.empty() || output == "-" || descriptor_named(output) == STDOUT_FILENO;
   if (find_option("output") != nullptr) paths_.add(PathRoles::Role::Output, "the output", output);
-  if (find_option("output") == nullptr || !writes_stdout) guard_.dismiss();
+  if (FailureGuard* guard = outputs_.admit(output)) output_guard_ = guard;
+  const auto names_stdout = [this](const po::option& argument) {
+    const Option* option = find_option(argument.string_key);
+    return option != nullptr && option->role != PathRoles::Role::Input && is_stdout(argument.value.front());
+  };
+  const bool writes_stdout =
+      (find_option("output") != nullptr && output.empty()) || std::ranges::any_of(found, names_stdout);
+  if (!writes_stdout) stdout_guard_.dismiss();
   for (const auto& step : after_parsing_) step();
+}
+
+std::string Command::option_table() const {
+  std::string table = "option\tkind\tvalue\twords\n";
+  for (const Option& option : options_) {
+    const std::string_view kind = option.value_name.empty()                                      ? "flag"
+                                  : option.value_name == "LIST" || option.value_name == "FIELDS" ? "list"
+                                  : option.repeats                                               ? "repeated"
+                                                                                                 : "value";
+    TsvRow(table)
+        .add(long_part(option.name))
+        .add(kind)
+        .add(option.value_name)
+        .add(join(option.words, ","))
+        .end();
+  }
+  return table;
+}
+
+// Before the arguments are judged, as the shell opens `> pipe`, so that bad usage leaves its mark too.
+void Command::guard_named_pipes() {
+  for (const Option& option : options_) {
+    if (option.role == PathRoles::Role::Input) continue;
+    const std::string name = fmt::format("--{}", long_part(option.name));
+    for (std::size_t i = 0; i < arguments_.size(); ++i) {
+      const bool is_name = arguments_[i] == name || (arguments_[i] == "-o" && name == "--output");
+      if (is_name && i + 1 < arguments_.size()) outputs_.guard(arguments_[i + 1]);
+      if (arguments_[i].starts_with(name + '=')) outputs_.guard(arguments_[i].substr(name.size() + 1));
+    }
+  }
+}
+
+void Command::protect_input(std::string_view option, const std::string& path) {
+  outputs_.protect(path == "-" ? "/dev/stdin" : path, find_name(rewritten_, option).has_value());
 }
 
 const Command::Option* Command::find_option(std::string_view long_name) const {
@@ -210,11 +253,13 @@ void Command::read_option(const std::string& long_name, const std::string& value
   }
   const bool names_file = (option.value_name == "FILE" || option.value_name == "MODEL") && !value.empty();
   if (names_file && option.role != PathRoles::Role::Output) paths_.add(option.role, "--" + long_name, value);
+  if (names_file && option.role == PathRoles::Role::Input) protect_input(long_name, value);
 }
 
 void Command::succeed() {
-  for (const auto& file : side_outputs_) file->finish();
-  guard_.dismiss();
+  outputs_.publish();
+  outputs_.dismiss_guards();
+  stdout_guard_.dismiss();
 }
 
 bool Command::given(std::string_view long_name) const {

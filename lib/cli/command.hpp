@@ -15,6 +15,7 @@
 #include "cli/paths.hpp"
 #include "io/failure_mark.hpp"
 #include "io/output.hpp"
+#include "io/run_outputs.hpp"
 
 namespace plypipe::cli {
 
@@ -30,7 +31,7 @@ template <class T>
 T number_in_range(std::string_view text, T least, T most);
 
 // A tool's command line. Declare the options, bound to variables that hold their defaults, then parse.
-// An option's name is "long" or "long,s". --help, --version and --quiet are always there.
+// An option's name is "long" or "long,s". --help, --version, --list-options and --quiet are always there.
 class Command {
  public:
   using Reader = std::function<void(std::string_view)>;
@@ -46,6 +47,12 @@ class Command {
   void side_output(std::string_view name, std::string& path, std::string_view help);
   // One that `parse` opens, and that takes its place only if the tool succeeds.
   void side_output(std::string_view name, std::shared_ptr<Output>& file, std::string_view help);
+
+  // The options whose files the output is a new version of, and so may replace; kOperands is one of them.
+  static constexpr std::string_view kOperands{};
+  void rewrites(std::vector<std::string_view> options) { rewritten_ = std::move(options); }
+  // Endings that the output's name may have, beside those that --to or --format choose.
+  void writes(std::vector<std::string_view> formats) { formats_ = std::move(formats); }
 
   // `read` gets the value, and throws UsageError with the cause; the option's name is added to it.
   void custom(std::string_view name, std::string_view value_name, Reader read, std::string_view help);
@@ -94,18 +101,19 @@ class Command {
         target.push_back(one_of<Enum>(names, lower_case(trim(word))));
     };
     repeated(name, "LIST", read, help + (help.empty() ? "any of " : ": any of ") + join(names, ", "));
+    options_.back().words.assign(names.begin(), names.end());
   }
 
   // Has `parse` store the operands here; none gives {"-"}.
   void files(std::vector<std::string>& target) { files_ = &target; }
 
-  // Throws UsageError. Answers --help and --version itself, and then does not return.
+  // Throws UsageError. Answers --help and its like itself, and then does not return.
   void parse();
 
-  void succeed();  // Completes the side outputs, and leaves no mark of failure.
+  void succeed();  // Puts all outputs in their places, and leaves no mark of failure.
 
   PathRoles& paths() { return paths_; }  // For the files that a tool names by itself.
-  FailureGuard& failure_guard() { return guard_; }
+  FailureGuard& failure_guard() { return *output_guard_; }
   bool given(std::string_view long_name) const;
   // These two throw UsageError.
   void require(const std::string& option, const std::string& needed) const;  // If `option` is given.
@@ -118,7 +126,7 @@ class Command {
     Reader read;
     bool repeats = false;
     PathRoles::Role role = PathRoles::Role::Input;
-    std::vector<std::string_view> words;  // Of a choice.
+    std::vector<std::string_view> words;  // Of a choice or a list.
   };
 
   static std::string with_default(std::string_view help, double value);
@@ -127,6 +135,9 @@ class Command {
               std::string_view help);
 
   const Option* find_option(std::string_view long_name) const;
+  std::string option_table() const;
+  void guard_named_pipes();
+  void protect_input(std::string_view option, const std::string& path);
   void follow_output_name(const std::string& path) const;
   void read_option(const std::string& long_name, const std::string& value);
 
@@ -138,8 +149,10 @@ class Command {
   Log log_;
   PathRoles paths_;
   std::vector<std::function<void()>> after_parsing_;
-  std::vector<std::shared_ptr<Output>> side_outputs_;
-  FailureGuard guard_;
+  std::vector<std::string_view> rewritten_, formats_;
+  FailureGuard stdout_guard_{1};
+  FailureGuard* output_guard_ = &stdout_guard_;
+  RunOutputs outputs_;
 };
 
 // The body of every `main`: calls `run`, which returns the exit status, and turns what it throws into a

@@ -71,6 +71,11 @@ void add_output(Command& command, std::string& path) {
       "write to FILE, which appears only when whole; its name may choose the format and compression");
 }
 
+void add_table_output(Command& command, std::string& path) {
+  add_output(command, path);
+  command.writes({"tsv", "parquet"});
+}
+
 void add_threads(Command& command, unsigned& threads) {
   add_core_count(command, "threads", threads, "threads to work with");
 }
@@ -99,10 +104,10 @@ void add_part(Command& command, Shard& part) {
 void add_resume(Command& command, Resume& resume) {
   command.repeated(
       "resume", "", [&resume](auto) { resume = std::max(resume, Resume::Yes); },
-      "go on from where an interrupted run stopped");
+      "insist that the run can be resumed, as it is wherever -o names a file");
   command.repeated(
       "resume-if-same", "", [&resume](auto) { resume = Resume::IfSame; },
-      "the same, but start afresh if the settings or the data have changed");
+      "start afresh, and do not refuse, if an interrupted run had other settings or data");
 }
 
 void add_move_selection(Command& command, MoveSelection& selection) {
@@ -132,6 +137,7 @@ void add_game_format(Command& command, GameFormat& format) {
   command.choice("to", format,
                  {{"jsonl", GameFormat::Jsonl}, {"pgn", GameFormat::Pgn}, {"csv", GameFormat::Csv}},
                  "format of the games written");
+  command.rewrites({Command::kOperands});
 }
 
 void add_game_input(Command& command, InputOptions& input) {
@@ -175,6 +181,7 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
   add_optimiser(command, options);
   command.number("test-share", "SHARE", options.test_share, 0, 1, "share of the games to hold out");
   command.text("init", "MODEL", options.init_path, "start from this model");
+  command.rewrites({"init", "warm-start"});
   command.side_output("log", options.log_path, "keep a TSV log of the losses in FILE");
   command.side_output("checkpoint", options.checkpoint_path,
                       "where to keep the state of the run (default: the output's name plus .checkpoint)");
@@ -194,8 +201,7 @@ void add_optimiser_choice(Command& command, train::Options& options) {
 
 void finish_train_options(Command& command, train::Options& options, const std::string& model_path) {
   if (options.test_share == 1) throw UsageError("--test-share: 1 leaves nothing to train on");
-  const auto is_stdout = [](const std::string& path) { return path == "-" || descriptor_named(path) == 1; };
-  if (is_stdout(options.log_path) && (model_path.empty() || is_stdout(model_path)))
+  if (!options.log_path.empty() && is_stdout(options.log_path) && is_stdout(model_path))
     throw UsageError("--log and the output must differ");
   std::string& checkpoint = options.checkpoint_path;
   if (checkpoint == "-" || descriptor_named(checkpoint))

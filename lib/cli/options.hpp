@@ -17,9 +17,10 @@ namespace plypipe::cli {
 
 // The options that mean the same in every tool that has them.
 
-void add_output(Command& command, std::string& path);   // -o, --output
-void add_threads(Command& command, unsigned& threads);  // Also sets the default: the usable cores.
-void add_jobs(Command& command, unsigned& jobs);        // Likewise.
+void add_output(Command& command, std::string& path);        // -o, --output
+void add_table_output(Command& command, std::string& path);  // The same, for a tool that writes one table.
+void add_threads(Command& command, unsigned& threads);       // Also sets the default: the usable cores.
+void add_jobs(Command& command, unsigned& jobs);             // Likewise.
 void add_seed(Command& command, Seed& seed);
 void add_shard(Command& command, Shard& shard);
 void add_part(Command& command, Shard& part);
@@ -28,7 +29,8 @@ void add_move_selection(Command& command, MoveSelection& selection);  // --from-
 void add_drop_rules(Command& command, tensors::DropRules& rules);     // --drop-checks and its like
 // --name-openings and --openings. The path stays empty unless one of them is given.
 void add_opening_names(Command& command, std::string& path);
-void add_game_format(Command& command, GameFormat& format);  // --to
+// --to. It also lets the output replace an operand; see Command::rewrites.
+void add_game_format(Command& command, GameFormat& format);
 
 // The operands, --field, --language, --strict, --rejects and --allow-truncated. Most tools want add_threads
 // as well.

@@ -30,33 +30,6 @@ std::size_t checked(std::size_t result) {
   return result;
 }
 
-class OneZstdFrame : public Compressor {
- public:
-  explicit OneZstdFrame(Sink sink) : sink_(std::move(sink)) {}
-
-  void write(std::string_view bytes) override {
-    for (ZSTD_inBuffer from{bytes.data(), bytes.size(), 0}; from.pos < from.size;)
-      step(from, ZSTD_e_continue);
-  }
-
-  void finish() override {
-    for (ZSTD_inBuffer nothing{}; step(nothing, ZSTD_e_end) != 0;) {
-    }
-  }
-
- private:
-  std::size_t step(ZSTD_inBuffer& from, ZSTD_EndDirective directive) {
-    ZSTD_outBuffer to{packed_.data(), packed_.size(), 0};
-    const std::size_t left = checked(ZSTD_compressStream2(context_.get(), &to, &from, directive));
-    sink_({packed_.data(), to.pos});
-    return left;
-  }
-
-  Sink sink_;
-  Context context_ = new_context();
-  std::string packed_ = std::string(ZSTD_CStreamOutSize(), '\0');
-};
-
 // Independent frames of a fixed size, so that they can be packed and unpacked side by side.
 class ZstdFrames : public Compressor {
  public:
@@ -159,9 +132,8 @@ class ArchiveFilter : public Compressor {
 
 }  // namespace
 
-std::unique_ptr<Compressor> make_compressor(std::string_view ending, Frames frames, Compressor::Sink sink) {
+std::unique_ptr<Compressor> make_compressor(std::string_view ending, Compressor::Sink sink) {
   if (ending.empty()) return nullptr;
-  if (ending == "zst" && frames == Frames::One) return std::make_unique<OneZstdFrame>(std::move(sink));
   if (ending == "zst") return std::make_unique<ZstdFrames>(std::move(sink));
   const int filter = ending == "gz"   ? ARCHIVE_FILTER_GZIP
                      : ending == "xz" ? ARCHIVE_FILTER_XZ

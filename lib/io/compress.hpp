@@ -21,10 +21,7 @@ class Compressor {
   virtual void finish() = 0;
 };
 
-// Of zstd. Sets of engine games are made again to their checksums, so theirs stay one frame.
-enum class Frames { Many, One };
-
 // For a compression of NameEndings; null for none.
-std::unique_ptr<Compressor> make_compressor(std::string_view ending, Frames frames, Compressor::Sink sink);
+std::unique_ptr<Compressor> make_compressor(std::string_view ending, Compressor::Sink sink);
 
 }  // namespace plypipe::inline io

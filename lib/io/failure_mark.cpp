@@ -21,9 +21,11 @@ constexpr char kDismissed = 0;
 void tell(int lifeline, char mark_size) { send(lifeline, &mark_size, 1, MSG_NOSIGNAL); }
 
 // The kernel closes the lifeline however the tool ends. The last byte on it says how much of the mark is due.
-[[noreturn]] void stand_guard(int lifeline) {
+// Other threads may have run at the fork, so it makes system calls only.
+[[noreturn]] void stand_guard(int lifeline, int pipe) {
   prctl(PR_SET_NAME, "plypipe-guard");  // So that `pkill gamecat` spares it.
   for (const int signal : kStopSignals) std::signal(signal, SIG_IGN);
+  dup2(pipe, STDOUT_FILENO);
   dup2(lifeline, STDIN_FILENO);
   closefrom(STDERR_FILENO);
   auto size = static_cast<char>(kFailureMark.size());
@@ -67,27 +69,31 @@ class FailureWatch : public Decoder {
 
 }  // namespace
 
-FailureGuard::FailureGuard() {
+FailureGuard::FailureGuard(int fd) {
   struct stat status{};
-  if (fstat(STDOUT_FILENO, &status) != 0 || !(S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))) return;
+  if (fstat(fd, &status) != 0 || !(S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode))) return;
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_errno("stdout", "guard");
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw_errno("the output", "guard");
   child_ = fork();
-  if (child_ < 0) throw_errno("stdout", "guard");
-  if (child_ == 0) stand_guard(ends[0]);
+  if (child_ < 0) throw_errno("the output", "guard");
+  if (child_ == 0) stand_guard(ends[0], fd);
   close(ends[0]);
   lifeline_ = ends[1];
+  guards_stdout_ = fd == STDOUT_FILENO;
+  if (guards_stdout_) reap_if_interrupted(child_);
 }
 
-FailureGuard::~FailureGuard() {
-  if (child_ < 0) return;
-  close(lifeline_);
-  wait_for(child_);
-}
+FailureGuard::~FailureGuard() { release(); }
 
 void FailureGuard::dismiss() {
+  if (child_ >= 0) tell(lifeline_, kDismissed);
+  release();
+}
+
+void FailureGuard::release() {
   if (child_ < 0) return;
-  tell(lifeline_, kDismissed);
+  if (guards_stdout_) reap_if_interrupted(0);
   close(lifeline_);
   wait_for(std::exchange(child_, -1));
 }

@@ -12,11 +12,11 @@ namespace plypipe::inline io {
 // JSON, PGN and tables pass over it.
 inline constexpr std::string_view kFailureMark = " \t\t \t   \t \t\t\t  \t \t    \t\t \t \t\t  \t ";
 
-// Writes the mark to stdout, if that is a pipe, unless it is dismissed first. A child process does that, so
-// a crash or SIGKILL leaves the mark too. Make one before any thread starts.
+// Writes the mark to a descriptor, if that is a pipe, unless it is dismissed first. A child process does
+// that, so a crash or SIGKILL leaves the mark too.
 class FailureGuard {
  public:
-  FailureGuard();
+  explicit FailureGuard(int fd);
   FailureGuard(const FailureGuard&) = delete;
   FailureGuard& operator=(const FailureGuard&) = delete;
   ~FailureGuard();
@@ -26,6 +26,9 @@ class FailureGuard {
   void mark_with_one_byte() const;
 
  private:
+  void release();
+
+  bool guards_stdout_ = false;
   pid_t child_ = -1;
   int lifeline_ = -1;
 };

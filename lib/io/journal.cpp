@@ -69,17 +69,13 @@ Journal::Journal(std::string target, const std::vector<std::string>& settings, R
   open_and_lock();
   const std::string wanted = settings_line(settings);
   std::uint64_t lines = 0;
-  bool same = true;
-  const auto count = [&](std::string_view line) {
-    if (lines++ > 0) return;
-    const std::string change = changed_setting(line, wanted);
-    same = change.empty();
-    if (!same && resume == Resume::Yes)
-      throw UsageError(path_,
-                       fmt::format("was begun with other settings ({}); delete it to start afresh", change));
-  };
-  std::uint64_t whole = resume != Resume::No ? read_lines(count) : 0;
-  if (!same) whole = lines = 0;
+  std::string change;
+  std::uint64_t whole = read_lines([&](std::string_view line) {
+    if (lines++ == 0) change = changed_setting(line, wanted);
+  });
+  if (!change.empty() && lines > 1 && resume != Resume::IfSame)
+    throw UsageError(path_, fmt::format("was begun with other settings ({}); {}", change, kHowToStartAfresh));
+  if (!change.empty()) whole = lines = 0;
   if (ftruncate(fileno(file_.get()), static_cast<off_t>(whole)) != 0) throw_errno(path_, "write");
   if (lines == 0) write_line(wanted);
   records_ = lines == 0 ? 0 : lines - 1;
@@ -134,11 +130,12 @@ std::uint64_t Journal::read_lines(const std::function<void(std::string_view)>& v
 }
 
 void Journal::publish(std::string_view header) {
-  Output out(target_, Output::Content::Text, Frames::One);
+  Output out(target_);
   std::uint64_t lines = 0;
   read_lines([&](std::string_view line) { out.write(lines++ == 0 ? header : line); });
-  if (lines != records_ + 1) throw Error(path_, "was damaged during the run; --resume repairs it");
+  if (lines != records_ + 1) throw Error(path_, "was damaged during the run; running again repairs it");
   out.finish();
+  publish_outputs();
   unlink(path_.c_str());
   file_.reset();
 }

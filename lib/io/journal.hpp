@@ -10,12 +10,15 @@
 
 namespace plypipe::inline io {
 
-// What to do with the journal or checkpoint of an interrupted run.
+// The journal or checkpoint of an interrupted run is gone on from. It is an error if that run had other
+// settings or data.
 enum class Resume {
-  No,
-  Yes,     // It is an error if that run had other settings or data.
-  IfSame,  // Start afresh in that case.
+  No,      // No more is asked.
+  Yes,     // It is also an error if the output can have none.
+  IfSame,  // Start afresh if the settings or data differ.
 };
+
+inline constexpr std::string_view kHowToStartAfresh = "to start afresh, delete it or give --resume-if-same";
 
 // False for stdout, a device or a pipe.
 bool can_have_journal(const std::string& target);
@@ -24,7 +27,7 @@ bool can_have_journal(const std::string& target);
 // there. It is text: a line of settings, then a line a record, each after its checksum.
 class Journal {
  public:
-  // Resuming keeps the whole records of an earlier journal; other settings are a UsageError.
+  // Keeps the whole records of an earlier journal; other settings are a UsageError.
   // Throws Error if another process is using the journal.
   Journal(std::string target, const std::vector<std::string>& settings, Resume resume);
   Journal(const Journal&) = delete;

@@ -31,6 +31,10 @@ std::string link_target(const std::string& path) {
 
 std::optional<int> descriptor_named(const std::string& path) { return descriptor_at(link_target(path)); }
 
+bool is_stdout(const std::string& output) {
+  return output.empty() || output == "-" || descriptor_named(output) == 1;
+}
+
 std::string file_identity(const std::string& path) {
   if (struct stat status{}; stat(path.c_str(), &status) == 0)
     return S_ISCHR(status.st_mode) ? "" : fmt::format("{}:{}", status.st_dev, status.st_ino);

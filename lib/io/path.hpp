@@ -12,6 +12,8 @@ std::string link_target(const std::string& path);
 // The open descriptor that a path such as /dev/stderr or /dev/fd/3 stands for, through any links.
 std::optional<int> descriptor_named(const std::string& path);
 
+bool is_stdout(const std::string& output);  // As "", "-" and /dev/stdout are.
+
 // Equal for all spellings of one file, also if it has yet to be made. Empty for a terminal, /dev/null and
 // their like, which any number of writers may share.
 std::string file_identity(const std::string& path);

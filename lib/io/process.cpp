@@ -1,5 +1,6 @@
 #include "io/process.hpp"
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,13 +16,25 @@ namespace plypipe::inline io {
 namespace {
 
 // Global and of fixed size because a signal handler can use nothing else.
-std::array<std::atomic<const char*>, 32> unfinished_files;
+std::array<std::atomic<const char*>, 1024> unfinished_files;
+std::atomic<pid_t> child_to_reap;
 
 void remove_files_and_die(int signal) {
   for (const auto& entry : unfinished_files)
     if (const char* path = entry.load()) unlink(path);
+  pollfd reader{.fd = STDOUT_FILENO};
+  if (const pid_t child = child_to_reap; child > 0 && poll(&reader, 1, 0) == 1 && kill(child, SIGKILL) == 0)
+    wait_for(child);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
+}
+
+void handle_stop_signals() {
+  for (const int signal : kStopSignals) {
+    struct sigaction current{};
+    if (sigaction(signal, nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
+      std::signal(signal, remove_files_and_die);
+  }
 }
 
 void replace_entry(const char* from, const char* to) {
@@ -72,14 +85,15 @@ int wait_for(pid_t process) {
 
 void remove_if_interrupted(const char* path) {
   replace_entry(nullptr, path);
-  for (const int signal : kStopSignals) {
-    struct sigaction current{};
-    if (sigaction(signal, nullptr, &current) == 0 && current.sa_handler == SIG_DFL)
-      std::signal(signal, remove_files_and_die);
-  }
+  handle_stop_signals();
 }
 
 void keep_if_interrupted(const char* path) { replace_entry(path, nullptr); }
+
+void reap_if_interrupted(pid_t child) {
+  child_to_reap = child;
+  handle_stop_signals();
+}
 
 StopSignals::StopSignals() {
   struct sigaction note{};

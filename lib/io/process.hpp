@@ -24,6 +24,10 @@ inline constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP};
 void remove_if_interrupted(const char* path);
 void keep_if_interrupted(const char* path);
 
+// Has those signals end a child too, if stdout has lost its reader, so that it is not left an orphan. 0 for
+// none.
+void reap_if_interrupted(pid_t child);
+
 // While one exists, a SIGINT, SIGTERM or SIGHUP is only noted, so that work can be saved; its
 // destructor then lets the signal end the program. A signal that is ignored stays so, as under nohup.
 class StopSignals {

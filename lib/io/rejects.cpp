@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "io/display.hpp"
 
 namespace plypipe::inline io {
 namespace {
@@ -29,11 +30,21 @@ void RejectLog::reject(std::string_view place, std::string_view cause, std::stri
     close();
     throw Error(place, cause);
   }
+  if (!file_) note_loss(fmt::format("a {} was skipped (--rejects FILE would keep it)", noun_));
   if (++rejected_ <= kMostWarnings) log_.note(fmt::format("{}: {}; skipped", place, cause));
   if (kind.empty()) return;
   const auto known =
       std::find_if(by_kind_.begin(), by_kind_.end(), [kind](auto& entry) { return entry.first == kind; });
   ++(known != by_kind_.end() ? *known : by_kind_.emplace_back(kind, 0)).second;
+}
+
+void RejectLog::skip_member(const std::string& why) {
+  if (strict_) {
+    close();
+    throw Error(why);
+  }
+  note_loss("a member of an archive was skipped");
+  if (++members_skipped_ <= kMostWarnings) log_.note(why + "; skipped");
 }
 
 void RejectLog::cut_off(const TruncatedError& error) {
@@ -61,6 +72,8 @@ void RejectLog::close() {
     log_.note(fmt::format("skipped {} {}s in all{}{}", rejected_, noun_, counts.empty() ? "" : ": ",
                           join(counts, ", ")));
   }
+  if (members_skipped_ > 0)
+    log_.note(fmt::format("skipped {} of archives", counted(members_skipped_, "member")));
   if (file_) file_->flush();
 }
 

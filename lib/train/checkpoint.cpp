@@ -70,7 +70,9 @@ void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
     file.set("best_loss", fmt::format("{}", history.best_loss));
     file.add("best_weights", {history.best_weights.size()}, history.best_weights);
   }
-  file.write(path_);
+  Output out(path_, Output::Content::Binary);
+  out.write(file.bytes());
+  out.finish(Output::Appears::Now);
 }
 
 std::string Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistory& history) const {

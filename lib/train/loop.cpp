@@ -218,6 +218,7 @@ Outcome run_training(Learner& learner, TrainingData& data, const Options& option
   run.train_to_the_end();
   run.conclude(result);
   save(result);
+  publish_outputs();
   checkpoint.remove();
   log.note(train_summary(learner, result));
   return result;

@@ -57,6 +57,27 @@ games() {
   [[ ! -e out ]]
 }
 
+@test "the mark reaches named pipes and descriptors, of side outputs too" {
+  games 5 -o g.jsonl
+  mkfifo pipe
+  for writer in 'gamecat g.jsonl typo -o pipe' 'gamecat --no-such-option --output=pipe' 'valuefit typo -o pipe' \
+    'gamecat g.jsonl typo -o /dev/fd/7 7> pipe' 'gamecat g.jsonl typo --rejects pipe' \
+    'gamecat g.jsonl typo -o other --rejects - > pipe' 'gamefilter g.jsonl typo --split test,train -o {}'; do
+    ln -sf pipe train
+    echo old > out
+    bash -c "$writer" > /dev/null 2>&1 3>&- &
+    run -1 timeout 60 gamecat pipe -o out
+    says 'the tool that wrote it failed'
+    same "$(< out)" old
+    wait $! || true
+  done
+  gamecat g.jsonl -o pipe 3>&- &
+  cat pipe > whole
+  gamecat g.jsonl | cmp - whole
+  pgn2tokens --format u16 typo -o pipe 2> /dev/null 3>&- &
+  same "$(wc -c < pipe)" 1
+}
+
 @test "half a record at the end is a cut in every format" {
   for format in jsonl pgn csv; do
     games 5 --to "$format" | head -c -60 > short
@@ -90,11 +111,12 @@ games() {
 
 @test "one bad element of an array costs one game" {
   games 6 | jq -sc . > good.json
+  gamecat good.json -o good.jsonl
   for bad in null 7 '"text"' '[1]' '{"id":"x,"moves":"e4"}' '{"id":"x","moves":"e4"' '{"id":"x","moves":e4}'; do
     for place in 2 6; do
       jq -c --argjson at "$place" '.[:$at] + ["BAD"] + .[$at:]' good.json | sed "s/\"BAD\"/$bad/" > bad.json
       echo "$bad at $place"
-      gamecat -q bad.json | cmp - <(gamecat good.json)
+      gamecat -q bad.json | cmp - good.jsonl
     done
   done
 }

@@ -30,6 +30,67 @@ fit() {
   same "$(wc -l < g.jsonl)" 3
 }
 
+@test "an input from which a game was skipped is not replaced, unless the game is kept elsewhere" {
+  prepare
+  cp bad.jsonl kept && cp bad.jsonl train && ln -s bad.jsonl link
+  for command in 'gamecat -q bad.jsonl -o bad.jsonl' 'gamefilter --dedupe link -o bad.jsonl' 'gamecat -o link < bad.jsonl' \
+    'gamefilter --split test,train --dedupe-moves train -o {}'; do
+    run -1 bash -c "$command"
+    says 'stays as it was, since a game was skipped'
+  done
+  cmp bad.jsonl kept
+  cmp train kept
+  [[ ! -e test ]]
+  gamecat bad.jsonl --rejects rejects -o bad.jsonl
+  cat bad.jsonl rejects | cmp - kept
+}
+
+@test "an input is not replaced by an output that cannot hold it" {
+  prepare
+  cp g.jsonl games && cp g.tensors kept
+  for command in gamemoves gamestats pgn2tokens pos2tensor knnfit matchstats policyfit 'gamefilter g.jsonl --not-in' \
+    'selfplay --engine random --games 1 --book'; do
+    run -2 bash -c "$command games -o games"
+    says 'the output cannot hold what is in it'
+  done
+  run -2 fit g.tensors -o g.tensors
+  cmp games g.jsonl
+  cmp g.tensors kept
+  fit g.tensors -o model
+  cp model first
+  fit g.tensors --init model -o model
+  run -1 cmp -s model first
+}
+
+@test "the outputs of one run are replaced together or not at all" {
+  selfplay -q --engine random --max-plies 60 --games 60 | gamecat -o g.jsonl
+  echo old | tee test.zst train.zst out > rejects.zst
+  # A limit on the size of files stands in for a disk that fills at the last one.
+  run -1 bash -c 'ulimit -f 4; gamefilter --split test,train g.jsonl -o {}.zst'
+  says 'train.zst: cannot write'
+  { head -n 1 g.jsonl && sed 's/"moves":"/&e2e5 /' g.jsonl; } > bad.jsonl
+  run -1 bash -c 'ulimit -f 4; gamecat -q bad.jsonl --rejects rejects.zst -o out'
+  says 'rejects.zst: cannot write'
+  same "$(sort -u test.zst train.zst out rejects.zst)" old
+
+  # The last name is taken while the run waits for its input.
+  mkfifo slow
+  { until compgen -G 'train.*.tmp' > /dev/null; do sleep 0.02; done && mkdir train && cat g.jsonl; } > slow 3>&- &
+  echo old > ./test
+  run -1 gamefilter --split test,valid,train --valid-share 0.1 slow -o {}
+  says 'train: cannot replace'
+  same "$(< ./test)" old
+  [[ ! -e valid ]]
+}
+
+@test "each option is listed with its kind" {
+  gamefilter --list-options > options
+  for row in $'option\tkind\tvalue\twords' $'invert\tflag\t\t' $'elo\tvalue\tLO:HI\t' $'player\trepeated\tNAME\t' \
+    $'split\tlist\tLIST\ttrain,valid,test' $'bots\tvalue\tWORD\tany,only,exclude'; do
+    grep -qxF "$row" options
+  done
+}
+
 @test "a file that is no checkpoint or journal is not removed as one" {
   prepare
   fit g.tensors -o trained
@@ -108,12 +169,13 @@ fit() {
   mkdir store && ln -s store/new link
   gamecat g.jsonl -o link
   cmp store/new g.jsonl
+  gamecat --to pgn g.jsonl > g.pgn
   for pair in gz:gzip bz2:bzip2 xz:xz zst:zstd; do
     gamecat g.jsonl -o "x.PGN.${pair%:*}"
-    cmp <("${pair#*:}" -dc "x.PGN.${pair%:*}") <(gamecat --to pgn g.jsonl)
+    "${pair#*:}" -dc "x.PGN.${pair%:*}" | cmp - g.pgn
   done
   gamefilter g.jsonl -o x.csv
-  cmp x.csv <(gamecat --to csv g.jsonl)
+  gamecat --to csv g.jsonl | cmp - x.csv
   gamecat --to jsonl g.jsonl -o x.csv
   cmp x.csv g.jsonl
   pos2tensor g.jsonl -o x.npy && same "$(head -c 6 x.npy | tail -c 5)" NUMPY

@@ -21,7 +21,7 @@ fill_disk() {
     run -1 fill_disk -o "$name"
     says "$name.journal: cannot write"
     [[ ! -e $name ]]
-    run -0 "${PLAY[@]}" --resume --jobs 3 -o "$name"
+    run -0 "${PLAY[@]}" --jobs 3 -o "$name"
     says 'resuming after'
     cmp "$name" "unbroken.$name"
   done
@@ -45,8 +45,8 @@ fill_disk() {
 @test "other settings are refused, and the journal is kept" {
   run -1 fill_disk -o games
   cp games.journal before
-  run -2 "${PLAY[@]}" --nodes 5 --resume -o games
-  says 'other settings (engine nodes=1000, now engine nodes=5)'
+  run -2 "${PLAY[@]}" --nodes 5 -o games
+  says 'other settings (engine nodes=1000, now engine nodes=5); to start afresh, delete it'
   for options in '--to pgn' '--shard 1/2' '--option Hash=2' --chess960 --paired '--resign-score 9'; do
     # shellcheck disable=SC2086
     run -2 "${PLAY[@]}" $options --resume -o games
