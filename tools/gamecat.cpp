@@ -24,7 +24,7 @@ int run(Command& command) {
     const auto [field, value] = parse_assignment(text);
     edits.push_back(setting(field, value));
   };
-  command.repeated("drop", "FIELDS", drop, "leave out these fields, as in white,black,tags.Site");
+  command.repeated("drop", "FIELDS", drop, "leave out these fields, as in white,black,comments,tags.Site");
   command.repeated("set", "FIELD=VALUE", set, "give every game this value; may be repeated");
   add_opening_names(command, openings_path);
   add_game_format(command, format);
@@ -43,7 +43,7 @@ int run(Command& command) {
     for (const Edit& edit : edits) edit(edited);
     append_game(text, edited, format);
   };
-  map_games(input, {}, writing_to(out, append), command.log());
+  map_games(input, {kWholeGame}, writing_to(out, append), command.log());
   out.finish();
   return 0;
 }

@@ -8,6 +8,8 @@
 
 #include "base/text.hpp"
 #include "chess/notation.hpp"
+#include "formats/pgn/signs.hpp"
+#include "games/shares.hpp"
 #include "games/values.hpp"
 #include "io/encoding.hpp"
 
@@ -77,6 +79,13 @@ void MoveCache::remember(std::string_view word, const MoveText& text) {
   texts_[place] = text;
 }
 
+bool names_a_field(TagKey key) {
+  return std::ranges::any_of(
+      split_words("Result FEN Variant SetUp TimeControl PositionEval MoveShares bm GameId "
+                  "White Black Termination ECO WhiteElo BlackElo Date UTCDate Link"),
+      [key](std::string_view name) { return tag_key(name) == key; });
+}
+
 std::string_view id_in_link(std::string_view link) {
   const auto has = [link](std::string_view part) { return link.find(part) != std::string_view::npos; };
   const std::string_view last = link.substr(link.rfind('/') + 1);
@@ -92,6 +101,7 @@ void GameBuilder::reset() {
   game_.clear();
   for (std::string* text : {&fen_, &variant_, &linked_id_, &utc_date_, &best_moves_}) text->clear();
   comments_.reset();
+  notes_.reset();
   language_ = given_language_.value_or(Language::English);
   may_be_minutes_ = is_online_ = false;
   flaw_.reset();
@@ -108,6 +118,9 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
       game_.is_position = true;
       game_.position_eval = parse_centipawns_eval(trim(value));
       break;
+    case tag_key(kSharesTag):
+      if (detail_.shares) notes_.read_shares_tag(value);
+      break;
     case tag_key(kBestMovesTag): best_moves_ = value; [[fallthrough]];
     default:
       if (detail_.fields || detail_.tags) set_field(key, name, trim(value));
@@ -123,8 +136,13 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
 
     case tag_key("Termination"): return assign_text(game_.termination, value);
     case tag_key("ECO"): return assign_text(game_.eco, value);
-    case tag_key("WhiteElo"): game_.white_elo = parse_rating(value); return;
-    case tag_key("BlackElo"): game_.black_elo = parse_rating(value); return;
+    case tag_key("WhiteElo"):
+    case tag_key("BlackElo"): {
+      auto& rating = key == tag_key("WhiteElo") ? game_.white_elo : game_.black_elo;
+      rating = parse_rating(value);
+      if (rating || value == "0" || value == "-") return;
+      break;  // Such as "unrated", which stays a tag.
+    }
     case tag_key("Date"):
       game_.date = parse_date(value);
       // A date that we cannot be sure of stays a tag, so that it is neither guessed nor lost.
@@ -241,6 +259,7 @@ void GameBuilder::restart_moves(Language language) {
   game_.moves.clear();
   game_.clocks.clear();
   game_.evals.clear();
+  game_.notes.clear();
   comments_.reset();
   flaw_.reset();
 }
@@ -263,10 +282,26 @@ void GameBuilder::restart_moves(Language language) {
   }
   if (!text && is_null_move(word)) return fail_at_move(Fault::NullMove, "null move", word);
   if (!text) return fail_at_move(Fault::UnreadableMove, "unreadable move", word);
-  if (language_ == Language::English) move_cache_.remember(word, *text);
+  // The quick paths, which play what is remembered, would pass over a sign.
+  if (language_ == Language::English && (!detail_.notes || signs_ending(word).signs.empty()))
+    move_cache_.remember(word, *text);
   if (try_move(*text)) return;
   if (resolve(position_, *text).ambiguous) return fail_at_move(Fault::AmbiguousMove, "ambiguous move", word);
   fail_at_move(Fault::IllegalMove, "illegal move", word);
+}
+
+void GameBuilder::add_remark(std::string_view comment) {
+  if (detail_.notes) add_comment_to(game_.notes, game_.moves.size(), words_of_comment(comment));
+}
+
+void GameBuilder::add_signs(std::string_view word) {
+  if (detail_.notes) add_signs_to(game_.notes, game_.moves.size(), word);
+}
+
+void GameBuilder::add_variation(std::string_view movetext) {
+  if (detail_.notes)
+    note_at(game_.notes, index_after(game_.moves.size()))
+        .variations.push_back({.text = std::string(movetext)});
 }
 
 void GameBuilder::fail_at_move(Fault fault, std::string_view problem, std::string_view word) {
@@ -279,6 +314,11 @@ void GameBuilder::finish() {
   if (awaits_clocks()) settle_time_control();
   comments_.finish(game_);
   game_.is_position = game_.is_position && game_.moves.empty();
+  try {
+    notes_.finish(game_, language_);
+  } catch (const Error& error) {
+    fail(Fault::Malformed, error.what());
+  }
 }
 
 [[gnu::noinline]] void GameBuilder::fail_for_too_many_tags() {

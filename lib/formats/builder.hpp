@@ -9,6 +9,7 @@
 #include "chess/steps.hpp"
 #include "formats/comments.hpp"
 #include "formats/languages.hpp"
+#include "formats/notes.hpp"
 #include "formats/scan.hpp"
 #include "games/game.hpp"
 
@@ -147,19 +148,26 @@ class GameBuilder {
   static constexpr std::size_t kLongestRun = 128;
 
   void add_move(std::string_view word);  // The same from the spelling, with a flaw on failure.
-                                         // Takes clocks and evals for the last move, or for one so many
-                                         // before it. The text is padded.
+  // Takes clocks, evals and notes for the last move, or for one so many before it. The text is padded.
   void add_comment(std::string_view comment, std::size_t moves_ago = 0) {
-    if (wants_comments()) comments_.read(comment, game_.moves.size() - moves_ago, game_);
+    const std::size_t plies = game_.moves.size() - moves_ago;
+    if (wants_comments() && (!comments_.read(comment, plies, game_) || plies == 0) && detail_.shares)
+      notes_.read_comment(comment, plies, detail_.notes, game_);
   }
-  bool wants_comments() const { return detail_.annotations || awaits_clocks(); }
+  bool wants_comments() const { return detail_.annotations || detail_.shares || awaits_clocks(); }
+
+  // These do nothing unless notes are wanted.
+  void add_remark(std::string_view comment);  // One outside the movetext, which tells no clock or eval.
+  void add_signs(std::string_view word);      // Those that end it.
+  void add_variation(std::string_view movetext);
+  NoteReader& notes() { return notes_; }
 
   Language language() const { return language_; }
   bool may_try_languages() const { return !given_language_; }
   void restart_moves(Language language);                       // Forgets the moves and their flaw.
   bool met_foreign_move() const { return met_foreign_move_; }  // One that English would not read at all.
 
-  void finish();
+  void finish();  // May find a flaw.
 
   void fail(Fault fault, std::string cause);
   void fail_for_too_many_tags();
@@ -185,6 +193,7 @@ class GameBuilder {
   Language language_ = Language::English;
   bool met_foreign_move_ = false, may_be_minutes_ = false, is_online_ = false;
   CommentReader comments_;
+  NoteReader notes_;
   Game game_;
   Position position_;
   std::vector<Tag> spare_tags_;
@@ -193,6 +202,8 @@ class GameBuilder {
   std::optional<Flaw> flaw_;
   MoveCache move_cache_;
 };
+
+bool names_a_field(TagKey key);  // Whether `set_tag` takes such a tag for more than text.
 
 // The id in a link to a game on Lichess or chess.com, or nothing.
 std::string_view id_in_link(std::string_view link);

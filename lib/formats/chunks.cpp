@@ -243,15 +243,13 @@ void ChunkParser::end_record(std::string_view text) {
     parsed_->last_if_cut = {
         {Fault::CutOff, "the game is cut off"}, text, parsed_->lines, parsed_->records, parsed_->accepted};
   }
+  if (!builder_.flaw() && !dropped) builder_.finish();
   if (builder_.flaw() && !dropped) {
     count_lines_up_to(text.data());
     parsed_->rejects.push_back({*builder_.flaw(), text, parsed_->lines, parsed_->records, parsed_->accepted});
-  } else if (!dropped) {
-    builder_.finish();
-    if (!unjudged || !admit_ || admit_(builder_.game())) {
-      (*accept_)(builder_.game());
-      ++parsed_->accepted;
-    }
+  } else if (!dropped && (!unjudged || !admit_ || admit_(builder_.game()))) {
+    (*accept_)(builder_.game());
+    ++parsed_->accepted;
   }
   ++parsed_->records;
 }

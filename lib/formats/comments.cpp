@@ -99,8 +99,10 @@ void CommentReader::reset() {
   spent_.clear();
 }
 
-void CommentReader::read(std::string_view comment, std::size_t plies, Game& game) {
-  if (!read_lichess_comment(comment, plies, game)) read_any(comment, plies, game);
+bool CommentReader::read(std::string_view comment, std::size_t plies, Game& game) {
+  if (read_lichess_comment(comment, plies, game)) return true;
+  read_any(comment, plies, game);
+  return false;
 }
 
 [[gnu::noinline]] void CommentReader::read_any(std::string_view comment, std::size_t plies, Game& game) {

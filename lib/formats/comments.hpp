@@ -12,8 +12,9 @@ namespace plypipe::inline formats {
 class CommentReader {
  public:
   void reset();
-  // The comment follows so many plies of the game, and padding follows it.
-  void read(std::string_view comment, std::size_t plies, Game& game);
+  // The comment follows so many plies of the game, and padding follows it. True if it surely holds
+  // nothing but a clock and an eval.
+  bool read(std::string_view comment, std::size_t plies, Game& game);
 
   void finish(Game& game);  // Leaves each list empty or with an entry a ply.
 

@@ -57,6 +57,7 @@ constexpr Entry kEntries[] = {
     {Column::Evals, "evals"},
     {Column::Analysis, "analysis"},
     {Column::Tags, "tags"},
+    {Column::Notes, "ply_notes"},
     {Column::Link, "link url", "Link"},
     {Column::Rated, "rated"},
     {Column::Perf, "perf"},
@@ -75,9 +76,9 @@ constexpr Entry kEntries[] = {
     {Column::Ignored, "none unnamed0 index turns"},  // A data frame's index, and the number of plies.
 };
 
-constexpr std::array<std::string_view, 17> kOwnNames{
+constexpr std::array<std::string_view, 18> kOwnNames{
     "id",  "white",    "black", "white_elo", "black_elo", "result", "date", "time_control", "termination",
-    "eco", "chess960", "fen",   "moves",     "clocks",    "evals",  "tags", "eval"};
+    "eco", "chess960", "fen",   "moves",     "clocks",    "evals",  "tags", "eval",         "ply_notes"};
 
 std::string key_of(std::string_view name) {
   std::string key;

@@ -46,6 +46,7 @@ enum class Column : std::uint8_t {
   Evals,
   Analysis,
   Tags,
+  Notes,
   // Of the Lichess API.
   Rated,
   Perf,

@@ -20,6 +20,46 @@ std::string awkward_text(Random& random) {
   return random.below(2) == 0 ? "x" + text + "x" : "=" + text + "\\";
 }
 
+std::vector<std::string> random_comments(Random& random) {
+  const std::vector<std::string> kinds{"[%cal Ge2e4,Rd1h5]", "two\n1. lines", "(1-0", "[Event \"x\"] {",
+                                       "$1 *"};
+  std::vector<std::string> comments;
+  while (random.below(3) == 0)
+    comments.push_back(random.below(2) == 0 ? awkward_text(random) : kinds[random.below(kinds.size())]);
+  return comments;
+}
+
+Notes random_notes(Random& random, Position position, std::span<const Move> moves, int depth);
+
+Variation random_variation(Random& random, const Position& start, int depth) {
+  if (random.below(5) == 0) return {.text = "1. Ke9, or -- { no } (2. Qq1!)"};
+  Variation variation;
+  Position position = start;
+  for (auto plies = 1 + random.below(4); plies > 0 && has_legal_move(position); --plies) {
+    const MoveList moves = legal_moves(position);
+    position.play(variation.moves.emplace_back(moves[random.below(moves.size())]));
+  }
+  variation.notes = random_notes(random, start, variation.moves, depth + 1);
+  return variation;
+}
+
+Notes random_notes(Random& random, Position position, std::span<const Move> moves, int depth) {
+  Notes notes{{.before = random_comments(random)}};
+  for (std::size_t index = 0; index < moves.size(); position.play(moves[index++])) {
+    if (random.below(3) != 0) continue;
+    PlyNote& note = note_at(notes, index);
+    note.comments = random_comments(random);
+    while (random.below(3) == 0) note.signs.push_back(Sign(random.below(256)));
+    if (depth == 0 && random.below(3) == 0)
+      note.shares = {{moves[index], 0.75F}, {legal_moves(position)[0], 0.25F}};
+    while (depth < 3 && random.below(3) == 0)
+      note.variations.push_back(random_variation(random, position, depth));
+    if (!note.variations.empty()) note_at(notes, index + 1).before = random_comments(random);
+  }
+  remove_empty(notes);
+  return notes;
+}
+
 Game random_game(Random& random) {
   Game game{.id = awkward_text(random),
             .white = awkward_text(random),
@@ -42,6 +82,7 @@ Game random_game(Random& random) {
     const Eval eval{static_cast<Eval::Unit>(random.below(2)), static_cast<int>(random.below(400)) - 200};
     game.evals.push_back(game.moves.size() % 5 == 2 ? std::nullopt : std::optional(eval));
   }
+  if (random.below(2) == 0) game.notes = random_notes(random, game.start, game.moves, 0);
   return game;
 }
 
@@ -67,7 +108,9 @@ TEST_CASE("games survive every format, however the text arrives") {
     for (const GameFormat format : {GameFormat::Jsonl, GameFormat::Pgn, GameFormat::Csv}) {
       std::string text(format_header(format));
       for (const Game& game : written.games) append_game(text, game, format);
-      RC_ASSERT(read_all(text, 1 + random.below(500)).jsonl() == written.jsonl());
+      const ReadGames read = read_all(text, 1 + random.below(500), {}, kWholeGame);
+      RC_ASSERT(read.jsonl() == written.jsonl());
+      RC_ASSERT(std::ranges::equal(read.games, written.games, {}, &Game::notes, &Game::notes));
     }
   }));
 }
@@ -83,7 +126,8 @@ TEST_CASE("damaged files give the same games and rejects at any chunk boundary")
 
       for (auto edits = random.below(6); edits > 0; --edits)
         text[kSpared + random.below(text.size() - kSpared)] = kDamage[random.below(kDamage.size())];
-      const ReadGames whole = read_all(text), pieces = read_all(text, 1 + random.below(90));
+      const ReadGames whole = read_all(text, std::string::npos, {}, kWholeGame),
+                      pieces = read_all(text, 1 + random.below(90), {}, kWholeGame);
       RC_ASSERT(pieces.jsonl() == whole.jsonl());
       RC_ASSERT(pieces.rejects == whole.rejects);
     }

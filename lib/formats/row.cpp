@@ -258,6 +258,7 @@ class Row {
     }
     read_clock_list(text(Column::Clocks), from_lichess_, builder_);
     read_eval_list(text(Column::Evals), builder_);
+    read_json_notes(text(Column::Notes), builder_);
     if (from_lichess_ && has(Column::Analysis))
       builder_.game().evals = read_lichess_analysis(text(Column::Analysis));
     if (has(Column::PuzzleId) && builder_.game().moves.size() < 2)
@@ -280,6 +281,7 @@ class Row {
     }
     std::string_view line = facts.best_line;
     builder_.set_position(facts.eval, take_word(line));
+    read_json_notes(text(Column::Notes), builder_);
     sink_.admit();
   }
 

@@ -26,10 +26,10 @@ struct ReadGames {
 
 // Reads text that arrives `step` bytes at a time, which moves the boundaries between chunks.
 inline ReadGames read_all(std::string text, std::size_t step = std::string::npos,
-                          const ChunkParser::Admit& admit = {}) {
+                          const ChunkParser::Admit& admit = {}, GameDetail detail = {}) {
   const Log log = Log::silent();
   ChunkStream chunks(Input(memory_source(std::move(text), step)), {}, log);
-  ChunkParser parser({}, admit);
+  ChunkParser parser(detail, admit);
   ReadGames read;
   std::uint64_t lines = 1;
   for (ParsedChunk parsed; chunks.next(parsed.chunk); lines += parsed.lines) {

@@ -1,10 +1,15 @@
 #include "formats/writer.hpp"
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "base/pen.hpp"
 #include "chess/notation.hpp"
+#include "formats/json/record.hpp"
+#include "formats/pgn/movetext.hpp"
 #include "formats/pgn/writer.hpp"
+#include "games/shares.hpp"
 #include "games/values.hpp"
 #include "io/csv.hpp"
 #include "io/json.hpp"
@@ -23,7 +28,7 @@ void put_entry(Pen& pen, Eval eval) {
 
 void put_entry(Pen& pen, ClockTime time) { put_seconds(pen, time); }
 
-// This and append_tags append JSON after the opening, or nothing for an empty list.
+// This, append_tags and append_notes append JSON after the opening, or nothing for an empty list.
 template <class T>
 void append_list(std::string& out, std::string_view opening, const std::vector<std::optional<T>>& entries) {
   constexpr std::size_t kLongestEntry = 22;
@@ -76,6 +81,33 @@ void append_tags(std::string& out, std::string_view opening, const std::vector<T
   json.pen().at()[-1] = '}';
 }
 
+[[gnu::noinline]] void append_notes(std::string& out, std::string_view opening, const Game& game) {
+  if (game.notes.empty()) return;
+  const auto list = [&out](std::string_view key, const auto& entries, const auto& to_json) {
+    if (entries.empty()) return;
+    out += fmt::format(",\"{}\":[", key);
+    for (const auto& entry : entries) (out += to_json(entry)) += ',';
+    out.back() = ']';
+  };
+  (out += opening) += '[';
+  Position position = game.start;
+  std::size_t played = 0;
+  for (const PlyNote& note : game.notes) {
+    out += fmt::format("{{\"ply\":{}", note.index + 1);
+    list("before", note.before, json_string);
+    list("signs", note.signs, [](Sign sign) { return std::to_string(static_cast<int>(sign)); });
+    list("comments", note.comments, json_string);
+    if (!note.shares.empty())
+      out += fmt::format(",\"shares\":\"{}\"", shares_text(note.shares, position.chess960()));
+    list("variations", note.variations, [&](const Variation& variation) {
+      while (played < note.index) position.play(game.moves[played++]);
+      return json_string(movetext_of(variation, position));
+    });
+    out += "},";
+  }
+  out.back() = ']';
+}
+
 void append_fields(std::string& out, const Game& game) {
   const std::string fen = !game.start.is_standard_start() || game.is_position ? to_fen(game.start) : "";
   std::size_t size = 256;
@@ -122,6 +154,7 @@ void append_fields(std::string& out, const Game& game) {
   append_list(out, ",\"clocks\":", game.clocks);
   append_list(out, ",\"evals\":", game.evals);
   append_tags(out, ",\"tags\":", game.tags);
+  append_notes(out, ",\"ply_notes\":", game);
   (out += game.other_json) += "}\n";
 }
 
@@ -137,10 +170,13 @@ void append_csv(std::string& out, const Game& game) {
   cell(game.start.chess960() ? "true" : "false");
   cell(game.start.is_standard_start() ? "" : to_fen(game.start));
   append_uci(out, game.moves, game.start.chess960());
-  std::array<std::string, 3> json;
+  std::array<std::string, 4> json;
   append_list(json[0], "", game.clocks);
   append_list(json[1], "", game.evals);
-  append_tags(json[2], "", game.is_position ? tags_with_position(game) : game.tags);
+  std::vector<Tag> tags = game.is_position ? tags_with_position(game) : game.tags;
+  for (Tag& key : keys_as_tags(game)) tags.push_back(std::move(key));
+  append_tags(json[2], "", tags);
+  append_notes(json[3], "", game);
   for (const std::string& text : json) append_csv_text(out += ',', text);
   out += '\n';
 }
@@ -150,7 +186,7 @@ void append_csv(std::string& out, const Game& game) {
 std::string_view format_header(GameFormat format) {
   if (format != GameFormat::Csv) return {};
   return "id,white,black,white_elo,black_elo,result,date,time_control,termination,eco,chess960,fen,moves,"
-         "clocks,evals,tags\n";
+         "clocks,evals,tags,ply_notes\n";
 }
 
 void append_game(std::string& out, const Game& game, GameFormat format) {

@@ -24,16 +24,59 @@ enum class Field {
   Eco,
   Clocks,
   Evals,
-  Tags
+  Tags,
+  Keys,
+  Comments,
+  Signs,
+  Shares,
+  Variations,
 };
-constexpr std::array<std::string_view, 13> kFieldNames{
-    "id",           "white",       "black", "white_elo", "black_elo", "result", "date",
-    "time_control", "termination", "eco",   "clocks",    "evals",     "tags"};
+constexpr std::array<std::string_view, 18> kFieldNames{
+    "id",  "white",  "black", "white_elo", "black_elo", "result",   "date",  "time_control", "termination",
+    "eco", "clocks", "evals", "tags",      "keys",      "comments", "signs", "shares",       "variations"};
 constexpr std::string_view kTagPrefix = "tags.";
 
 template <class T>
 Edit assigning(T Game::* member, std::type_identity_t<T> value) {
   return [member, value = std::move(value)](Game& game) { game.*member = value; };
+}
+
+// chess.com's termination names the winner.
+Edit renaming(Color color, const std::string& name) {
+  return [color, name](Game& game) {
+    std::string& old = color == White ? game.white : game.black;
+    const std::size_t at = (' ' + lower_case(game.termination) + ' ').find(' ' + lower_case(old) + ' ');
+    if (!old.empty() && at != std::string::npos)
+      game.termination.replace(at, old.size(), !name.empty() ? name : color == White ? "White" : "Black");
+    old = name;
+  };
+}
+
+// The comments that the list was read from would bring it back.
+template <class T>
+Edit dropping_list(T Game::* list, std::string_view commands) {
+  return [list, names = split_words(commands)](Game& game) {
+    (game.*list).clear();
+    edit_comments(game.notes, [&names](std::string& comment) {
+      erase_commands(comment, [&names](std::string_view name, std::string_view) {
+        return std::ranges::count(names, name) > 0;
+      });
+    });
+  };
+}
+
+template <class T>
+void clear_in(Notes& notes, T PlyNote::* member) {
+  for (PlyNote& note : notes) {
+    (note.*member).clear();
+    for (Variation& variation : note.variations) clear_in(variation.notes, member);
+  }
+  remove_empty(notes);
+}
+
+template <class T>
+Edit clearing(T PlyNote::* member) {
+  return [member](Game& game) { clear_in(game.notes, member); };
 }
 
 Edit assigning_tag(std::string name, std::string value) {
@@ -57,10 +100,11 @@ Edit setting(std::string_view field, std::string_view value) {
   const auto require = [&](bool understood) {
     if (!understood && !text.empty()) throw UsageError(name + " cannot be set to " + excerpt(text));
   };
-  switch (const auto which = one_of<Field>(kFieldNames, name)) {
+  const auto which = one_of<Field>(kFieldNames, name);
+  switch (which) {
     case Field::Id: return assigning(&Game::id, text);
-    case Field::White: return assigning(&Game::white, text);
-    case Field::Black: return assigning(&Game::black, text);
+    case Field::White: return renaming(White, text);
+    case Field::Black: return renaming(Black, text);
     case Field::TimeControl: return assigning(&Game::time_control, text);
     case Field::Termination: return assigning(&Game::termination, text);
     case Field::Eco: return assigning(&Game::eco, text);
@@ -72,12 +116,20 @@ Edit setting(std::string_view field, std::string_view value) {
       require(parse_result(text).has_value());
       return assigning(&Game::result, parse_result(text).value_or(Result::Unknown));
     case Field::Date: require(!parse_date(text).empty()); return assigning(&Game::date, parse_date(text));
-    case Field::Clocks: require(false); return assigning(&Game::clocks, {});
-    case Field::Evals: require(false); return assigning(&Game::evals, {});
-    case Field::Tags: break;
+    default: break;
   }
   require(false);
-  return assigning(&Game::tags, {});
+  switch (which) {
+    case Field::Clocks: return dropping_list(&Game::clocks, "clk clkc emt");
+    case Field::Evals: return dropping_list(&Game::evals, "eval evp");
+    case Field::Keys: return assigning(&Game::other_json, {});
+    case Field::Comments:
+      return [](Game& game) { edit_comments(game.notes, [](std::string& text) { text.clear(); }); };
+    case Field::Signs: return clearing(&PlyNote::signs);
+    case Field::Shares: return clearing(&PlyNote::shares);
+    case Field::Variations: return clearing(&PlyNote::variations);
+    default: return assigning(&Game::tags, {});
+  }
 }
 
 }  // namespace plypipe::inline games

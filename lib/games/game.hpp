@@ -68,9 +68,10 @@ struct GameDetail {
   bool fields = true;       // Players, ratings, date and the other named fields.
   bool tags = true;         // `tags` and `other_json`.
   bool annotations = true;  // `clocks` and `evals`.
-  bool notes = false;       // Only a tool that writes games again needs them.
+  bool shares = false;      // Those among the notes.
+  bool notes = false;       // All of them. Only a tool that writes games again needs this.
 };
-inline constexpr GameDetail kWholeGame{.notes = true};
+inline constexpr GameDetail kWholeGame{.shares = true, .notes = true};
 
 // Token ids follow this order, so it must not change.
 enum class Speed : std::uint8_t { Unknown, UltraBullet, Bullet, Blitz, Rapid, Classical, Correspondence };

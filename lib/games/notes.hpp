@@ -2,14 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "chess/types.hpp"
 
 namespace plypipe::inline games {
 
-// How a search divides its trust among the moves of one position. The shares add up to 1, or there are none.
+// How a search divides its trust among the moves of one position. The shares add up to about 1.
 struct MoveShare {
   Move move;
   float share;
@@ -18,8 +20,8 @@ struct MoveShare {
 };
 using MoveShares = std::vector<MoveShare>;
 
-// PGN's numeric annotation glyphs. Any other number up to 255 is one too.
-enum class Sign : std::uint8_t { Good = 1, Mistake, Brilliant, Blunder, Interesting, Dubious };
+// PGN's numeric annotation glyphs. Any other number is one too.
+enum class Sign : std::uint16_t { Good = 1, Mistake, Brilliant, Blunder, Interesting, Dubious };
 
 struct Variation;
 
@@ -48,5 +50,15 @@ struct Variation {
 
 PlyNote& note_at(Notes& notes, std::size_t index);  // Adds an empty one if there is none.
 void remove_empty(Notes& notes);
+
+// Where a sign or a variation goes that follows so many plies: one before any move is about the first.
+constexpr std::size_t index_after(std::size_t plies) { return plies == 0 ? 0 : plies - 1; }
+
+// Calls `edit` with each comment, those in variations too, and removes the ones that it leaves empty.
+void edit_comments(Notes& notes, const std::function<void(std::string&)>& edit);
+
+// Removes from a comment each "[%name argument]" that `chosen` picks.
+void erase_commands(std::string& comment,
+                    const std::function<bool(std::string_view name, std::string_view argument)>& chosen);
 
 }  // namespace plypipe::inline games

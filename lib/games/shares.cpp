@@ -2,57 +2,55 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "chess/move_text.hpp"
 #include "chess/notation.hpp"
 
 namespace plypipe::inline games {
-namespace {
 
-MoveShares parse_shares(std::string_view word, const Position& position, std::size_t ply) {
+std::string shares_text(const MoveShares& shares, bool chess960) {
+  std::string text;
+  for (const auto& [move, share] : shares)
+    text += fmt::format("{}{}:{:.3g}", text.empty() ? "" : ",", to_uci(move, chess960), share);
+  return text;
+}
+
+MoveShares parse_shares(std::string_view text, const Position& position, std::size_t index) {
   MoveShares shares;
-  if (word == "-") return shares;
-  float total = 0;
-  for (const std::string_view entry : split(word, ',')) {
+  if (text == "-") return shares;
+  for (const std::string_view entry : split(text, ',')) {
     const std::size_t colon = entry.find(':');
-    const Move move = find_uci_move(position, entry.substr(0, colon));
-    const float share = parse_number<float>(entry.substr(colon + 1)).value_or(-1);
+    const Move move = find_uci_move(position, trim(entry.substr(0, colon)));
+    const float share = parse_number<float>(trim(entry.substr(colon + 1))).value_or(-1);
     if (!move || !(share > 0 && share <= 1))
-      throw Error(fmt::format("{}, ply {}: {} is not a legal move and a share above 0, up to 1", kSharesTag,
-                              ply + 1, excerpt(entry)));
+      throw Error(fmt::format("the shares of ply {}: {} is not a legal move and a share above 0, up to 1",
+                              index + 1, excerpt(entry)));
     shares.push_back({move, share});
-    total += share;
   }
-  for (MoveShare& entry : shares) entry.share /= total;
   return shares;
 }
 
-}  // namespace
-
 void set_move_shares(Game& game, const std::vector<MoveShares>& by_ply) {
-  constexpr float kLeastWritten = 0.001F;
-  std::string text;
-  for (const MoveShares& shares : by_ply) {
-    const std::size_t start = text.size();
-    for (const auto& [move, share] : shares)
-      if (share >= kLeastWritten)
-        text += fmt::format("{}:{:.3g},", to_uci(move, game.start.chess960()), share);
-    if (text.size() == start) text += "-,";
-    text.back() = ' ';
-  }
-  std::erase_if(game.tags, [](const Tag& tag) { return tag.name == kSharesTag; });
-  if (!text.empty()) game.tags.push_back({std::string(kSharesTag), std::string(trim(text))});
+  constexpr float kLeastKept = 0.001F;
+  for (PlyNote& note : game.notes) note.shares.clear();
+  for (std::size_t index = 0; index < by_ply.size(); ++index)
+    for (const MoveShare& entry : by_ply[index])
+      if (entry.share >= kLeastKept) note_at(game.notes, index).shares.push_back(entry);
+  remove_empty(game.notes);
 }
 
 std::vector<MoveShares> move_shares_of(const Game& game) {
-  const auto words = split_words(game.tag(kSharesTag));
-  if (!words.empty() && words.size() != game.moves.size())
-    throw Error(fmt::format("{} has {} entries for {} plies", kSharesTag, words.size(), game.moves.size()));
   std::vector<MoveShares> by_ply;
-  Position position = game.start;
-  for (std::size_t ply = 0; ply < words.size(); position.play(game.moves[ply++]))
-    by_ply.push_back(parse_shares(words[ply], position, ply));
+  for (const PlyNote& note : game.notes) {
+    if (note.shares.empty()) continue;
+    float total = 0;
+    for (const MoveShare& entry : note.shares) total += entry.share;
+    by_ply.resize(std::max(game.moves.size(), note.index + 1));
+    for (const auto& [move, share] : note.shares) by_ply[note.index].push_back({move, share / total});
+  }
   return by_ply;
 }
 

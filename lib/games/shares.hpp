@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -7,11 +8,17 @@
 
 namespace plypipe::inline games {
 
-// A tag holds them, so every format does. It has a word a ply, such as "e2e4:0.6,d2d4:0.4" or "-", about the
-// position before that move.
-inline constexpr std::string_view kSharesTag = "MoveShares";
+// PGN holds a move's shares as [%shares e2e4:0.6,d2d4:0.4]. Older files have a tag with such a word for each
+// ply.
+inline constexpr std::string_view kSharesCommand = "shares", kSharesTag = "MoveShares";
 
-void set_move_shares(Game& game, const std::vector<MoveShares>& by_ply);
-std::vector<MoveShares> move_shares_of(const Game& game);  // Empty without the tag. Throws Error.
+std::string shares_text(const MoveShares& shares, bool chess960);
+// "-" is none. Throws Error, which names the ply of the move at `index`.
+MoveShares parse_shares(std::string_view text, const Position& position, std::size_t index);
+
+void set_move_shares(Game& game, const std::vector<MoveShares>& by_ply);  // Leaves out the tiniest.
+// An entry for each ply, or for a position, or none at all. The reader must have been asked for
+// GameDetail::shares.
+std::vector<MoveShares> move_shares_of(const Game& game);
 
 }  // namespace plypipe::inline games

@@ -95,7 +95,7 @@ TINY=(--width 32 --layers 1 --threads 1)
   # The entropy of those shares is 0.56.
   awk 'END { exit !($3 == 300 && $6 > 0.56 && $6 < 0.6) }' log
   run -1 policyfit --steps 1 -o model <(record 'a2a5:1 -')
-  says "game 1: MoveShares, ply 1: 'a2a5:1' is not a legal move"
+  says "the shares of ply 1: 'a2a5:1' is not a legal move"
   run -1 policyfit --steps 1 -o model <(record 'a2a3:1')
   says 'has 1 entries for 2 plies'
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/text.hpp"
+#include "formats/json/record.hpp"
 #include "formats/pgn/parser.hpp"
 #include "games/values.hpp"
 
@@ -25,10 +26,13 @@ class PlainRecord {
     const char* moves_end = at_;
     if (!take("\"")) return nullptr;
     const std::string_view clocks = take_list(",\"clocks\":["), evals = take_list(",\"evals\":[");
-    if ((take(",\"tags\":{") && !read_tags()) || !take("}") || builder_.flaw()) return nullptr;
+    if (take(",\"tags\":{") && !read_tags()) return nullptr;
+    const std::string_view notes = take(",\"ply_notes\":") ? take_nested() : std::string_view();
+    if (!take("}") || builder_.flaw()) return nullptr;
     if (!sink_.admit()) return builder_.flaw() ? nullptr : at_;
     const bool read = play(moves, moves_end) && read_list(clocks, game_.clocks, read_clock) &&
                       read_list(evals, game_.evals, read_eval);
+    if (!notes.empty()) read_json_notes(notes, builder_);
     return read ? at_ : nullptr;
   }
 
@@ -103,6 +107,19 @@ class PlainRecord {
     const char* start = at_;
     at_ += std::strcspn(at_, "]\n");
     take("]");
+    return {start, at_};
+  }
+
+  // A list, with all that is in it. Stops at the end of the line.
+  [[gnu::noinline]] std::string_view take_nested() {
+    const char* start = at_;
+    for (int depth = 0, in_string = 0; *at_ != '\0' && !is_line_end(*at_);) {
+      const char c = *at_++;
+      if (c == '\\' && (*at_ == '"' || *at_ == '\\')) ++at_;
+      in_string ^= int{c == '"'};
+      depth += in_string != 0 ? 0 : int{c == '['} - int{c == ']'};
+      if (depth == 0) break;
+    }
     return {start, at_};
   }
 

@@ -103,6 +103,38 @@ std::optional<Eval> score_in(const Member& entry, std::string_view key) {
              : parse_centipawns_eval(text_of(entry[key]));
 }
 
+template <class T>
+T note_value(element value, std::string_view key) {
+  if (const auto typed = as<T>(member_of(value))) return *typed;
+  throw Error(fmt::format("\"ply_notes\" has {} for its {}", excerpt(simdjson::minify(value)), key));
+}
+
+void read_note(element entry, GameBuilder& builder) {
+  const auto members = note_value<object>(entry, "entry");
+  const std::uint64_t ply = parse_number<std::uint32_t>(text_of(members["ply"])).value_or(0);
+  if (ply == 0) throw Error("an entry of \"ply_notes\" has no ply, counted from 1");
+  if (const std::string shares = text_of(members["shares"]); !shares.empty())
+    builder.notes().read_shares(ply - 1, shares);
+  if (!builder.detail().notes) return;
+  PlyNote& note = note_at(builder.game().notes, ply - 1);
+  for (const auto [key, list] : members) {
+    if (key == "ply" || key == "shares" || list.is_null()) continue;
+    for (const element value : note_value<array>(list, key)) {
+      if (key == "signs") {
+        note.signs.push_back(
+            Sign(std::min<std::uint64_t>(note_value<std::uint64_t>(value, key), UINT16_MAX)));
+      } else if (key == "variations") {
+        note.variations.push_back({.text = std::string(note_value<std::string_view>(value, key))});
+      } else if (key == "before" || key == "comments") {
+        (key == "before" ? note.before : note.comments)
+            .emplace_back(note_value<std::string_view>(value, key));
+      } else {
+        throw Error(fmt::format("\"ply_notes\" has the unknown key {}", excerpt(key)));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 bool read_json_record(std::string_view text, const FieldNames& names, GameSink& sink) {
@@ -143,6 +175,31 @@ void read_json_tags(std::string_view text, GameBuilder& builder) {
   const auto members = as<object>(parse_cell(text));
   if (!members) return builder.fail(Fault::Malformed, "\"tags\" is not an object");
   for (const auto [name, value] : *members) builder.set_tag(name, text_of(member_of(value)));
+}
+
+void read_json_notes(std::string_view text, GameBuilder& builder) {
+  if (text.empty() || !builder.detail().shares) return;
+  const auto entries = as<array>(parse_cell(text));
+  if (!entries) return builder.fail(Fault::Malformed, "\"ply_notes\" is not a list");
+  try {
+    for (const element entry : *entries) read_note(entry, builder);
+  } catch (const Error& error) {
+    builder.fail(Fault::Malformed, error.what());
+  }
+}
+
+std::vector<Tag> keys_as_tags(const Game& game) {
+  std::vector<Tag> tags;
+  if (game.other_json.empty()) return tags;
+  const auto is_taken = [&](const std::string& name) {
+    return names_a_field(tag_key(name)) || !game.tag(name).empty();
+  };
+  if (const auto members = as<object>(parse_cell('{' + game.other_json.substr(1) + '}')))
+    for (const auto [key, value] : *members) {
+      Tag& tag = tags.emplace_back(Tag{std::string(key), text_of(member_of(value))});
+      while (is_taken(tag.name)) tag.name += '_';
+    }
+  return tags;
 }
 
 std::vector<std::optional<Eval>> read_lichess_analysis(std::string_view text) {

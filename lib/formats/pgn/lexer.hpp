@@ -47,8 +47,9 @@ class PgnLexer {
   const char* at() const { return at_; }
   const char* end() const { return end_; }
   void move_to(const char* place) { at_ = place; }
-  // Whether a comment was met whose extent depends on text yet to be read.
+  // Whether a comment or a variation was met whose extent depends on text yet to be read.
   bool starved() const { return starved_; }
+  void starve() { starved_ = starved_ || text_end_ == TextEnd::More; }
 
  private:
   PgnToken take(PgnToken::Kind kind, const char* stop);

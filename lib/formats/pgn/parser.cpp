@@ -37,8 +37,8 @@ class PgnFormat : public Format {
         std::max(text.find_last_of("\r\n") + 1, text.size() - std::min(text.size(), kEnoughOfALine));
     std::size_t boundary = 0, previous = 0;
     for (PgnParser parser(text, TextEnd::More); parser.find_game() && !parser.starved();) {
-      const std::size_t start = parser.game_text().data() - text.data();
-      if (start >= certain) break;
+      if (parser.game_text().data() >= text.data() + certain) break;
+      const std::size_t start = parser.preamble() - text.data();
       // A chunk that ended inside a bracket would seem to be cut off in a tag.
       const std::string_view before = text.substr(previous, start - previous);
       const std::size_t last = before.find_last_of("[]\r\n");
@@ -88,7 +88,9 @@ struct PgnParser::MoveState {
   GameBuilder* builder;  // Null when skipping, and from the first flaw on.
   bool by_lines;         // Without tags, a line end may end the game.
   int depth = 0;
-  Kind last = Kind::End;  // Of the main line's last number, move, result or novelty sign.
+  const char* variation = nullptr;  // Just after the outermost parenthesis.
+  bool variation_closes = false;    // Known to, on a later line.
+  Kind last = Kind::End;            // Of the main line's last number, move, result or novelty sign.
   bool numbered = false;
   bool has_moves = false;
 
@@ -116,6 +118,7 @@ PgnToken next_of_substance(PgnLexer& lexer) {
 
 bool PgnParser::find_game() {
   tag_keys_.clear();
+  remarks_.clear();
   has_result_ = double_forfeit_ = false;
   tag_filter_ = 0;
   for (;;) {
@@ -133,6 +136,7 @@ bool PgnParser::find_game() {
     }
     const bool filler = token.kind == Kind::LineEnd || token.kind == Kind::Mark ||
                         (token.kind == Kind::Comment && !is_json(token));
+    if (filler && token.kind == Kind::Comment) remarks_.push_back(token.text);
     if (filler) continue;
     lexer_.move_to(game_start_ = token.begin);
     return true;
@@ -148,12 +152,15 @@ bool PgnParser::find_tag() {
     return true;
   if (!is_digit(*at)) {
     PgnToken token = lexer_.next();
-    while (token.kind == Kind::LineEnd || (token.kind == Kind::Comment && token.begin != game_start_))
-      token = lexer_.next();
+    const std::size_t known = remarks_.size();
+    for (; token.kind == Kind::LineEnd || (token.kind == Kind::Comment && token.begin != game_start_);
+         token = lexer_.next())
+      if (token.kind == Kind::Comment) remarks_.push_back(token.text);
     if (*token.begin == '[' && token.kind != Kind::Comment) {
       lexer_.move_to(token.begin);
       return true;
     }
+    remarks_.resize(known);
   }
   lexer_.move_to(at);
   return false;
@@ -200,6 +207,33 @@ void PgnParser::read_moves(GameBuilder* builder) {
   if (was_sound && builder->flaw() && builder->flaw()->fault <= Fault::UnreadableMove &&
       builder->may_try_languages())
     try_other_languages(start, *builder);
+  if (has_result_) read_closing_remarks(builder);
+}
+
+// Comments after the result are this game's if they begin on its line, or if no game follows.
+void PgnParser::read_closing_remarks(GameBuilder* builder) {
+  const char* next = lexer_.at();
+  while (is_line_end(*next)) ++next;
+  if (*next == '[' && is_letter(next[1])) [[likely]]
+    return;
+  const char* end = lexer_.at();
+  std::vector<std::string_view> comments;
+  std::size_t own = 0;
+  PgnToken token = lexer_.next();
+  for (bool on_its_line = true;; token = lexer_.next()) {
+    if (token.kind == Kind::LineEnd) {
+      on_its_line = false;
+    } else if (token.kind == Kind::Comment && !is_transcript(token) && !is_json(token)) {
+      comments.push_back(token.text);
+      if (on_its_line) own = comments.size();
+    } else if (token.kind != Kind::Mark) {
+      break;
+    }
+  }
+  if (token.kind != Kind::End) comments.resize(own);
+  lexer_.move_to(comments.empty() ? end : comments.back().end());
+  if (builder == nullptr) return;
+  for (const std::string_view comment : comments) builder->add_remark(comment);
 }
 
 // Languages that share their letters give the same moves, and count as one.
@@ -225,6 +259,8 @@ void PgnParser::try_other_languages(const char* start, GameBuilder& builder) {
 
 void PgnParser::read_moves_once(GameBuilder* builder) {
   MoveState state{builder != nullptr && !builder->flaw() ? builder : nullptr, !has_tags() && !only_game_};
+  if (state.builder != nullptr)
+    for (const std::string_view comment : remarks_) builder->add_remark(comment);
   if (has_tags() && *lexer_.at() == '[' && lexer_.at()[1] != '%' && lexer_.at()[1] != '#')
     return;  // A repeated tag.
   if (state.builder == nullptr && has_tags())
@@ -268,9 +304,11 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
       return false;
     case Kind::UnclosedComment: state.fail(Fault::CutOff, "a comment is never closed"); return false;
     case Kind::LineEnd:
-      if (!state.by_lines || next_line_continues(state)) return true;
-      if (state.depth > 0) state.fail(Fault::CutOff, "a variation is never closed");
-      return false;
+      if (!state.by_lines) return true;
+      if (state.depth == 0) return next_line_continues(state);
+      state.variation_closes = state.variation_closes || variations_close(state.depth);
+      if (!state.variation_closes) state.fail(Fault::CutOff, "a variation is never closed");
+      return state.variation_closes || next_line_continues(state);
     case Kind::Comment:
       if (!has_tags() && is_transcript(token)) {
         lexer_.move_to(token.begin);
@@ -281,6 +319,10 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
       if (state.depth == 0 && state.builder != nullptr) state.builder->add_comment(token.text);
       return true;
     case Kind::Open:
+      if (state.depth == 0) {
+        state.variation = lexer_.at();
+        state.variation_closes = false;
+      }
       if (++state.depth > kDeepestVariation)
         state.fail(Fault::OverLimit,
                    fmt::format("over the limit of {} nested variations", kDeepestVariation));
@@ -289,9 +331,13 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
       // "12)" is one way to number a move.
       if (state.depth == 0 && state.last != Kind::Number)
         state.fail(Fault::Malformed, "a ')' closes no variation");
+      if (state.depth == 1 && state.builder != nullptr)
+        state.builder->add_variation({state.variation, token.begin});
       state.depth = std::max(state.depth - 1, 0);
       return true;
-    case Kind::Mark: return true;
+    case Kind::Mark:
+      if (state.depth == 0 && state.builder != nullptr) state.builder->add_signs({token.begin, lexer_.at()});
+      return true;
     default: break;
   }
   if (state.depth > 0) return true;
@@ -309,6 +355,8 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
     state.builder->add_move(token.text);
     if (state.builder->flaw()) state.builder = nullptr;
   }
+  if (token.kind != Kind::Number && state.builder != nullptr)
+    state.builder->add_signs({token.begin, lexer_.at()});
   return true;
 }
 
@@ -336,8 +384,6 @@ bool PgnParser::next_line_continues(const MoveState& state) {
   if (!state.numbered) return false;
   const char* start = lexer_.at();
   if (is_line_end(*start) && start + 1 < lexer_.end()) return true;  // Judged at the last of the blank lines.
-  const std::string_view line(start, std::find_if(start, std::min(start + 1000, lexer_.end()), is_line_end));
-  if (state.depth > 0 && std::ranges::count(line, ')') > std::ranges::count(line, '(')) return true;
   const PgnToken first = next_of_substance(lexer_);
   bool continues = true;
   if (first.kind == Kind::Number) {
@@ -349,6 +395,23 @@ bool PgnParser::next_line_continues(const MoveState& state) {
   }
   lexer_.move_to(start);
   return continues;
+}
+
+// Whether so many open variations close before a line ends in a result, as the next game of a list would.
+bool PgnParser::variations_close(int depth) {
+  constexpr std::ptrdiff_t kFarthest = std::ptrdiff_t{64} << 10;
+  const char* start = lexer_.at();
+  for (Kind last = Kind::End; depth > 0 && lexer_.at() - start < kFarthest;) {
+    const Kind kind = lexer_.next().kind;
+    if (kind == Kind::End) lexer_.starve();
+    if (kind == Kind::End || kind == Kind::Tag || kind == Kind::UnclosedComment ||
+        (kind == Kind::LineEnd && last == Kind::Result))
+      break;
+    depth += int{kind == Kind::Open} - int{kind == Kind::Close};
+    last = kind;
+  }
+  lexer_.move_to(start);
+  return depth == 0;
 }
 
 void PgnParser::read_only_game(GameBuilder& builder) {

@@ -24,6 +24,8 @@ class PgnParser {
   bool has_tags() const { return !tag_keys_.empty(); }
   bool has_result() const { return has_result_; }  // Among the moves.
   std::string_view game_text() const { return {game_start_, lexer_.at()}; }
+  // Where the comments before it begin, or else the game. Valid after find_game.
+  const char* preamble() const { return remarks_.empty() ? game_start_ : remarks_.front().data(); }
   bool starved() const { return lexer_.starved(); }
 
  private:
@@ -39,6 +41,8 @@ class PgnParser {
   bool read_token(const PgnToken& token, MoveState& state);
   bool read_result(const PgnToken& token, MoveState& state);
   bool next_line_continues(const MoveState& state);
+  bool variations_close(int depth);
+  void read_closing_remarks(GameBuilder* builder);
 
   PgnLexer lexer_;
   TextEnd text_end_;
@@ -46,6 +50,7 @@ class PgnParser {
   bool only_game_ = false, has_result_ = false;
   bool double_forfeit_ = false;  // The result is "0-0", which among the moves also means castling.
 
+  std::vector<std::string_view> remarks_;  // The comments before and among the tags.
   std::vector<TagKey> tag_keys_;
   std::uint64_t tag_filter_ = 0;  // A bit for each key, to spare most searches of the list.
   std::string tag_storage_;

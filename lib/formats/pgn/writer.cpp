@@ -1,15 +1,14 @@
 #include "formats/pgn/writer.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <utility>
 
 #include "base/text.hpp"
 #include "chess/notation.hpp"
 #include "formats/builder.hpp"
-#include "games/values.hpp"
+#include "formats/json/record.hpp"
+#include "formats/pgn/movetext.hpp"
+#include "formats/pgn/parser.hpp"
 #include "io/json.hpp"
 
 namespace plypipe::inline formats {
@@ -20,9 +19,10 @@ class TagWriter {
  public:
   explicit TagWriter(std::string& out) : out_(out) { written_.reserve(32); }
 
-  void write(std::string_view name, std::string_view value, std::string_view if_unknown = {}) {
+  // False if the name is taken.
+  bool write(std::string_view name, std::string_view value, std::string_view if_unknown = {}) {
     if (value.empty()) value = if_unknown;
-    if (value.empty()) return;
+    if (value.empty()) return true;
     const auto is_legal = [](char c) { return is_letter(c) || is_digit(c); };
     Pen pen(out_, name.size() + 2 * value.size() + 8);
     char* const start = pen.at();
@@ -32,7 +32,7 @@ class TagWriter {
     const TagKey key = tag_key_of_padded({start + 1, pen.at()});
     if (std::ranges::find(written_, key) != written_.end()) {
       pen.at() = start;
-      return;
+      return false;
     }
     written_.push_back(key);
 
@@ -45,12 +45,21 @@ class TagWriter {
       pen << (static_cast<unsigned char>(c) < ' ' ? ' ' : c);
     }
     pen << "\"]\n";
+    return true;
+  }
+
+  void write_renamed(const Tag& tag) {
+    for (std::string name = tag.name + '_'; !write(name, tag.value);) name += '_';
   }
 
  private:
   std::string& out_;
   std::vector<TagKey> written_;
 };
+
+bool is_in_roster(std::string_view name) {
+  return name == "Event" || name == "Site" || name == "Date" || name == "Round";
+}
 
 void append_tags(std::string& out, const Game& game) {
   TagWriter tags(out);
@@ -73,83 +82,70 @@ void append_tags(std::string& out, const Game& game) {
   }
   if (game.id != id_in_link(game.tag("Site")) && game.id != id_in_link(game.tag("Link")))
     tags.write("GameId", game.id);
-  for (const Tag& tag : game.tags) tags.write(tag.name, tag.value);
+  for (const Tag& tag : game.tags)
+    if (!tags.write(tag.name, tag.value) && !is_in_roster(tag.name)) tags.write_renamed(tag);
+  for (const Tag& key : keys_as_tags(game))
+    if (!tags.write(key.name, key.value)) tags.write_renamed(key);
   if (game.is_position) tags.write(kPositionTag, tags_with_position(game).back().value);
 }
 
-void put_comment(Pen& pen, const std::optional<Eval>& eval, const std::optional<ClockTime>& clock) {
-  pen << "{ ";
-  if (eval && eval->is_mate()) (pen << "[%eval #").signed_number(eval->for_white);
-  if (eval && !eval->is_mate()) {
-    (pen << "[%eval ").put_if(eval->for_white < 0, '-');
-    pen.number(std::abs(eval->for_white) / 100);
-    (pen << '.').number(std::abs(eval->for_white) % 100, 2);
-  }
-  if (eval) pen << "] ";
-  if (clock) {
-    const auto minutes = clock->count() / 60'000;
-    (pen << "[%clk ").number(minutes / 60);
-    (pen << ':').number(minutes % 60, 2);
-    put_seconds(pen << ':', *clock % 60'000, 2);
-    pen << "] ";
-  }
-  pen << '}';
+// The game as it would be read from this text.
+const Game& read_again(std::string_view text) {
+  thread_local GameBuilder builder({}, Language::English);
+  std::string storage;
+  PgnParser parser(padded_copy(text, storage), TextEnd::Whole);
+  builder.reset();
+  parser.find_game();
+  parser.read_tags(&builder);
+  builder.end_tags();
+  builder.begin_moves();
+  parser.read_moves(&builder);
+  builder.finish();
+  return builder.game();
 }
 
-// The words after a move that was judged, which was made in `position`.
-std::vector<std::string> review_words(const Position& position, const Review& review) {
-  constexpr std::array kGlyphs{"", "$6", "$2", "$4"}, kVerdicts{"", "Inaccuracy.", "Mistake.", "Blunder."};
-  const auto judgment = static_cast<std::size_t>(review.judgment);
-  if (!review.better) return {kGlyphs[judgment], fmt::format("{{ {} }}", kVerdicts[judgment])};
-  const std::string better = to_san(position, review.better);
-  return {kGlyphs[judgment], fmt::format("{{ {} {} was best. }}", kVerdicts[judgment], better),
-          fmt::format("({}{} {})", position.move_number(), position.mover() == White ? "." : "...", better)};
-}
-
-[[gnu::flatten]] void append_moves(std::string& out, const Game& game, std::span<const Review> reviews) {
-  constexpr std::ptrdiff_t kWidth = 79;
-  const std::size_t longest_ply =
-      18 + (game.evals.empty() ? 0 : 26) + (game.clocks.empty() ? 0 : 34) + (reviews.empty() ? 0 : 64);
-  Pen pen(out, longest_ply * (game.moves.size() + 1));
-  const char* line_start = pen.at();
-  // Each word follows a space, which becomes a line end if the word proves too long for the line.
-  const auto put = [&](const auto& write) {
-    char* const space = pen.at();
-    pen.put_if(space != line_start, ' ');
-    write();
-    if (pen.at() - line_start <= kWidth || space == line_start) return;
-    *space = '\n';
-    line_start = space + 1;
-  };
-
-  Position position = game.start;
-  bool black_needs_number = true;
-  for (std::size_t ply = 0; ply < game.moves.size(); ++ply) {
-    if (position.mover() == White || black_needs_number)
-      put([&] {
-        pen.number(position.move_number());
-        position.mover() == White ? pen << '.' : pen << "...";
-      });
-    std::vector<std::string> notes;
-    if (!reviews.empty() && reviews[ply].judgment != Judgment::None)
-      notes = review_words(position, reviews[ply]);
-    put([&] { put_san_and_play(pen, position, game.moves[ply]); });
-    for (std::size_t i = 0; i < std::min<std::size_t>(notes.size(), 2); ++i) put([&] { pen << notes[i]; });
-    const auto eval = ply < game.evals.size() ? game.evals[ply] : std::nullopt;
-    const auto clock = ply < game.clocks.size() ? game.clocks[ply] : std::nullopt;
-    if (eval || clock) put([&] { put_comment(pen, eval, clock); });
-    if (notes.size() > 2) put([&] { pen << notes[2]; });
-    black_needs_number = eval || clock || !notes.empty();
+// Comments such as an engine's "+0.31/12 0.3s" tell a clock or an eval, which is then not written twice.
+void append_commented(std::string& out, std::size_t start, Game game) {
+  const std::size_t moves_start = out.size();
+  append_movetext(out, game, {}, {});
+  const Game& told = read_again(std::string_view(out).substr(start));
+  if (told.clocks == game.clocks) game.clocks.clear();
+  for (std::size_t i = 0; i < std::min(told.evals.size(), game.evals.size()); ++i)
+    if (told.evals[i] == game.evals[i]) game.evals[i].reset();
+  for (PlyNote& note : game.notes) {
+    if (note.index >= game.evals.size() || !game.evals[note.index]) continue;
+    for (std::string& comment : note.comments)  // An eval that a newer one has replaced.
+      erase_commands(comment, [](std::string_view name, std::string_view) { return name == "eval"; });
+    std::erase(note.comments, "");
   }
-  put([&] { pen << result_text(game.result); });
+  out.resize(moves_start);
+  append_movetext(out, game, game.clocks, game.evals);
 }
 
 }  // namespace
 
-void append_pgn(std::string& out, const Game& game, std::span<const Review> reviews) {
+void append_pgn(std::string& out, const Game& game) {
+  const std::size_t start = out.size();
   append_tags(out, game);
-  append_moves(out += '\n', game, reviews);
+  out += '\n';
+  const auto has_comments = [](const PlyNote& note) {
+    return !note.comments.empty() || !note.before.empty();
+  };
+  if (std::ranges::any_of(game.notes, has_comments) && !(game.clocks.empty() && game.evals.empty())) {
+    append_commented(out, start, game);
+  } else {
+    append_movetext(out, game, game.clocks, game.evals);
+  }
   out += "\n\n";
+}
+
+void append_pgn(std::string& out, const Game& game, std::span<const Review> reviews) {
+  Game noted = game;
+  constexpr std::array kSigns{Sign{}, Sign::Dubious, Sign::Mistake, Sign::Blunder};
+  for (std::size_t i = 0; i < reviews.size(); ++i)
+    if (reviews[i].judgment != Judgment::None)
+      note_at(noted.notes, i).signs.push_back(kSigns[static_cast<std::size_t>(reviews[i].judgment)]);
+  append_pgn(out, noted);
 }
 
 }  // namespace plypipe::inline formats

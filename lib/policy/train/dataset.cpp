@@ -186,7 +186,7 @@ std::vector<std::string> read_all_games(const InputOptions& input, int version, 
     for (const std::string& name : encoded.players) names.add(name);
     return true;
   };
-  map_games<Encoded>(input, {{.annotations = version > 1}}, {encode, keep}, log);
+  map_games<Encoded>(input, {{.annotations = version > 1, .shares = true}}, {encode, keep}, log);
   return names.commonest(fewest_games, kMostPlayersLearned);
 }
 
