@@ -29,7 +29,7 @@ void describe_player(const PlayerSettings& player, const std::string& files, std
   const auto add = [&](std::string_view name, const std::string& value) {
     out.push_back(fmt::format("{} {}={}", role, name, value));
   };
-  const auto& [command, model, options, timeout] = player.engine;
+  const auto& [command, model, options, timeout, batch] = player.engine;
   model.empty() ? add("command", command) : add("model", model);
   add("files", files);
   add("name", player.name);
