@@ -27,13 +27,6 @@ void add_core_count(Command& command, std::string_view name, unsigned& count, co
       help + " (default: the usable cores)");
 }
 
-Shard parse_shard(std::string_view text) {
-  const auto parts = split(text, '/');
-  if (parts.size() != 2) throw UsageError(excerpt(text) + " is not of the form I/N");
-  const auto count = number_in_range<std::uint64_t>(parts[1], 1, 1'000'000'000);
-  return {number_in_range<std::uint64_t>(parts[0], 1, count), count};
-}
-
 void add_length(Command& command, train::Length& length) {
   const auto given = std::make_shared<train::Length>();
   const auto add = [&]<class T>(std::string_view name, std::optional<T> train::Length::* limit, T least,
@@ -88,6 +81,13 @@ void add_seed(Command& command, Seed& seed) {
   command.custom(
       "seed", "N", [&seed](auto text) { seed = Seed{number_in_range<std::uint64_t>(text, 0, kLargest)}; },
       "seed of all that is random (default: " + std::to_string(static_cast<std::uint64_t>(seed)) + ")");
+}
+
+Shard parse_shard(std::string_view text) {
+  const auto parts = split(text, '/');
+  if (parts.size() != 2) throw UsageError(excerpt(text) + " is not of the form I/N");
+  const auto count = number_in_range<std::uint64_t>(parts[1], 1, 1'000'000'000);
+  return {number_in_range<std::uint64_t>(parts[0], 1, count), count};
 }
 
 void add_shard(Command& command, Shard& shard) {

@@ -22,6 +22,7 @@ void add_table_output(Command& command, std::string& path);  // The same, for a 
 void add_threads(Command& command, unsigned& threads);       // Also sets the default: the usable cores.
 void add_jobs(Command& command, unsigned& jobs);             // Likewise.
 void add_seed(Command& command, Seed& seed);
+Shard parse_shard(std::string_view text);  // "I/N". Throws UsageError.
 void add_shard(Command& command, Shard& shard);
 void add_part(Command& command, Shard& part);
 void add_resume(Command& command, Resume& resume);                    // And --resume-if-same.
