@@ -78,8 +78,8 @@ std::optional<std::size_t> Roster::find(std::string_view name) const {
   return found == by_folded_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::size_t Roster::choose(std::string_view name, SharedSurname shared) const {
-  if (const auto exact = find(name)) return *exact;
+std::vector<std::string> Roster::candidates(std::string_view name) const {
+  if (const auto exact = find(name)) return {names_[*exact]};
   if (names_.empty()) throw Error("the model knows no player by name");
   const std::string surname = fold_case(name) + ',';
   std::vector<std::string> choices;
@@ -88,9 +88,9 @@ std::size_t Roster::choose(std::string_view name, SharedSurname shared) const {
   if (choices.empty())
     throw Error(fmt::format("the model knows no player {}; 'modeluci players' lists its {}", excerpt(name),
                             names_.size()));
-  if (choices.size() > 1 && shared == SharedSurname::IsRefused)
-    throw Error(fmt::format("{} could be any of: {}", excerpt(name), join(choices, "; ")));
-  return find(choices.front()).value_or(0);
+  return choices;
 }
+
+std::size_t Roster::choose(std::string_view name) const { return find(candidates(name).front()).value_or(0); }
 
 }  // namespace plypipe::policy

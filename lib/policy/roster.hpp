@@ -24,9 +24,12 @@ class Roster {
   void add_spelling(std::size_t player, const std::string& spelling);
   std::optional<std::size_t> find(std::string_view name) const;  // In any spelling and letter case.
 
-  // Also takes a surname. Throws Error if nobody has it.
+  // The names that this one could mean: that which `find` gives, or else all of that surname. Throws Error if
+  // there is none.
+  std::vector<std::string> candidates(std::string_view name) const;
+  std::size_t choose(std::string_view name) const;  // The first of those.
   enum class SharedSurname { MeansTheFirst, IsRefused };
-  std::size_t choose(std::string_view name, SharedSurname shared) const;
+  std::size_t choose(std::string_view name, SharedSurname) const { return choose(name); }
 
  private:
   std::vector<std::string> names_;
