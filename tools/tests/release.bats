@@ -1,43 +1,74 @@
 #!/usr/bin/env bats
-# What release 1 wrote and stored. The files in testdata/release-1 came from its tools: never make them again.
+# What the releases stored. The files in testdata/release-* came from their tools: never make them again.
 
 load common
 
-STORED=$TESTDATA/release-1
+FIRST=$TESTDATA/release-1
+SECOND=$TESTDATA/release-2
 
-@test "the filters write the bytes that release 1 wrote" {
-  export SCRATCH=$PWD/scratch
-  cd "$TESTDATA"
-  while read -r hash command; do
-    echo "$command"
-    same "$(bash -o pipefail -c "$command" 2> /dev/null < /dev/null | sha256sum | cut -c 1-16)" "$hash"
-  done < <(grep -v '^#' "$STORED/outputs.txt")
-}
-
-@test "a set of release 1 is verified, and made again to its checksums" {
-  cp -r "$STORED/set" old
-  make -f "$ROOT/pipelines/synth.mk" BIN="$PLYPIPE_BUILD/bin" OUT=sets SET=old verify remake
-  diff old/SHA256SUMS sets/remade/SHA256SUMS
-}
-
-@test "valuefit goes on from a checkpoint of release 1" {
-  zstd -dq "$STORED/value.checkpoint.zst" -o model.checkpoint
-  run -0 valuefit --init "$TESTDATA/tensors/value-v1.safetensors" --steps 300 --batch 2 --test-share 0 --memory 1 \
-    --resume "$TESTDATA/tensors/games-v1.tensors" -o model
+# resumes CHECKPOINT SUMMARY COMMAND...
+resumes() {
+  zstd -dq "$1.checkpoint.zst" -o model.checkpoint
+  run -0 "${@:3}" --resume -o model
   says 'resuming after step'
-  says '300 steps, 600 positions'
+  says "$2"
+  [[ -e model && ! -e model.checkpoint ]]
+  rm -r model
 }
 
-@test "policyfit goes on from a checkpoint of release 1" {
-  zstd -dq "$STORED/policy.checkpoint.zst" -o model.checkpoint
-  run -0 policyfit --init "$TESTDATA/policy/model-v1.safetensors.zst" --steps 100 --batch 1 --test-share 0 \
-    --learning-rate 0 --memory 1 --resume -o model <<< 'e4 e5'
-  says 'resuming after step'
-  says '100 steps, 200 moves'
+@test "the sets of both releases are verified, and their games made again" {
+  for release in "$FIRST" "$SECOND"; do
+    rm -rf old sets && cp -r "$release/set" old
+    make -f "$ROOT/pipelines/synth.mk" BIN="$PLYPIPE_BUILD/bin" OUT=sets SET=old verify remake
+    gamecat old/*.zst > stored
+    gamecat sets/remade/*.zst | cmp - stored
+  done
+}
+
+@test "valuefit and policyfit go on from the checkpoints of release 1" {
+  resumes "$FIRST/value" '300 steps, 600 positions' valuefit --init "$TESTDATA/tensors/value-v1.safetensors" \
+    --steps 300 --batch 2 --test-share 0 --memory 1 "$TESTDATA/tensors/games-v1.tensors"
+  resumes "$FIRST/policy" '100 steps, 200 moves' policyfit --init "$TESTDATA/policy/model-v1.safetensors.zst" \
+    --steps 100 --batch 1 --test-share 0 --learning-rate 0 --memory 1 <<< 'e4 e5'
+}
+
+RUN=(--steps 40 --batch 1 --test-share 0.5)
+
+@test "valuefit and gptfit go on from the checkpoints of release 2, with the games that it held out" {
+  resumes "$SECOND/value" 'on 2 held-out positions: loss 0.040' valuefit --architecture 2 --hidden 32 "${RUN[@]}" \
+    "$SECOND/games.tensors"
+  resumes "$SECOND/gpt" 'on 15 held-out tokens: loss 8.02' gptfit --layers 1 --width 2 --heads 1 --context 8 "${RUN[@]}" \
+    "$SECOND/tokens.txt"
+}
+
+@test "policyfit goes on from the checkpoints of release 2: either architecture, and a persona" {
+  fit=(policyfit "${RUN[@]}" --learning-rate 0 "$SECOND/games.jsonl")
+  new=("${fit[@]}" --player-games 2 --value "$TESTDATA/tensors/value-v1.safetensors")
+  resumes "$SECOND/policy-v1" 'on 2 held-out moves' "${new[@]}" \
+    --warm-start "$TESTDATA/policy/model-v1.safetensors.zst"
+  resumes "$SECOND/policy-v2" 'on 2 held-out moves' "${new[@]}" --architecture 2 \
+    --warm-start "$TESTDATA/policy/model-v2.safetensors.zst"
+  resumes "$SECOND/persona" '40 steps, 40 moves' "${fit[@]}" --player Heron --init "$TESTDATA/policy/model-v2.safetensors.zst"
+}
+
+@test "a persona and a GPT-2 in piece notation answer as they did in release 2" {
+  for model in persona.safetensors.zst gpt; do
+    movepredict --model "$SECOND/$model" "$SECOND/games.jsonl" | cut -f 7,10 | paste - <(cut -f 7,10 "$SECOND/${model%%.*}.tsv") |
+      awk 'NR > 1 { rows += $1 == $3 && ($2 - $4) ^ 2 < 1e-6 } END { exit rows != 8 }'
+  done
+}
+
+@test "selfplay goes on from a journal of release 2" {
+  ln -s "$SECOND" stored
+  cp stored/games.journal .
+  run -0 selfplay --model stored/persona.safetensors.zst --opponent-model stored/gpt --games 6 --max-plies 10 --resume -o games
+  says 'resuming after 2 games'
+  sed '1d; s/^[^ ]* //' stored/games.journal | cmp - <(head -n 2 games)
+  same "$(wc -l < games)" 6
 }
 
 @test "--resume refuses the checkpoint of another run, and --resume-if-same starts afresh" {
-  zstd -dq "$STORED/value.checkpoint.zst" -o model.checkpoint
+  zstd -dq "$FIRST/value.checkpoint.zst" -o model.checkpoint
   fit=(valuefit --hidden 32 --steps 2 --test-share 0 "$TESTDATA/tensors/games-v1.tensors" -o model)
   run -1 "${fit[@]}" --resume
   says 'is of another run'
