@@ -5,7 +5,7 @@ load common
 
 SAMPLE=$TESTDATA/sample.pgn
 VALUE=$TESTDATA/tensors/value-v1.safetensors
-POLICY=$TESTDATA/policy/model-v1.safetensors.zst
+POLICY=$TESTDATA/policy/model-v2.safetensors.zst
 
 # alike OPTION COMMAND...
 alike() {
@@ -31,7 +31,12 @@ alike() {
   alike --threads eloguess --model "$POLICY" games
 }
 
-@test "training and a search on several threads" {
+@test "each trainer, and a search, on several threads" {
+  gamefilter --plies :40 --limit 3 "$SAMPLE" > games
+  small=(-q --steps 2 --batch 3 --test-share 0 --threads 3)
+  policyfit "${small[@]}" --architecture 2 --width 32 --layers 1 --value "$VALUE" games -o policy
+  pgn2tokens games | gptfit "${small[@]}" --layers 1 --width 8 --heads 2 --context 16 -o gpt
+  knnfit -q --threads 3 "$SAMPLE" -o knn
   pos2tensor "$SAMPLE" | valuefit -q --hidden 32 --steps 3 --batch 64 --threads 3 -o value
   pgn2tokens "$SAMPLE" | movevec -q --dimensions 8 --epochs 1 --threads 2 -o vectors
   run -0 modeluci --model value <<< $'setoption name Threads value 3\ngo nodes 3000\nisready'
