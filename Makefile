@@ -60,7 +60,7 @@ shell_word = '$(subst ','\'',$1)'
 all: $(TOOLS) ## Build the tools into build/bin
 
 test: $(TOOLS) $(UNIT_TESTS) $(FIXTURES) $(PAGES) | packages-test ## Run all tests
-	@tools/tests/run $(BUILD) $(wildcard tools/tests/*.bats) $(UNIT_TESTS)
+	@tools/tests/run $(BUILD) $(filter-out $(LEAVE_OUT),$(wildcard tools/tests/*.bats)) $(UNIT_TESTS)
 
 demo: $(TOOLS) | packages-demo ## Make datasets, models and a report from model-played games, or from GAMES=FILE
 	@$(MAKE) -f pipelines/demo.mk BIN=$(BUILD)/bin
@@ -86,20 +86,30 @@ $(BUILD)/flags: always
 $(BUILD)/units/%.cpp: always
 	$(call stamp,$(patsubst lib/%,'#include "%"',$(call sources_of,$*)))
 
+# The standard headers take a third of the time, so they are compiled once for each level of optimisation.
+PRECOMPILE ?= yes
+precompiled = $(BUILD)/precompiled/at$1.hpp
+PRECOMPILED := $(if $(PRECOMPILE),$(patsubst %,$(call precompiled,%).gch,-O0 -O1) $(call precompiled).gch)
+
+$(BUILD)/precompiled/%.gch: lib/base/precompiled.hpp $(BUILD)/flags | packages-build
+	@mkdir -p $(@D) && echo '#include "base/precompiled.hpp"' > $(basename $@)
+	@$(COMPILE) $(patsubst at%.hpp,%,$*) $(if $(findstring clang,$(CXX)),-fpch-instantiate-templates) \
+		-x c++-header $(basename $@) -o $@
+
 define compile
 @mkdir -p $(@D)
 @echo "  CXX  $<"
-@$(COMPILE) $(LESS) -ffunction-sections -MMD -MP -c $< -o $@
+@$(COMPILE) $(LESS) $(if $(PRECOMPILE),-include $(call precompiled,$(LESS))) -ffunction-sections -MMD -MP -c $< -o $@
 endef
 
-$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags | packages-build
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/flags $(PRECOMPILED) | packages-build
 	$(compile)
 
-$(BUILD)/obj/%.o: $(BUILD)/%.cpp $(BUILD)/flags | packages-build
+$(BUILD)/obj/%.o: $(BUILD)/%.cpp $(BUILD)/flags $(PRECOMPILED) | packages-build
 	$(compile)
 
 # Optimising code in which no time is spent only slows the build.
-COLD_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,cli engine players rating report stats)
+COLD_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,cli players rating report sets stats steps)
 $(call objects,$(COLD_UNITS) $(TOOL_SOURCES)): LESS := $(if $(filter -O0,$(OPTIMIZE)),,-O1)
 $(call objects,$(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp): LESS := -O0
 $(call objects,$(TEST_UNITS) tools/tests/unit_main.cpp): | packages-test

@@ -54,19 +54,25 @@ $(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy | packages-lint
 		2> >(grep -v ' generated\.$$' >&2)
 	@touch $@
 
-sanitize: ## Run all tests under ASan and UBSan
-	@$(MAKE) test BUILD=$(BUILD)/sanitize OPTIMIZE='-O1 -g1' \
-		SANITIZE='-fsanitize=address,undefined -fno-sanitize-recover=all'
+# These test make and the shell, with tools that the other tests run.
+SCRIPT_TESTS := %pipeline.bats %pipelines.bats $(patsubst %,tools/tests/%.bats,checks convert demo examples install \
+	lichess manual packages strength unattended)
+WITH_CLANG = CXX='$(CLANG)' WARNINGS=-w
+ASAN := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 
-races: ## Run the threaded code under TSan
-	@$(MAKE) run-races BUILD=$(BUILD)/races OPTIMIZE='-O0 -g1' SANITIZE=-fsanitize=thread
+# One build serves both, without the tracing of comparisons that only a long run of a fuzzer repays.
+sanitize: | packages-sanitize ## Run the tests of the C++ under ASan and UBSan, and each fuzzer briefly
+	@$(MAKE) test run-fuzzers BUILD=$(BUILD)/sanitize $(WITH_CLANG) OPTIMIZE='-O1 -g1' LEAVE_OUT='$(SCRIPT_TESTS)' \
+		SANITIZE='$(ASAN) -fno-sanitize-coverage=trace-cmp,stack-depth' FUZZ_OPTIONS='-seed=1 -runs=2000'
+
+races: | packages-sanitize ## Run the threaded code under TSan
+	@$(MAKE) run-races BUILD=$(BUILD)/races $(WITH_CLANG) OPTIMIZE='-O0 -g1' SANITIZE=-fsanitize=thread
 
 run-races: $(TOOLS) $(BUILD)/tests/base $(BUILD)/tests/uci | packages-test
 	@tools/tests/run $(BUILD) tools/tests/threads.bats $(filter $(BUILD)/tests/%,$^)
 
-fuzz: | packages-fuzz ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=formats/reader picks one)
-	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz CXX='$(CLANG)' OPTIMIZE='$(or $(FUZZ_OPTIMIZE),-O1) -g1' WARNINGS=-w \
-		SANITIZE='-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+fuzz: | packages-sanitize ## Fuzz each parser for FUZZ_SECONDS (FUZZERS=formats/reader picks one)
+	@$(MAKE) run-fuzzers BUILD=$(BUILD)/fuzz $(WITH_CLANG) OPTIMIZE='-O1 -g1' SANITIZE='$(ASAN)'
 
 run-fuzzers: $(FUZZERS:%=$(BUILD)/fuzzers/%.passed)
 	@echo '$(words $^) passed, 0 failed'
@@ -104,7 +110,7 @@ run-emulated: $(addprefix $(BUILD)/tests/,chess formats knn movevec nn policy se
 	@$(EMULATOR) $(BUILD)/bin/modeluci bench 8 | grep -wFf testdata/bench-signature.txt
 
 test-python-peers: $(TOOLS) python-peers | packages-test ## Check against python-chess, pandas, DuckDB and PyTorch
-	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/python.bats
+	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/python.bats tools/tests/peers/notes.bats
 
 test-gpt-peers: $(TOOLS) python-peers | packages-test ## Pass GPT-2 folders to transformers and back
 	@$(WITH_PYTHON) tools/tests/run $(BUILD) tools/tests/peers/gpt.bats
