@@ -12,23 +12,11 @@ constexpr ToolInfo kTool{
     .example = "pos2tensor --label result --format npy -o boards.npy games.pgn",
 };
 
-void read_planes(std::string_view list, tensors::DenseLayout& layout) {
-  for (const std::string_view word : split(list, ',')) {
-    if (word == "side") {
-      layout.side_plane = true;
-    } else if (word == "castling") {
-      layout.castling_planes = true;
-    } else if (word == "en-passant") {
-      layout.en_passant_plane = true;
-    } else {
-      throw UsageError(excerpt(word) + " is not side, castling or en-passant");
-    }
-  }
-}
-
 int run(Command& command) {
   InputOptions input;
   tensors::Export settings;
+  tensors::SampleShape shape;
+  tensors::Sampling sampling;
   command.choice("label", settings.label, {tensors::kLabelNames.begin(), tensors::kLabelNames.end()},
                  "what a position is worth to White (default: progress, or eval for positions)");
   command.number("eval-scale", "X", settings.eval_scale, 0.001, 1000, "multiply centipawns by X");
@@ -40,15 +28,24 @@ int run(Command& command) {
                   {"plain", tensors::TensorFormat::Plain}},
                  "what to write");
   command.custom(
-      "planes", "LIST", [&](std::string_view list) { read_planes(list, settings.layout); },
+      "planes", "LIST",
+      [&](std::string_view list) {
+        for (const std::string_view name : split(list, ',')) settings.layout.add_planes(trim(name));
+      },
       "samples, npy: more planes, any of side,castling,en-passant");
   command.choice("view", settings.layout.mover_view, {{"white", false}, {"mover", true}},
                  "samples, npy: whose side the board and the label are seen from");
-  tensors::Sampling& sampling = settings.sampling;
-  command.list("fields", sampling.fields, tensors::kSampleFieldNames, "samples, npy: what a sample holds");
+  command.list("fields", shape.fields, tensors::kSampleFieldNames, "samples, npy: what a sample holds");
+  command.number("history", "N", settings.layout.history, 0, tensors::SampleShape::kMostHistory,
+                 "add the planes of N earlier boards to a sample");
+  command.number("context", "N", shape.context, 1, tensors::SampleShape::kMostContext,
+                 "the length of a sample's field tokens");
   add_move_selection(command, sampling.moves);
   command.number("per-game", "N", sampling.per_game, 0, 1'000'000,
                  "take at most N samples of a game, at random");
+  command.custom(
+      "portion", "I/N", [&sampling](auto text) { sampling.portion = parse_shard(text); },
+      "deal the samples into N equal parts, and write part I");
   command.number("shuffle", "N", sampling.shuffle, 0, 1'000'000'000, "mix the samples in a buffer of N");
   add_seed(command, sampling.seed);
   add_drop_rules(command, settings.drop);
@@ -64,17 +61,24 @@ int run(Command& command) {
     throw UsageError(
         "--fields, --planes and --view need --format npy or samples; the compact stream always holds the "
         "whole position");
-  if (streams_samples && sampling.fields.empty())
-    for (std::size_t field = 0; field < tensors::kSampleFieldNames.size(); ++field)
-      sampling.fields.push_back(static_cast<tensors::SampleField>(field));
-  for (const std::string name : {"from-ply", "min-clock", "per-game", "shuffle", "seed"})
-    if (command.given(name) && sampling.fields.empty())
+  const bool writes_samples = streams_samples || command.given("fields");
+  for (const std::string name :
+       {"history", "context", "from-ply", "min-clock", "per-game", "portion", "shuffle", "seed"})
+    if (command.given(name) && !writes_samples)
       throw UsageError("--" + name + " needs --format samples, or npy with --fields");
-  if (command.given("label") && !sampling.fields.empty())
+  if (command.given("label") && writes_samples)
     throw UsageError("samples hold the result and the eval, and no --label");
   if (is_trainer_text(settings.format) && command.given("label") && settings.label != tensors::Label::Eval)
     throw UsageError("the bullet and plain formats hold the eval and the result, and no other --label");
-  export_positions(input, settings, command.log());
+  if (!writes_samples) {
+    export_positions(input, settings, command.log());
+    return 0;
+  }
+  shape.layout = settings.layout;
+  const tensors::SampleEncoder encoder(shape, streams_samples ? tensors::Ones::Bits : tensors::Ones::Bytes);
+  if (command.given("context") && !encoder.has(tensors::SampleField::Tokens))
+    throw UsageError("--context needs tokens among the --fields");
+  export_samples(input, settings, encoder, sampling, command.log());
   return 0;
 }
 

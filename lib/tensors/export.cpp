@@ -36,22 +36,9 @@ class Exporter {
  public:
   explicit Exporter(const Export& settings)
       : settings_(settings),
-
         out_(settings.path,
              is_trainer_text(settings.format) ? Output::Content::Text : Output::Content::Binary) {
-    if (const Sampling& sampling = settings.sampling; !sampling.fields.empty()) {
-      const bool streams = settings.format == TensorFormat::Samples;
-      samples_.emplace(sampling.fields, settings.layout, settings.eval_scale,
-                       streams ? SampleEncoder::Ones::Bits : SampleEncoder::Ones::Bytes);
-      shuffler_.emplace(sampling.shuffle, samples_->row_size(), sampling.seed);
-      if (streams) out_.write(samples_->stream_header());
-    }
-
-    if (settings_.format == TensorFormat::Npy) {
-      if (!out_.can_rewrite_start())
-        throw UsageError("--format npy needs -o FILE, a regular file without .zst");
-      out_.write(npy_start(0));
-    }
+    if (settings_.format == TensorFormat::Npy) begin_npy(out_, labelled_npy_fields(settings_.layout));
   }
 
   // Runs on any thread.
@@ -60,21 +47,6 @@ class Exporter {
     encoded.ends.clear();
     encoded.counts = {};
     encoded.label = label_for(game.is_position);
-    const auto kept = [&](const Position& position) {
-      ++encoded.counts[Kept];
-      if (settings_.dedupe) encoded.ends.emplace_back(position_key(position), encoded.bytes.size());
-    };
-    if (samples_) {
-      Game one_move;
-      if (!game.best_moves.empty()) (one_move = game).moves = {game.best_moves.front()};
-      const Game& played = game.best_moves.empty() ? game : one_move;
-      const SampleEncoder::GameFacts facts(played);
-      for (const Turn& turn : sampled_turns(played, settings_.sampling, settings_.drop)) {
-        samples_->append(encoded.bytes, facts, turn);
-        kept(turn.position);
-      }
-      return;
-    }
     PositionFilter filter(settings_.drop, game.start);
     for (GamePositions at(game); at.advance();) {
       TensorRecord& record = at.record();
@@ -89,25 +61,25 @@ class Exporter {
         continue;
       }
       append(encoded.bytes, at.position(), record);
-      kept(at.position());
+      ++encoded.counts[Kept];
+      if (settings_.dedupe) encoded.ends.emplace_back(position_key(at.position()), encoded.bytes.size());
     }
   }
 
   bool emit(Encoded& encoded) {
     if (games_++ == 0) begin(encoded.label);
-    if (encoded.label != label_ && !samples_)
-      throw Error("the input holds both games and positions; choose a --label");
+    if (encoded.label != label_) throw Error("the input holds both games and positions; choose a --label");
     for (std::size_t fate = 0; fate < FateCount; ++fate) counts_[fate] += encoded.counts[fate];
-    if (!settings_.dedupe) write(encoded.bytes);
+    if (!settings_.dedupe) out_.write(encoded.bytes);
     for (std::size_t start = 0; const auto& [key, end] : encoded.ends) {
       if (seen_.insert(static_cast<std::uint64_t>(key))) {
-        write(std::string_view(encoded.bytes).substr(start, end - start));
+        out_.write(std::string_view(encoded.bytes).substr(start, end - start));
       } else {
         ++duplicates_;
       }
       start = end;
     }
-    if (settings_.format == TensorFormat::Npy || samples_)
+    if (settings_.format == TensorFormat::Npy)
       encoded.bytes = std::string();  // Too large to keep for each game.
     return true;
   }
@@ -117,27 +89,14 @@ class Exporter {
   void finish(bool strict, const Log& log) {
     if (games_ == 0) begin(label_for(false));
     const std::uint64_t written = counts_[Kept] - duplicates_;
-    const std::string causes = reasons_left_out();
-    if (strict && written == 0 && games_ > 0)
-      throw Error("no position to write",
-                  causes.empty() ? "no game has a move that fits the options" : "left out" + causes);
-    if (samples_) {
-      while (shuffler_->take(waiting_)) write_blocks(kBlockRows);
-      write_blocks(1);
-    }
-    if (settings_.format == TensorFormat::Samples) out_.write(bytes_of(std::uint32_t{0}));
+    report_written(written, games_, reasons_left_out(), strict, log);
     if (settings_.format == TensorFormat::Compact) out_.write(tensor_trailer(written));
-    if (settings_.format == TensorFormat::Npy) out_.rewrite_start(npy_start(written));
+    if (settings_.format == TensorFormat::Npy)
+      out_.rewrite_start(npy_header(labelled_npy_fields(settings_.layout), written));
     out_.finish();
-    if (!causes.empty())
-      log.note(fmt::format("wrote {} position{}; left out{}", written, written == 1 ? "" : "s", causes));
-    else if (written == 0 && games_ > 0)
-      log.note("wrote no position, as no game has a move that fits the options");
   }
 
  private:
-  static constexpr std::size_t kBlockRows = 1024;
-
   Label label_for(bool is_position) const {
     return is_trainer_text(settings_.format)
                ? Label::Eval
@@ -163,26 +122,6 @@ class Exporter {
     mention(counts_[Chess960Castling], "with Chess960 castling rights");
     mention(duplicates_, "seen before");
     return causes;
-  }
-
-  std::string npy_start(std::uint64_t rows) const {
-    return npy_header(samples_ ? samples_->npy_fields() : labelled_npy_fields(settings_.layout), rows);
-  }
-
-  void write(std::string_view rows) {
-    if (!samples_) return out_.write(rows);
-    shuffler_->add(rows, waiting_);
-    write_blocks(kBlockRows);
-  }
-
-  void write_blocks(std::size_t least_rows) {
-    const std::size_t row_size = samples_->row_size();
-    while (waiting_.size() >= least_rows * row_size) {
-      const std::size_t rows = std::min(waiting_.size() / row_size, kBlockRows);
-      if (settings_.format == TensorFormat::Samples) out_.write(bytes_of(static_cast<std::uint32_t>(rows)));
-      out_.write(std::string_view(waiting_).substr(0, rows * row_size));
-      waiting_.erase(0, rows * row_size);
-    }
   }
 
   // Gives the record its label, or says what it lacks for this format.
@@ -218,19 +157,33 @@ class Exporter {
   Label label_ = Label::Progress;
   Output out_;
   std::array<std::uint64_t, FateCount> counts_{};
-  std::optional<SampleEncoder> samples_;
-  std::optional<ShuffleBuffer> shuffler_;
-  std::string waiting_;  // Samples for the next block.
   KeySet seen_;
   std::uint64_t games_ = 0, duplicates_ = 0;
 };
 
 }  // namespace
 
+void begin_npy(Output& out, std::string_view fields) {
+  if (!out.can_rewrite_start()) throw UsageError("--format npy needs -o FILE, a regular file without .zst");
+  out.write(npy_header(fields, 0));
+}
+
+void report_written(std::uint64_t positions, std::uint64_t games, const std::string& left_out, bool strict,
+                    const Log& log) {
+  constexpr std::string_view kNoneFits = "no game has a move that fits the options";
+  const bool is_empty = positions == 0 && games > 0;
+  if (strict && is_empty)
+    throw Error("no position to write", left_out.empty() ? kNoneFits : "left out" + left_out);
+  if (!left_out.empty())
+    log.note(fmt::format("wrote {} position{}; left out{}", positions, positions == 1 ? "" : "s", left_out));
+  else if (is_empty)
+    log.note(fmt::format("wrote no position, as {}", kNoneFits));
+}
+
 void export_positions(const InputOptions& input, const Export& settings, const Log& log) {
   Exporter exporter(settings);
   map_games<Encoded>(
-      input, {{.fields = !settings.sampling.fields.empty(), .tags = false}},
+      input, {{.fields = false, .tags = false}},
       {.work = [&](const Game& game, Encoded& encoded, Job) { exporter.encode(game, encoded); },
        .emit = [&](Encoded& encoded) { return exporter.emit(encoded); },
        .flush = [&] { exporter.flush(); }},

@@ -3,9 +3,15 @@
 #include <fmt/format.h>
 
 #include "base/bytes.hpp"
+#include "base/text.hpp"
 #include "chess/notation.hpp"
 
 namespace plypipe::tensors {
+
+void DenseLayout::add_planes(std::string_view name) {
+  constexpr std::array<std::string_view, 3> kNames{"side", "castling", "en-passant"};
+  *std::array{&side_plane, &castling_planes, &en_passant_plane}[one_of(kNames, name)] = true;
+}
 
 std::string npy_header(std::string_view fields, std::uint64_t rows) {
   constexpr std::string_view kMagicAndVersion("\x93NUMPY\x01\x00", 8);
@@ -26,7 +32,7 @@ void append_npy_row(std::string& out, const DenseLayout& layout, const Position&
                     float white_label) {
   const std::size_t board = out.size();
   out.append(64 * layout.planes(), '\0');
-  for_each_one(layout, position, [&](std::size_t index) { out[board + index] = 1; });
+  for_each_one(layout, {&position, 1}, [&](std::size_t index) { out[board + index] = 1; });
   out += bytes_of(seen_by(layout.viewer(position), white_label));
 }
 

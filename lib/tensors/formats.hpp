@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "chess/position.hpp"
@@ -14,18 +15,21 @@ struct DenseLayout {
   bool side_plane = false;        // All ones if White is to move.
   bool castling_planes = false;   // Four, in the order KQkq, all ones where the right stands.
   bool en_passant_plane = false;  // The square to which a pawn can capture.
+  std::size_t history = 0;        // Earlier boards, the latest first, each with the planes of the pieces.
   // With Black to move, ranks are flipped, colours swapped and the label negated. Not so the side plane.
   bool mover_view = false;
 
+  void add_planes(std::string_view name);  // Throws UsageError.
   Color viewer(const Position& position) const { return mover_view ? position.mover() : White; }
   std::size_t planes() const {
-    return 12 + (side_plane ? 1 : 0) + (castling_planes ? 4 : 0) + (en_passant_plane ? 1 : 0);
+    return 12 * (1 + history) + (side_plane ? 1 : 0) + (castling_planes ? 4 : 0) + (en_passant_plane ? 1 : 0);
   }
 };
 
-// Calls `set` with the index of each one in the board.
+// Calls `set` with the index of each one in the board of the line's last position.
 template <class Set>
-void for_each_one(const DenseLayout& layout, const Position& position, const Set& set) {
+void for_each_one(const DenseLayout& layout, std::span<const Position> line, const Set& set) {
+  const Position& position = line.back();
   const Color viewer = layout.viewer(position);
   const std::size_t planes = layout.planes();
   std::size_t plane = 0;
@@ -35,16 +39,21 @@ void for_each_one(const DenseLayout& layout, const Position& position, const Set
     ++plane;
   };
   const auto add_uniform_plane = [&](bool ones) { add_plane(ones ? ~Bitboard{0} : 0); };
+  const auto add_pieces = [&](const Position& board) {
+    for (const Color color : {viewer, ~viewer})
+      for (const PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King})
+        add_plane(board.pieces(color, type));
+  };
 
-  for (const Color color : {viewer, ~viewer})
-    for (const PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King})
-      add_plane(position.pieces(color, type));
+  add_pieces(position);
   if (layout.side_plane) add_uniform_plane(position.mover() == White);
   if (layout.castling_planes)
     for (const Color color : {viewer, ~viewer})
       for (const Wing wing : {Wing::Kingside, Wing::Queenside})
         add_uniform_plane(position.castling_rook(color, wing) != NoSquare);
   if (layout.en_passant_plane) add_plane(position.en_passant() == NoSquare ? 0 : bit(position.en_passant()));
+  for (std::size_t back = 1; back <= layout.history && back < line.size(); ++back)
+    add_pieces(line[line.size() - 1 - back]);
 }
 
 // Subtraction, unlike negation, makes no negative zero.

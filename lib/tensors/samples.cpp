@@ -2,39 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <numeric>
 
 #include "base/bytes.hpp"
+#include "base/error.hpp"
 #include "base/text.hpp"
-#include "chess/movegen.hpp"
-#include "chess/notation.hpp"
 #include "io/input.hpp"
 
 namespace plypipe::tensors {
 namespace {
 
-constexpr std::uint32_t kSampleStreamVersion = 1;
+constexpr std::uint32_t kSampleStreamVersion = 2;
+constexpr std::size_t kLongestId = 128;
+constexpr std::uint16_t kBeginId = 0, kEndId = 1;  // <bos> and <eos> in the UCI vocabulary.
 
-constexpr std::array<std::string_view, kSampleFieldNames.size()> kSampleFieldTypes{
-    "|u1", "|b1", "<i2", "<i2", "<i2", "|u1", "<f4", "<f4", "<f4", "<f4", "<i8", "<i4", "|u1"};
-
-std::string_view field_name(SampleField field) { return kSampleFieldNames[static_cast<std::size_t>(field)]; }
+// In numpy's notation, which ends in the size.
+constexpr std::array<std::string_view, kSampleFieldNames.size() - 1> kSampleFieldTypes{
+    "|u1", "|b1", "<i2", "<i2", "<i2", "|u1", "<f4", "<f4", "<f4",  "<f4",
+    "<i8", "<i4", "|u1", "<f4", "<f4", "<i2", "<i2", "<f4", "|S96", "|S128"};
 
 std::string shape_text(const std::vector<std::size_t>& shape) {
   std::string text;
   for (const std::size_t size : shape) text += (text.empty() ? "" : ", ") + std::to_string(size);
   return text;
-}
-
-// Numbers the moves of a position as one side sees them.
-auto move_numbering(const Position& position, Color viewer) {
-  constexpr int kBothRanks = 56 | 56 << 6;
-  return [&ids = move_ids(), flip = viewer == White ? 0 : kBothRanks,
-          chess960 = position.chess960()](Move move) {
-    return ids.of(std::bit_cast<Move>(static_cast<std::uint16_t>(move.bits() ^ flip)), chess960);
-  };
 }
 
 float white_result(Result result) {
@@ -43,65 +36,67 @@ float white_result(Result result) {
              : static_cast<float>(int{result == Result::WhiteWins} - int{result == Result::BlackWins});
 }
 
-float white_eval(const Game& game, const Turn& turn, double scale) {
-  if (turn.index == 0 || game.evals.empty() || !game.evals[turn.index - 1]) return NAN;
-  return WhiteScore::of(*game.evals[turn.index - 1], turn.position.mover()).scaled(scale).for_white;
+template <Plain T>
+void store_at(char* at, T value, std::size_t index = 0) {
+  std::memcpy(at + index * sizeof value, &value, sizeof value);
 }
 
 }  // namespace
 
-std::vector<Turn> sampled_turns(const Game& game, const Sampling& sampling, const DropRules& rules) {
-  std::vector<Turn> turns;
-  turns.reserve(game.moves.size());
-  PositionFilter filter(rules, game.start);
-  Position position = game.start;
-  for (std::size_t index = 0; index < game.moves.size(); ++index) {
-    if (sampling.moves.keeps(static_cast<int>(index) + 1, clock_before(game, index)) &&
-        !filter.drops(position, game.moves[index], index))
-      turns.push_back({position, index});
-    position.play(game.moves[index]);
-    filter.reach(position);
+std::vector<SampleField> SampleShape::distinct_fields() const {
+  std::vector<SampleField> all;
+  const auto add = [&all](SampleField field) {
+    if (std::ranges::count(all, field) == 0) all.push_back(field);
+  };
+  for (const SampleField field : fields.empty() ? std::vector{SampleField::Default} : fields) {
+    if (field != SampleField::Default) add(field);
+    for (int i = 0; field == SampleField::Default && i < static_cast<int>(SampleField::Tokens); ++i)
+      add(static_cast<SampleField>(i));
   }
-  if (sampling.per_game == 0 || turns.size() <= sampling.per_game) return turns;
-
-  Random random(sampling.seed, hash_of_play(game));
-  std::vector<Turn> chosen;
-  for (std::size_t left = turns.size(); const Turn& turn : turns)
-    if (random.below(left--) < sampling.per_game - chosen.size()) chosen.push_back(turn);
-  return chosen;
+  return all;
 }
 
-SampleEncoder::SampleEncoder(const std::vector<SampleField>& fields, const DenseLayout& layout,
-                             double eval_scale, Ones ones)
-    : layout_(layout), eval_scale_(eval_scale), ones_(ones) {
-  for (const SampleField field : fields) {
-    if (std::ranges::count(columns_, field, &Column::field) > 0) continue;
-    Column column{field, kSampleFieldTypes[static_cast<std::size_t>(field)], {}, row_size_};
-    if (field == SampleField::Board) column.shape = {8, 8, layout.planes()};
-    if (field == SampleField::Legal) column.shape = {MoveIds::kEnd};
-    const std::size_t size =
-        std::accumulate(column.shape.begin(), column.shape.end(),
-                        static_cast<std::size_t>(column.type.back() - '0'), std::multiplies());
-    row_size_ += !column.shape.empty() && ones == Ones::Bits ? size / 8 : size;
+bool is_hindsight(SampleField field) {
+  using enum SampleField;
+  return std::ranges::count(std::array{Move, Spent, Shares, Result, Eval, Game, Id}, field) > 0;
+}
+
+SampleEncoder::SampleEncoder(const SampleShape& shape, Ones ones)
+    : layout_(shape.layout), context_(shape.context), ones_(ones) {
+  for (const SampleField field : shape.distinct_fields()) {
+    Column column{field, {}, row_size_};
+    if (field == SampleField::Board) column.shape = {8, 8, layout_.planes()};
+    if (field == SampleField::Legal || field == SampleField::Shares) column.shape = {MoveIds::kEnd};
+    if (field == SampleField::Tokens) column.shape = {context_};
+    const std::size_t item = *parse_number<std::size_t>(name_in(kSampleFieldTypes, field).substr(2)),
+                      size =
+                          std::accumulate(column.shape.begin(), column.shape.end(), item, std::multiplies());
+    row_size_ += ones == Ones::Bits && !column.shape.empty() && item == 1 ? size / 8 : size;
     columns_.push_back(std::move(column));
   }
+}
+
+bool SampleEncoder::has(SampleField field) const {
+  return std::ranges::count(columns_, field, &Column::field) > 0;
 }
 
 std::string SampleEncoder::npy_fields() const {
   std::vector<std::string> entries;
   entries.reserve(columns_.size());
-  for (const Column& column : columns_)
-    entries.push_back(fmt::format("('{}', '{}', ({}{}))", field_name(column.field), column.type,
-                                  shape_text(column.shape), column.shape.size() == 1 ? "," : ""));
+  for (const auto& [field, shape, offset] : columns_)
+    entries.push_back(fmt::format("('{}', '{}', ({}{}))", name_in(kSampleFieldNames, field),
+                                  name_in(kSampleFieldTypes, field), shape_text(shape),
+                                  shape.size() == 1 ? "," : ""));
   return fmt::format("[{}]", join(entries, ", "));
 }
 
 std::string SampleEncoder::stream_header() const {
   std::vector<std::string> entries;
   entries.reserve(columns_.size());
-  for (const Column& column : columns_)
-    entries.push_back(fmt::format(R"({{"name":"{}","type":"{}","shape":[{}]}})", field_name(column.field),
-                                  column.type, shape_text(column.shape)));
+  for (const auto& [field, shape, offset] : columns_)
+    entries.push_back(fmt::format(R"({{"name":"{}","type":"{}","shape":[{}]}})",
+                                  name_in(kSampleFieldNames, field), name_in(kSampleFieldTypes, field),
+                                  shape_text(shape)));
   const std::string fields = fmt::format("[{}]", join(entries, ","));
   std::string header(kSampleMagic);
   header += bytes_of(kSampleStreamVersion);
@@ -109,70 +104,80 @@ std::string SampleEncoder::stream_header() const {
   return header + fields;
 }
 
-void SampleEncoder::append(std::string& out, const GameFacts& facts, const Turn& turn) const {
+std::string SampleEncoder::stream_trailer(std::uint64_t samples_of_all_portions) {
+  return std::string(bytes_of(std::uint32_t{0})).append(bytes_of(samples_of_all_portions));
+}
+
+void SampleEncoder::append(std::string& out, const Sample& sample) const {
   const std::size_t row = out.size();
   out.append(row_size_, '\0');
-  for (const Column& column : columns_) put(&out[row + column.offset], column.field, facts, turn);
+  for (const Column& column : columns_) put(&out[row + column.offset], column.field, sample);
 }
 
-void SampleEncoder::put(char* at, SampleField field, const GameFacts& facts, const Turn& turn) const {
-  const auto& [position, index] = turn;
-  const Game& game = facts.game;
-  const Color mover = position.mover(), viewer = layout_.viewer(position);
-  const auto store = [at](auto value) { std::memcpy(at, &value, sizeof value); };
-  const auto store_rating = [&](Color side) {
-    store(static_cast<std::int16_t>(game.elo(side).value_or(-1)));
+void SampleEncoder::put(char* at, SampleField field, const Sample& sample) const {
+  const Position& position = sample.line.back();
+  const Color viewer = layout_.viewer(position);
+  const auto store_whole = [at](std::optional<int> number) {
+    store_at(at, static_cast<std::int16_t>(std::min(number.value_or(-1), int{INT16_MAX})));
   };
-  const auto store_clock = [&](std::optional<double> seconds) {
-    store(static_cast<float>(seconds.value_or(NAN)));
+  const auto store_seconds = [at](std::optional<double> seconds) {
+    store_at(at, static_cast<float>(seconds.value_or(NAN)));
   };
-  const auto set = [at, shift = ones_ == Ones::Bits ? 3 : 0](std::size_t one) {
-    at[one >> shift] = static_cast<char>(at[one >> shift] | 1 << (one & ((1 << shift) - 1)));
+  const auto store_ones = [&](const auto& for_each) {
+    if (ones_ == Ones::Bytes) return for_each([at](std::size_t one) { at[one] = 1; });
+    for_each([at](std::size_t one) { at[one / 8] = static_cast<char>(at[one / 8] | 1 << one % 8); });
   };
   switch (field) {
-    case SampleField::Board: for_each_one(layout_, position, set); break;
-    case SampleField::Legal:
-      for (const auto id_of = move_numbering(position, viewer); const Move move : legal_moves(position))
-        set(id_of(move));
+    case SampleField::Board:
+      store_ones([&](const auto& set) { for_each_one(layout_, sample.line, set); });
       break;
-    case SampleField::Move: store(move_numbering(position, viewer)(game.moves[index])); break;
-    case SampleField::Elo: store_rating(mover); break;
-    case SampleField::OpponentElo: store_rating(~mover); break;
-    case SampleField::Speed: store(facts.speed); break;
-    case SampleField::Clock: store_clock(clock_before(game, index)); break;
-    case SampleField::OpponentClock: store_clock(opponent_clock_before(game, index)); break;
-    case SampleField::Result: store(seen_by(viewer, white_result(game.result))); break;
-    case SampleField::Eval: store(seen_by(viewer, white_eval(game, turn, eval_scale_))); break;
-    case SampleField::Game: store(facts.hash); break;
-    case SampleField::Ply: store(static_cast<std::int32_t>(index + 1)); break;
-    case SampleField::Side: store(static_cast<std::uint8_t>(mover)); break;
+    case SampleField::Legal:
+      store_ones([&](const auto& set) {
+        for (const MoveNumbering id_of(layout_, position); const Move move : sample.legal) set(id_of(move));
+      });
+      break;
+    case SampleField::Move:
+      store_whole(sample.move ? MoveNumbering(layout_, position)(sample.move) : -1);
+      break;
+    case SampleField::Elo: store_whole(sample.elo); break;
+    case SampleField::OpponentElo: store_whole(sample.opponent_elo); break;
+    case SampleField::Speed: store_at(at, sample.speed); break;
+    case SampleField::Clock: store_seconds(sample.clock); break;
+    case SampleField::OpponentClock: store_seconds(sample.opponent_clock); break;
+    case SampleField::Result: store_at(at, seen_by(viewer, white_result(sample.result))); break;
+    case SampleField::Eval:
+      store_at(at, sample.eval.known() ? static_cast<float>(sample.eval.for_side(viewer)) : NAN);
+      break;
+    case SampleField::Game: store_at(at, sample.game); break;
+    case SampleField::Ply: store_at(at, static_cast<std::int32_t>(sample.moves.size() + 1)); break;
+    case SampleField::Side: store_at(at, static_cast<std::uint8_t>(position.mover())); break;
+    case SampleField::Increment: store_seconds(sample.increment); break;
+    case SampleField::Spent: store_seconds(sample.spent); break;
+    case SampleField::HalfmoveClock: store_whole(position.halfmove_clock()); break;
+    case SampleField::Tokens: put_tokens(at, sample); break;
+    case SampleField::Shares:
+      for (const MoveNumbering id_of(layout_, position); const auto& [move, share] : sample.shares)
+        store_at(at, share, id_of(move));
+      break;
+    case SampleField::Fen: std::ranges::copy(to_fen(position), at); break;
+    case SampleField::Id:
+      if (sample.id.size() > kLongestId)
+        throw Error("game " + excerpt(sample.id),
+                    fmt::format("the field id holds {} bytes at most", kLongestId));
+      std::ranges::copy(sample.id, at);
+      break;
+    case SampleField::Default: break;
   }
 }
 
-void ShuffleBuffer::add(std::string_view rows, std::string& out) {
-  if (capacity_ == 0) {
-    out += rows;
-    return;
-  }
-  for (; !rows.empty(); rows.remove_prefix(row_size_)) {
-    if (rows_.size() < capacity_ * row_size_) {
-      rows_ += rows.substr(0, row_size_);
-    } else {
-      char* const place = &rows_[random_.below(capacity_) * row_size_];
-      out.append(place, row_size_);
-      rows.copy(place, row_size_);
-    }
-  }
-}
-
-bool ShuffleBuffer::take(std::string& out) {
-  if (rows_.empty()) return false;
-  const std::size_t last = rows_.size() - row_size_,
-                    place = random_.below(rows_.size() / row_size_) * row_size_;
-  out.append(rows_, place, row_size_);
-  std::memmove(&rows_[place], &rows_[last], row_size_);
-  rows_.resize(last);
-  return true;
+// <bos> and the moves, or as many of the last moves as fit, and then <eos> to the end.
+void SampleEncoder::put_tokens(char* at, const Sample& sample) const {
+  const MoveNumbering id_of(layout_, sample.line.back());
+  std::size_t used = 0;
+  if (sample.moves.size() < context_) store_at(at, kBeginId, used++);
+  for (const Move move : sample.moves.last(std::min(sample.moves.size(), context_)))
+    store_at(at, id_of(move), used++);
+  while (used < context_) store_at(at, kEndId, used++);
 }
 
 }  // namespace plypipe::tensors

@@ -40,7 +40,7 @@ make_games() {
   make -f "$ROOT/pipelines/gpt.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out RECIPE=shipped PYTHON="$PYTHON" GAMES=games.jsonl \
     TEST_GAMES=games.jsonl MODEL_GAMES=6 STEPS=100 OPPONENTS= FIT_OPTIONS='--layers 2 --width 32 --heads 2 --batch 14'
   awk 'NR == 2 { first = $6 } END { exit !($6 < first / 2) }' out/loss.tsv
-  [[ $(jq -r .plypipe_conditions out/model/config.json) == '<white:'*'> <black:'*'>' ]]
+  jq -e '.plypipe_conditions | test("^<white:.*> <black:.*>$")' out/model/config.json
   # Had the packed games seen each other, the model would not know them when each stands alone.
   awk '$1 == "all" && $3 == "top1" && $4 == "model" { found = $6 > 0.5 } END { exit !found }' out/scores.tsv
 }
