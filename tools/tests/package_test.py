@@ -1,6 +1,10 @@
 """Tests of the Python package, which python.bats runs in an empty folder."""
 
+import contextlib
+import ctypes
+import datetime
 import io
+import itertools
 import os
 import subprocess
 import unittest
@@ -58,9 +62,72 @@ class Samples(unittest.TestCase):
     def test_a_sample_is_the_position_before_its_move(self):
         self.check_mate(mate(batch_size=3))
 
-    def test_the_first_version_of_the_stream_opens(self):
-        with open(TESTDATA / "tensors/games-v1.samples", "rb") as stream:
-            self.check_mate(joined(plypipe.read_samples(stream)))
+    def test_each_version_of_the_stream_opens(self):
+        for version in (1, 2):
+            with open(TESTDATA / f"tensors/games-v{version}.samples", "rb") as stream:
+                batch = joined(plypipe.read_samples(stream))
+            self.check_mate(batch)
+        for name, values in mate(fields=["default", "tokens", "fen", "id"], context=8).items():
+            assert_array_equal(batch[name], values)
+
+    def test_times_and_counters(self):
+        batch = mate()
+        assert_array_equal(batch["spent"], [np.nan, np.nan, 7, np.nan])
+        assert_array_equal(batch["increment"], 2)
+        batch = joined(plypipe.batches(["1. Nf3 Nf6 2. e4 a6 *"]))
+        assert_array_equal(batch["halfmove_clock"], [0, 1, 2, 0])
+        assert_array_equal(batch["increment"], np.nan)
+
+    def test_earlier_boards_follow_the_other_planes_and_are_seen_as_the_present_one(self):
+        plain, batch = mate(planes="side")["board"], mate(planes="side", history=2, from_ply=2)["board"]
+        assert_array_equal(batch[..., :13], plain[1:])
+        assert_array_equal(batch[..., 13:25], plain[:-1, ..., :12])
+        assert_array_equal(batch[1:, ..., 25:], plain[:-2, ..., :12])
+        self.assertFalse(batch[0, ..., 25:].any())
+        blacks = mate(view="mover", history=1)["board"][3, ..., 12:]
+        assert_array_equal(blacks, np.roll(plain[2, ::-1, :, :12], 6, axis=2))
+
+    def test_tokens_are_the_moves_so_far(self):
+        def texts(**options):
+            return [" ".join(spelt(row)) for row in mate(fields="tokens", context=3, **options)["tokens"]]
+
+        self.assertEqual(
+            texts(), ["<bos> <eos> <eos>", "<bos> f2f3 <eos>", "<bos> f2f3 e7e5", "f2f3 e7e5 g2g4"]
+        )
+        self.assertEqual(texts(view="mover")[1], "<bos> f7f6 <eos>")
+        self.assertEqual(spelt(mate(fields="tokens", context=2)["tokens"][3]), ["e7e5", "g2g4"])
+
+    def test_shares_are_by_id_and_zero_where_there_are_none(self):
+        game = '[MoveShares "- e7e5:0.75,g8f6:0.25"]\n\n1. e4 e5 *'
+        shares = joined(plypipe.batches([game], fields="shares", view="mover"))["shares"]
+        assert_array_equal(shares.sum(1), [0, 1])
+        self.assertEqual(spelt(shares[1].argsort()[-2:]), ["g1f3", "e2e4"])
+
+    def test_a_position_without_a_move_is_a_sample(self):
+        Path("some.epd").write_text("k7/8/8/8/8/8/8/KQ6 b - - ce -900;\nk7/8/8/8/8/8/8/KQ6 w - - bm Qb6;\n")
+        batch = joined(plypipe.batches("some.epd", fields=["default", "fen"]))
+        assert_array_equal(batch["move"], [-1, plypipe.vocabulary().index("b1b6")])
+        assert_array_equal(batch["eval"], [900, np.nan])
+        self.assertEqual((batch["fen"][0], batch["legal"][0].sum()), ("k7/8/8/8/8/8/8/KQ6 b - - 0 1", 1))
+
+    def test_id_and_ply_join_samples_to_rows_on_any_rank(self):
+        Path("named.jsonl").write_text('{"id":"Zo\u00eb","moves":"e4 c5"}\n{"moves":"d4"}\n')
+        files = ["named.jsonl", SAMPLE]
+        rows = subprocess.check_output(["gamemoves", "--columns=id,ply,fen", *files], text=True).splitlines()
+        parts = (plypipe.batches(files, fields="id,ply,fen", rank=(n, 2)) for n in range(2))
+        samples = zip(*joined(itertools.chain(*parts)).values(), strict=True)
+        self.assertCountEqual(["\t".join(map(str, sample)) for sample in samples], rows[1:])
+        with self.assertRaisesRegex(plypipe.ToolError, "128 bytes at most"):
+            list(plypipe.batches({"id": "x" * 129, "moves": "e4"}, fields="id"))
+
+    def test_the_move_table_counts_squares_as_the_board_does(self):
+        table, names = plypipe.move_table(), plypipe.vocabulary()
+        self.assertEqual([column[names.index("b7a8r")] for column in table.values()], [9, 0, 3])
+        batch = joined(plypipe.batches(SAMPLE, view="mover", limit=3))
+        own = batch["board"][..., :6].any(3).reshape(-1, 64)
+        rows, moves = batch["legal"].nonzero()
+        self.assertTrue(own[rows, table["origin"][moves]].all())
+        self.assertFalse(own[rows, table["target"][moves]].any())
 
     def test_the_mover_sees_board_moves_and_values_from_their_side(self):
         batch = mate(view="mover", planes=["side"])
@@ -77,11 +144,9 @@ class Samples(unittest.TestCase):
         assert_array_equal(batch["ply"], [1, 2, 3, 4, 6])
 
     def test_npy_holds_the_same_fields(self):
-        stream = joined(plypipe.batches(SAMPLE, shuffle=100))
-        fields = "--fields=" + ",".join(stream)
-        subprocess.run(
-            ["pos2tensor", "--format=npy", fields, "--shuffle=100", SAMPLE, "-o", "a.npy"], check=True
-        )
+        stream = joined(plypipe.batches(SAMPLE, fields="default,tokens", history=1, per_game=9, shuffle=100))
+        options = ["--fields=default,tokens", "--history=1", "--per-game=9", "--shuffle=100"]
+        subprocess.run(["pos2tensor", "--format=npy", *options, SAMPLE, "-o", "a.npy"], check=True)
         for name, values in stream.items():
             assert_array_equal(np.load("a.npy")[name], values)
 
@@ -91,6 +156,11 @@ class Samples(unittest.TestCase):
         self.assertCountEqual(second, plain)
         self.assertEqual(len({tuple(order) for order in (plain, first, second)}), 3)
 
+    def test_an_epoch_mixes_the_same_games_anew(self):
+        first, second = (keys(shuffle_games=True, limit=9, epoch=n) for n in (0, 1))
+        self.assertCountEqual(first, second)
+        self.assertNotEqual(first, second)
+
     def test_per_game_draws_from_the_whole_game(self):
         some = keys(per_game=2, plies=(10, None))
         self.assertEqual(len(set(some)), 2 * len({game for game, _ in keys(plies=(10, None))}))
@@ -99,11 +169,64 @@ class Samples(unittest.TestCase):
 
 class Work(unittest.TestCase):
     def test_ranks_share_out_the_samples(self):
-        for options in ({}, {"limit": 20, "shuffle_games": True}, {"split": "train"}):
+        for options in ({}, {"limit": 20, "shuffle_games": True}, {"dedupe_positions": True, "shard": "1/2"}):
             self.assertCountEqual(sum((keys(rank=(n, 3), **options) for n in range(3)), []), keys(**options))
         with mock.patch.dict(os.environ, RANK="1", WORLD_SIZE="2"):
             from_environment = keys()
         self.assertEqual(from_environment, keys(rank=(1, 2)))
+
+    def test_ranks_get_equally_many_batches(self):
+        moves = ["Nf3", "Nf6", "Ng1", "Ng8"] * 4
+        for samples, size in ((2, 4), (7, 1), (11, 4), (12, 4), (13, 4), (14, 2), (16, 4)):
+            game = {"moves": " ".join(moves[:samples])}
+            ranks = [
+                [b["ply"] for b in plypipe.batches(game, size, fields="ply", rank=(n, 3))] for n in range(3)
+            ]
+            self.assertEqual(len({len(batches) for batches in ranks}), 1)
+            plies = [ply for batches in ranks for batch in batches for ply in batch]
+            kept = samples // 3 * 3 if size == 1 or samples < 3 else samples
+            self.assertCountEqual(plies, range(1, kept + 1))
+
+    def test_quotas_hold_over_all_ranks(self):
+        games = [{"white": "Heron", "moves": f"{file}{rank}"} for file in "abcdefgh" for rank in "34"]
+        ranks = [(n, 4) for n in range(4)]
+        self.assertEqual(sum(len(list(plypipe.games(games, per_player=5, rank=rank))) for rank in ranks), 5)
+        parts = (plypipe.batches(games, per_player=5, rank=rank) for rank in ranks)
+        self.assertEqual(len(joined(itertools.chain(*parts))["move"]), 5)
+
+    def test_a_list_is_spelt_as_the_tool_wants_it(self):
+        Path("own.csv").write_text('weiss,schwarz,moves,result\n"Doe, J",Bob,e4 e5,1-0\n')
+        options = {"field": ["white=weiss", "black=schwarz"], "white": ["Doe, J", "x"], "plies": (2, None)}
+        self.assertEqual([game["black"] for game in plypipe.games("own.csv", **options)], ["Bob"])
+        self.assertEqual(
+            len(joined(plypipe.batches("own.csv", result={"white", "draw"}, **options))["ply"]), 2
+        )
+        self.assertEqual(len(joined(plypipe.batches("own.csv", field=options["field"]))["ply"]), 2)
+
+    def test_games_may_be_at_hand(self):
+        expected = joined(plypipe.batches(SAMPLE))
+        texts = ("[Event " + text for text in SAMPLE.read_text().split("[Event ")[1:])
+        with open(SAMPLE, "rb") as lines:
+            for games in (plypipe.games(SAMPLE), texts, lines):
+                np.testing.assert_equal(joined(plypipe.batches(games)), expected)
+        row = {
+            "WhiteElo": np.int16(1612),
+            "BlackElo": np.nan,
+            "UTCDate": datetime.date(2024, 5, 6),
+            "movetext": "1. e4 e5",
+        }
+        assert_array_equal(joined(plypipe.batches([row], date="2024-05"))["elo"], [1612, -1])
+        self.assertEqual(len(list(plypipe.games(itertools.repeat(row), limit=3))), 3)
+
+    def test_an_iterable_that_fails_is_not_taken_for_whole(self):
+        def download():
+            yield "1. e4 e5 *"
+            raise BrokenPipeError("the line is down")
+
+        with self.assertRaisesRegex(BrokenPipeError, "the line is down"):
+            list(plypipe.batches(download()))
+        with self.assertRaisesRegex(TypeError, "item 1 is a NoneType"):
+            list(plypipe.batches(["1. e4 *", None]))
 
     def test_games_are_records(self):
         self.assertEqual(len(list(plypipe.games([SAMPLE, SAMPLE]))), 120)
@@ -114,6 +237,9 @@ class Work(unittest.TestCase):
         for source, message in (
             (plypipe.batches("typo.pgn"), "typo.pgn"),
             (plypipe.batches("typo.pgn", elo="1:"), "typo.pgn"),
+            (plypipe.batches(["my typo.pgn"]), "my typo.pgn"),
+            (plypipe.batches(SAMPLE, view="black"), "--view"),
+            (plypipe.batches(SAMPLE, elo="1:", from_ply=-1), "--from-ply"),
             (plypipe.batches(SAMPLE, colour="red"), "--colour"),
             (plypipe.batches("cut.zst", split="train"), "cut.zst"),
             (plypipe.games("cut.zst"), "cut.zst"),
@@ -122,16 +248,22 @@ class Work(unittest.TestCase):
                 list(source)
 
     def test_streams_join_and_a_cut_one_raises(self):
-        whole = (TESTDATA / "tensors/games-v1.samples").read_bytes()
-        self.assertEqual(len(joined(plypipe.read_samples(io.BytesIO(whole * 2)))["ply"]), 8)
-        for size in (0, 20, len(whole) - 100, len(whole) - 4):
-            with self.assertRaises(EOFError):
-                list(plypipe.read_samples(io.BytesIO(whole[:size])))
+        for version in (1, 2):
+            whole = (TESTDATA / f"tensors/games-v{version}.samples").read_bytes()
+            self.assertEqual(len(joined(plypipe.read_samples(io.BytesIO(whole * 2)))["ply"]), 8)
+            for size in (0, 20, len(whole) - 100, len(whole) - 4):
+                with self.assertRaises(EOFError):
+                    list(plypipe.read_samples(io.BytesIO(whole[:size])))
 
-    def test_leaving_early_leaves_no_child(self):
-        source = plypipe.batches([SAMPLE] * 50, 8, elo="1:")
+    def test_leaving_early_shows_the_warnings_and_leaves_no_process(self):
+        adopt_orphans = 36  # PR_SET_CHILD_SUBREAPER, as process 1 of a container does.
+        self.assertEqual(ctypes.CDLL(None).prctl(adopt_orphans, 1, 0, 0, 0), 0)
+        Path("bad.pgn").write_text("1. e4 e4 *\n\n1. d4 *\n")
+        source = plypipe.batches(["bad.pgn", *[SAMPLE] * 50], 8, plies="1:")
         next(source)
-        source.close()
+        with contextlib.redirect_stderr(io.StringIO()) as warnings:
+            source.close()
+        self.assertIn("bad.pgn", warnings.getvalue())
         with self.assertRaises(ChildProcessError):
             os.wait()
 

@@ -1,7 +1,21 @@
-"""Chess games as training batches, from the plypipe tools. See plypipe-python(7)."""
+"""Games as training batches, and functions as models, for the plypipe tools. See plypipe-python(7)."""
 
-from plypipe.reading import batches, games, vocabulary
+from plypipe.models import Model, predict
+from plypipe.moves import move_table, vocabulary
+from plypipe.reading import batches, games
 from plypipe.samples import Batch, read_samples
+from plypipe.serving import serve
 from plypipe.tools import ToolError
 
-__all__ = ["Batch", "ToolError", "batches", "games", "read_samples", "vocabulary"]
+__all__ = [
+    "Batch",
+    "Model",
+    "ToolError",
+    "batches",
+    "games",
+    "move_table",
+    "predict",
+    "read_samples",
+    "serve",
+    "vocabulary",
+]

@@ -1,79 +1,83 @@
-"""Turns files of games into batches or records, and divides them among workers."""
+"""Turns games into batches or records, and divides them among ranks and workers."""
 
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from plypipe.samples import Batch, read_samples
-from plypipe.tools import flags, pipe
+from plypipe.samples import Batch, SampleStream
+from plypipe.sources import Games, source_of
+from plypipe.tools import Pipe, command, options_of
 
-FileName = str | os.PathLike[str]
-Files = FileName | Iterable[FileName]
-
-SAMPLE_OPTIONS = {"fields", "planes", "view", "eval_scale", "from_ply", "min_clock", "per_game", "shuffle"}
-INPUT_OPTIONS = {"threads", "quiet", "strict", "rejects", "allow_truncated"}
-# With these, the games must be chosen as a whole before they are divided.
-WHOLE_OPTIONS = {"limit", "dedupe", "dedupe_moves", "balance", "shuffle", "invert", "shard"}
+Options = dict[str, Any]
 
 
-def paths_of(files: Files) -> list[str]:
-    paths = [os.fspath(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
-    if not paths:
-        raise ValueError("no files were given")
-    return paths
+class Portion(NamedTuple):
+    number: int = 0
+    of: int = 1
+
+    def within(self, whole: "Portion") -> "Portion":
+        return Portion(whole.number * self.of + self.number, whole.of * self.of)
+
+    def option(self) -> Options:
+        return {"portion": f"{self.number + 1}/{self.of}"} if self.of > 1 else {}
 
 
-def distributed_rank() -> tuple[int, int]:
-    """This process's rank and the number of ranks, from torch.distributed or else as torchrun sets them."""
+def process_group_rank() -> tuple[int, int] | None:
     distributed = sys.modules.get("torch.distributed")
     if distributed is not None and distributed.is_available() and distributed.is_initialized():
         return distributed.get_rank(), distributed.get_world_size()
-    if "RANK" in os.environ and "WORLD_SIZE" in os.environ:
-        return int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
-    return 0, 1
+    return None
 
 
-def own_part(rank: tuple[int, int] | None) -> tuple[int, int]:
-    """Which of how many parts is this DataLoader worker's, on this rank."""
-    index, count = rank or distributed_rank()
-    if not 0 <= index < count:
-        raise ValueError(f"rank is {(index, count)}, not a number from 0 and the count of ranks")
+def rank_portion(rank: tuple[int, int] | None) -> Portion:
+    """As given, or from torch.distributed, or else as torchrun sets it."""
+    rank = rank or process_group_rank()
+    if rank is None and "RANK" in os.environ and "WORLD_SIZE" in os.environ:
+        rank = int(os.environ["RANK"]), int(os.environ["WORLD_SIZE"])
+    if rank is not None and not 0 <= rank[0] < rank[1]:
+        raise ValueError(f"rank is {rank}, not a number from 0 and the count of ranks")
+    return Portion(*rank or ())
+
+
+def worker_portion(games: Games) -> Portion:
+    """This DataLoader worker's, unless the games are an IterableDataset, which divides itself."""
     data = sys.modules.get("torch.utils.data")
-    worker = data.get_worker_info() if data is not None else None
-    return (index, count) if worker is None else (index + count * worker.id, count * worker.num_workers)
+    if data is None or (worker := data.get_worker_info()) is None or isinstance(games, data.IterableDataset):
+        return Portion()
+    return Portion(worker.id, worker.num_workers)
 
 
-def filters(options: dict[str, object], part: tuple[int, int]) -> list[tuple[str, dict[str, object]]]:
-    index, count = part
-    shard: dict[str, object] = {"shard": f"{index + 1}/{count}"} if count > 1 else {}
-    if "shard" in options and shard:
-        raise ValueError("shard cannot be combined with workers or ranks; use rank=(index, count)")
-    stages = [options, shard] if WHOLE_OPTIONS & options.keys() else [options | shard]
-    return [("gamefilter", stage) for stage in stages if stage.keys() - {"seed"}]
+def take(options: Options, *names: str) -> Options:
+    return {name: options.pop(name) for name in names if name in options}
 
 
-def commands_for(
-    stages: list[tuple[str, dict[str, object]]], files: Files, reading: dict[str, object], parts: int
-) -> list[list[str]]:
-    if parts > 1 and reading.get("rejects"):
+def take_reading(options: Options) -> Options:
+    """Those that say how to read games, and so belong to whichever tool comes first."""
+    if taken := sorted(options.keys() & {"output", "to", "format", "portion", "help", "version"}):
+        raise ValueError(f"{taken[0]} is not an option here")
+    shared = [
+        name for name in options if name in options_of("gamefilter") and name in options_of("pos2tensor")
+    ]
+    return take(options, *(name for name in shared if name not in ("shuffle", "dedupe", "seed")))
+
+
+def start(games: Games, stages: list[tuple[str, Options]], reading: Options, portions: int) -> Pipe:
+    if portions > 1 and reading.get("rejects"):
         raise ValueError("rejects needs a single worker and rank")
-    shared = {
-        "threads": reading.pop("threads", 1 if parts > 1 else None),
-        "quiet": reading.pop("quiet", None),
-    }
-    commands = [[tool, *flags(options | shared)] for tool, options in stages]
-    commands[0] += [*flags(reading), "--", *paths_of(files)]
-    return commands
-
-
-def take(options: dict[str, object], names: Iterable[str]) -> dict[str, object]:
-    return {name: options.pop(name) for name in list(names) if name in options}
+    shared = {"threads": 1 if portions > 1 else None} | take(reading, "threads", "quiet")
+    paths, text = source_of(games)
+    (first, options), *others = stages
+    commands = [[*command(first, options | shared | reading), "--", *paths]]
+    pipe = Pipe(commands + [command(tool, own | shared) for tool, own in others], fed=text is not None)
+    if text is not None:
+        pipe.feed(text)
+    return pipe
 
 
 def batches(
-    files: Files,
+    files: Games,
     batch_size: int = 1024,
     *,
     seed: int = 1,
@@ -81,37 +85,48 @@ def batches(
     rank: tuple[int, int] | None = None,
     **options: object,
 ) -> Iterator[Batch]:
-    """Yields dicts of arrays about the position before each move of the games in `files`.
+    """Yields dicts of arrays about the position before each move of the games in `files`, or in an iterable.
 
     The options are those of gamefilter and pos2tensor. Where both have one name, `shuffle` mixes samples and
     `shuffle_games` games, and `dedupe` drops games and `dedupe_positions` samples. Another `epoch` picks and
     mixes samples anew, from the same games. `rank` is (index, count), where torch does not tell it.
     """
-    sampling = take(options, SAMPLE_OPTIONS | {name for name in options if name.startswith("drop_")})
-    sampling |= {"format": "samples", "dedupe": options.pop("dedupe_positions", None), "seed": seed + epoch}
-    if options.pop("shuffle_games", False):
-        options["shuffle"] = True
-    reading, part = take(options, INPUT_OPTIONS), own_part(rank)
-    stages = [*filters(options | {"seed": seed}, part), ("pos2tensor", sampling)]
-    with pipe(commands_for(stages, files, reading, part[1])) as stream:
-        yield from read_samples(stream, batch_size)
+    choosing = {name: value for name, value in options.items() if value is not None and value is not False}
+    sampling = take(choosing, "shuffle") | {"dedupe": choosing.pop("dedupe_positions", None)}
+    if choosing.pop("shuffle_games", False):
+        choosing["shuffle"] = True
+    reading = take_reading(choosing)
+    sampling |= take(choosing, *(name for name in choosing if name not in options_of("gamefilter")))
+
+    # Ranks need equally many samples, so each reads all games. Workers can save that time, unless pos2tensor
+    # has to remember or to number what came before.
+    ranks, workers = rank_portion(rank), worker_portion(files)
+    portions = ranks.of * workers.of
+    if sampling["dedupe"] or "id" in names_in(sampling.get("fields")):
+        ranks, workers = ranks.within(workers), Portion()
+    choosing |= workers.option()
+
+    stages = [("gamefilter", choosing | {"seed": seed})] if choosing else []
+    if "shuffle" in choosing and epoch != 0:  # The first order has chosen the games that quotas let through.
+        stages.append(("gamefilter", take(choosing, "shuffle", "memory") | {"seed": seed + epoch}))
+    stages.append(("pos2tensor", sampling | ranks.option() | {"format": "samples", "seed": seed + epoch}))
+    with start(files, stages, reading, portions) as pipe:
+        yield from SampleStream(pipe.output).batches(batch_size, ranks.of)
+
+
+def names_in(value: Any) -> list[str]:  # noqa: ANN401
+    """A list as the tools take it: with commas, as several texts, or both."""
+    texts = [value] if isinstance(value, str) else () if value is None else value
+    return [name.strip().lower() for text in texts for name in text.split(",")]
 
 
 def games(
-    files: Files, *, rank: tuple[int, int] | None = None, **options: object
+    files: Games, *, rank: tuple[int, int] | None = None, **options: object
 ) -> Iterator[dict[str, Any]]:
-    """Yields the records of plypipe-games(5) that pass gamefilter's options, divided as batches are."""
-    reading, part = take(options, INPUT_OPTIONS), own_part(rank)
-    with pipe(commands_for(filters(options, part) or [("gamecat", {})], files, reading, part[1])) as stream:
-        for line in stream:
+    """Yields the records of plypipe-games(5) that pass gamefilter's options, this worker's of them."""
+    reading, portion = take_reading(options), rank_portion(rank).within(worker_portion(files))
+    with start(files, [("gamefilter", options | portion.option())], reading, portion.of) as pipe:
+        for line in pipe.output:
             if not line.endswith(b"\n"):
                 raise EOFError("the last record is cut off")
             yield json.loads(line)
-
-
-def vocabulary() -> list[str]:
-    """The 2,112 tokens by id, of which the moves are in UCI."""
-    with pipe([["pgn2tokens", "--write-tokenizer=/dev/stdout", os.devnull]]) as stream:
-        text = stream.read()
-    ids = json.loads(text)["model"]["vocab"]
-    return sorted(ids, key=ids.get)

@@ -1,19 +1,19 @@
-"""Runs the tools as a pipe of child processes."""
+"""Runs the tools as a pipe of child processes, and spells their options."""
 
+import csv
 import fcntl
+import functools
 import io
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, cast
-
-REPEATED = {"player", "white", "black", "position", "tag", "not_in"}
-RANGES = {"elo", "white_elo", "black_elo", "plies", "date"}
 
 
 class ToolError(RuntimeError):
@@ -35,60 +35,127 @@ def find_tool(name: str) -> str:
     return path
 
 
-def flags(options: Mapping[str, object]) -> list[str]:
+@functools.cache
+def options_of(tool: str) -> dict[str, dict[str, str]]:
+    """The rows of its --list-options, by the names that Python gives the options."""
+    with Pipe([[tool, "--list-options"]]) as pipe:
+        lines = pipe.output.read().decode().splitlines()
+    return {row["option"].replace("-", "_"): row for row in csv.DictReader(lines, delimiter="\t")}
+
+
+def command(tool: str, options: Mapping[str, object]) -> list[str]:
     """Spells from_ply=11 as --from-ply=11, True as a bare flag, and a list as its option wants it."""
-    words = []
+    words = [tool]
     for name, value in options.items():
         flag = "--" + name.replace("_", "-")
         if value is True:
             words.append(flag)
-        elif isinstance(value, list | tuple | set):
-            if not value:
-                raise ValueError(f"{name} is empty")
-            entries = ["" if entry is None else str(entry) for entry in value]
-            joined = entries if name in REPEATED else [(":" if name in RANGES else ",").join(entries)]
-            words += [f"{flag}={entry}" for entry in joined]
+        elif isinstance(value, Iterable) and not isinstance(value, str):
+            words += [f"{flag}={entry}" for entry in spell_list(name, value, options_of(tool).get(name, {}))]
         elif value is not None and value is not False:
             words.append(f"{flag}={value}")
     return words
 
 
-@contextmanager
-def pipe(commands: Sequence[Sequence[str]]) -> Iterator[io.BufferedReader]:
-    """Gives the last command's output, which must be read to its end. Raises ToolError if any fails."""
-    with ExitStack() as stack:
-        messages = stack.enter_context(tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace"))
-        children: list[subprocess.Popen[bytes]] = []
-        output: IO[bytes] | None = None
-        for name, *arguments in commands:
-            child = subprocess.Popen(
-                [find_tool(name), *arguments], stdin=output, stdout=subprocess.PIPE, stderr=messages
-            )
-            stack.enter_context(child)
-            # A roomy pipe lets the tool run while Python works. Failure only costs speed.
-            with suppress(OSError):
-                fcntl.fcntl(cast(IO[bytes], child.stdout), fcntl.F_SETPIPE_SZ, 1 << 20)
-            stack.callback(child.terminate)
-            children.append(child)
-            if output is not None:
-                output.close()
-            output = child.stdout
+def spell_list(name: str, values: Iterable[object], option: Mapping[str, str]) -> list[str]:
+    if isinstance(values, Mapping):
+        values = [f"{key}={value}" for key, value in values.items()]
+    entries = ["" if value is None else str(value) for value in values]
+    if not entries:
+        raise ValueError(f"{name} is empty")
+    if isinstance(values, set | frozenset):
+        entries.sort()
+    if option.get("kind") == "repeated":
+        return entries
+    return [(":" if ":" in option.get("value", "") else ",").join(entries)]
 
-        def wait() -> None:
-            failures = [
-                f"{command[0]} ended with status {child.returncode}"
-                for command, child in zip(commands, children, strict=True)
-                if child.wait() != 0
-            ]
-            messages.seek(0)
-            text = messages.read()
-            if failures:
-                raise ToolError(text + failures[0]) from None
+
+class Pipe:
+    """Tools that each read the one before.
+
+    A `with` block must read `output` to its end, and raises ToolError if a tool has failed. A block that is
+    left by any other exception than EOFError stops the tools.
+    """
+
+    def __init__(self, commands: Sequence[Sequence[str]], fed: bool = False) -> None:
+        self.names = [words[0] for words in commands]
+        self.children: list[subprocess.Popen[bytes]] = []
+        self.messages = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self.messages_shown = 0
+        self.feeding_failure: BaseException | None = None
+        source: IO[bytes] | int | None = subprocess.PIPE if fed else None
+        try:
+            for name, *arguments in commands:
+                child = subprocess.Popen(
+                    [find_tool(name), *arguments], stdin=source, stdout=subprocess.PIPE, stderr=self.messages
+                )
+                if self.children:
+                    self.output.close()
+                self.children.append(child)
+                source = self.output
+                # A roomy pipe lets the tool run while Python works. Failure only costs speed.
+                with suppress(OSError):
+                    fcntl.fcntl(self.output, fcntl.F_SETPIPE_SZ, 1 << 20)
+        except BaseException:
+            self.stop()
+            raise
+
+    @property
+    def output(self) -> io.BufferedReader:
+        return cast(io.BufferedReader, self.children[-1].stdout)
+
+    def feed(self, chunks: Iterable[bytes], more: bool = False) -> None:
+        """Writes to the first tool from another thread. Unless `more` will follow, that is all its input."""
+        sink = cast(IO[bytes], self.children[0].stdin)
+
+        def write() -> None:
+            try:
+                for chunk in chunks:
+                    try:
+                        sink.write(chunk)
+                    except BrokenPipeError:  # The tool has had enough, or will say what is wrong.
+                        break
+            except BaseException as error:
+                self.feeding_failure = error
+            with suppress(BrokenPipeError):
+                sink.flush() if more else sink.close()
+
+        threading.Thread(target=write, daemon=True).start()
+
+    def new_messages(self) -> str:
+        size = os.fstat(self.messages.fileno()).st_size
+        text = os.pread(self.messages.fileno(), size - self.messages_shown, self.messages_shown)
+        self.messages_shown = size
+        return text.decode(errors="replace")
+
+    def show_messages(self) -> None:
+        if text := self.new_messages():
             sys.stderr.write(text)
 
+    def wait(self) -> None:
+        # One that has failed no longer needs those before it, which may have much left to read.
+        for name, child in zip(reversed(self.names), reversed(self.children), strict=True):
+            if child.wait() != 0:
+                failure = ToolError(f"{self.new_messages()}{name} ended with status {child.returncode}")
+                raise self.feeding_failure or failure from None
+        if self.feeding_failure:
+            raise self.feeding_failure
+
+    def stop(self) -> None:
+        if self.children:
+            self.output.close()
+        self.show_messages()
+        for child in reversed(self.children):  # A tool whose reader has gone leaves no process behind.
+            child.terminate()
+            child.wait()
+        self.messages.close()
+
+    def __enter__(self) -> "Pipe":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         try:
-            yield cast(io.BufferedReader, output)
-        except EOFError:
-            wait()  # A tool's own message says more.
-            raise
-        wait()
+            if kind in (None, EOFError):  # A tool's own message says more.
+                self.wait()
+        finally:
+            self.stop()
