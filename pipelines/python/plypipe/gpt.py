@@ -5,11 +5,14 @@ plypipe-gpt(7).
 """
 
 import argparse
+import hashlib
+import itertools
 import math
 import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy
 import torch
@@ -28,6 +31,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--init", help="a model folder to start from, whose size then holds")
     parser.add_argument("--minutes", type=float, help="train for so long, in place of --steps")
     parser.add_argument("--log", type=Path, help="keep a TSV log of the loss here")
+    parser.add_argument(
+        "--resume-if-same", action="store_true", help="start afresh if the checkpoint is another run's"
+    )
     sizes = {"layers": 6, "width": 512, "heads": 8, "context": 512, "batch": 8, "steps": 5000, "seed": 1}
     rates = {"learning-rate": 5e-4, "weight-decay": 0.01, "warmup": 0.02}
     for name, default in (sizes | rates).items():
@@ -98,12 +104,15 @@ def make_model(options: argparse.Namespace, tokenizer: PreTrainedTokenizerFast) 
     return model
 
 
-def packed_batches(ids: torch.Tensor, begin: int, games: int, context: int) -> Iterator[torch.Tensor]:
+def packed_batches(
+    ids: torch.Tensor, begin: int, games: int, context: int, seed: int
+) -> Iterator[torch.Tensor]:
     """Inputs, targets and places, in rows of the context's length. A longer game is cut off."""
     starts = torch.nonzero(ids == begin)[:, 0]
     lengths = (torch.diff(starts, append=starts.new_tensor([len(ids)])) - 1).clamp(max=context)
+    random = torch.Generator().manual_seed(seed)
     while True:
-        for chosen in torch.randperm(len(starts)).split(games):
+        for chosen in torch.randperm(len(starts), generator=random).split(games):
             chosen = chosen[lengths[chosen].argsort(descending=True)]
             sizes = lengths[chosen]
             used: list[int] = []
@@ -131,6 +140,58 @@ def commonest_conditions(ids: torch.Tensor, tokens: list[str]) -> str:
     return " ".join(max(seen)[1] for seen in by_kind.values())
 
 
+class Checkpoint:
+    """The state of a run, in OUTPUT.checkpoint until the model is saved."""
+
+    def __init__(
+        self,
+        options: argparse.Namespace,
+        tensors: list[torch.Tensor],
+        optimisers: list[torch.optim.Optimizer],
+        ids: torch.Tensor,
+    ) -> None:
+        self.path = Path(f"{Path(options.output).resolve()}.checkpoint")
+        self.tensors, self.optimisers = tensors, optimisers
+        # The data and the first weights count by their content, and names of files do not.
+        names = ("ids", "tokenizer", "output", "init", "log", "resume_if_same")
+        digest = hashlib.sha256(repr({k: v for k, v in vars(options).items() if k not in names}).encode())
+        for tensor in (ids, *tensors):
+            digest.update(tensor.detach().cpu().contiguous().numpy())
+        self.run = digest.hexdigest()
+
+    def resume(self, or_start_afresh: bool) -> dict[str, Any]:
+        """Restores the tensors and optimisers, and returns the progress that was saved with them."""
+        if not self.path.exists():
+            return {}
+        try:
+            saved = torch.load(self.path, map_location=self.tensors[0].device, weights_only=True)
+            is_same = saved["run"] == self.run
+        except Exception:
+            raise SystemExit(f"{self.path}: is not a checkpoint of plypipe.gpt; move it away") from None
+        if not is_same and not or_start_afresh:
+            raise SystemExit(
+                f"{self.path}: is of a run with other data or settings; --resume-if-same drops it"
+            )
+        if not is_same:
+            return {}
+        for tensor, values in zip(self.tensors, saved["tensors"], strict=True):
+            tensor.data.copy_(values)
+        for optimiser, state in zip(self.optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
+        print(f"resuming after step {saved['progress']['step']}", flush=True)
+        return dict(saved["progress"])
+
+    def save(self, **progress: object) -> None:
+        states = [optimiser.state_dict() for optimiser in self.optimisers]
+        tensors = [tensor.data for tensor in self.tensors]
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        torch.save(
+            {"run": self.run, "tensors": tensors, "optimisers": states, "progress": progress},
+            f"{self.path}.part",
+        )
+        Path(f"{self.path}.part").replace(self.path)
+
+
 def main() -> None:
     options = parse_options()
     torch.manual_seed(options.seed)
@@ -156,11 +217,19 @@ def main() -> None:
     adamw = torch.optim.AdamW([{"params": rows}, {"params": vectors, "weight_decay": 0}], **rates)
     optimisers = [Muon(matrices, **rates), adamw]
 
-    log = ["step\tepoch\tsamples\tseconds\tlearning_rate\ttrain_loss\ttest_loss"]
+    checkpoint = Checkpoint(options, [*matrices, *vectors, *rows], optimisers, ids)
+    past = checkpoint.resume(options.resume_if_same)
+    log = past.get("log", ["step\tepoch\tsamples\tseconds\tlearning_rate\ttrain_loss\ttest_loss"])
     context = model.config.n_positions
     distances = torch.arange(context, device=device)[:, None] - torch.arange(context, device=device)
-    started, samples, done = time.monotonic(), 0, 0.0
-    for step, batch in enumerate(packed_batches(ids, tokenizer.bos_token_id, options.batch, context), 1):
+    batches = enumerate(packed_batches(ids, tokenizer.bos_token_id, options.batch, context, options.seed), 1)
+    next(itertools.islice(batches, past.get("step", 0), past.get("step", 0)), None)
+    started, samples, done = (
+        time.monotonic() - past.get("seconds", 0),
+        past.get("samples", 0),
+        past.get("done", 0.0),
+    )
+    for step, batch in batches:
         samples += int((batch[1] != IGNORED).sum())
         inputs, targets, places = batch.to(device)
         middle = done + (0 if options.minutes else 0.5 / options.steps)
@@ -187,9 +256,11 @@ def main() -> None:
         if int(done * REPORTS) > int(before * REPORTS):
             if not loss.isfinite():
                 raise SystemExit(f"the loss is not finite at step {step}; try a lower --learning-rate")
-            print(f"step {step}: loss {loss.item():.3f}", flush=True)
             epoch = samples / len(ids)
             log.append(f"{step}\t{epoch:.4f}\t{samples}\t{seconds:.3f}\t{rate:.4g}\t{loss:.6g}\t")
+            if done < 1:
+                checkpoint.save(step=step, samples=samples, seconds=seconds, done=done, log=log)
+            print(f"step {step}: loss {loss.item():.3f}", flush=True)
         if done >= 1:
             break
 
@@ -200,6 +271,7 @@ def main() -> None:
     if options.log:
         options.log.write_text("\n".join(log) + "\n")
     model.save_pretrained(options.output)
+    checkpoint.path.unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

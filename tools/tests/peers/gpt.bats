@@ -35,12 +35,32 @@ make_games() {
   agree third uci
 }
 
+@test "a run that is killed goes on from its checkpoint to the same model, and other settings are refused" {
+  make_games
+  pgn2tokens --format u16 --write-tokenizer tokenizer.json games.jsonl -o train.bin
+  train=("$PYTHON" "$ROOT/pipelines/gpt_transformers.py" train.bin --tokenizer tokenizer.json --layers 1 --width 16
+    --heads 2 --context 64 --batch 3 --steps 50)
+  "${train[@]}" -o whole
+  # Its first report meets a full disk.
+  run ! bash -c '"$@" > /dev/full' - "${train[@]}" -o broken
+  [[ -s broken.checkpoint && ! -e broken ]]
+  run -1 "${train[@]}" --seed 2 -o broken
+  says 'other data or settings'
+  run -0 "${train[@]}" --resume-if-same -o broken
+  says 'resuming after step 2'
+  cmp whole/model.safetensors broken/model.safetensors
+  [[ ! -e broken.checkpoint ]]
+}
+
 @test "gpt.mk trains through the Python package, with the shipped recipe at toy size" {
   make_games
+  selfplay --engine random --opponent greedy --games 2 --max-plies 40 --seed 2 -o test.jsonl
   make -f "$ROOT/pipelines/gpt.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out RECIPE=shipped PYTHON="$PYTHON" GAMES=games.jsonl \
-    TEST_GAMES=games.jsonl MODEL_GAMES=6 STEPS=100 OPPONENTS= FIT_OPTIONS='--layers 2 --width 32 --heads 2 --batch 14'
+    TEST_GAMES=test.jsonl MODEL_GAMES=6 STEPS=100 OPPONENTS= FIT_OPTIONS='--layers 2 --width 32 --heads 2 --batch 14'
   awk 'NR == 2 { first = $6 } END { exit !($6 < first / 2) }' out/loss.tsv
   jq -e '.plypipe_conditions | test("^<white:.*> <black:.*>$")' out/model/config.json
   # Had the packed games seen each other, the model would not know them when each stands alone.
-  awk '$1 == "all" && $3 == "top1" && $4 == "model" { found = $6 > 0.5 } END { exit !found }' out/scores.tsv
+  movepredict --model out/model games.jsonl -o known.tsv
+  predstats --from-ply 11 model=known.tsv |
+    awk '$1 == "all" && $3 == "top1" && $4 == "model" { found = $6 > 0.5 } END { exit !found }'
 }
