@@ -23,7 +23,7 @@ int run(Command& command) {
   add_game_input(command, input);
   add_threads(command, input.threads);
   command.parse();
-  check_filter_options(command, filter, output);
+  finish_filter_options(command, filter, output);
 
   select::filter_games(input, filter, format, output, command.log());
   return 0;

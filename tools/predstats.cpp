@@ -4,6 +4,7 @@
 
 #include "cli/options.hpp"
 #include "evaluation/prediction_stats.hpp"
+#include "evaluation/time_stats.hpp"
 #include "io/file.hpp"
 #include "io/output.hpp"
 
@@ -43,17 +44,22 @@ int run(Command& command) {
   evaluation::PredictionInput input;
   std::vector<std::string> tables;
   std::string against, output;
+  bool times = false;
   command.files(tables);
   command.text("against", "FILE", against,
                "compare with another model's predictions; NAME=FILE names any number");
   add_move_selection(command, input.selection);
   command.number("rating-band", "N", input.rating_band, 1, 10000, "width of the rating groups for moves");
-  add_output(command, output);
+  command.flag("times", times, "give the correlation of predicted and real times in place of the scores");
+  add_table_output(command, output);
   command.parse();
+  for (const std::string name : {"against", "from-ply", "min-clock", "rating-band"})
+    command.refuse_both("times", name);
   input.models = name_tables(tables, against);
 
   Output out(output);
-  const std::string table = score_predictions(input, command.log()).table();
+  const std::string table = times ? evaluation::time_correlation_table(tables, command.log())
+                                  : score_predictions(input, command.log()).table();
   out.write(output.empty() && isatty(STDOUT_FILENO) != 0 ? aligned(table) : table);
   out.finish();
   return 0;

@@ -9,8 +9,9 @@
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "census/opening_family.hpp"
 #include "chess/notation.hpp"
-#include "games/values.hpp"
+#include "games/player_finder.hpp"
 #include "io/display.hpp"
 #include "stats/elo.hpp"
 
@@ -43,6 +44,7 @@ void gather_facts(const Game& game, const Settings& settings, GameFacts& facts) 
   facts.ending = words_for(ending_of(game)).coarse;
   facts.plies = static_cast<int>(game.moves.size());
   facts.year = parse_number<int>(std::string_view(game.date).substr(0, 4)).value_or(0);
+  facts.date = game.date;
   facts.from_start = !game.moves.empty() && game.start.is_standard_start();
   if (facts.from_start) facts.first_move = game.moves.front();
   const auto line =
@@ -55,13 +57,6 @@ void gather_facts(const Game& game, const Settings& settings, GameFacts& facts) 
 
 }  // namespace
 
-std::string_view opening_of(const Game& game) {
-  std::string_view name = game.tag("Opening");
-  const auto ends_family = [](char c) { return c == ':' || c == ',' || c == '|' || c == '#'; };
-  name = trim(name.substr(0, std::find_if(name.begin(), name.end(), ends_family) - name.begin()));
-  return means_unknown(name) ? game.eco : name;
-}
-
 void Census::Tally::add(const GameFacts& game, Color side) {
   ++count;
   plies += game.plies;
@@ -71,6 +66,19 @@ void Census::Tally::add(const GameFacts& game, Color side) {
   if (!game.rated() || game.result == Result::Unknown) return;
   ++rated;
   expected += side == White ? game.expected : 1 - game.expected;
+}
+
+Census::Tally& Census::Tally::operator+=(const Tally& other) {
+  for (const auto sum :
+       {&Tally::count, &Tally::wins, &Tally::draws, &Tally::losses, &Tally::plies, &Tally::rated})
+    this->*sum += other.*sum;
+  expected += other.expected;
+  return *this;
+}
+
+Census::Banded& Census::Banded::operator+=(const Banded& other) {
+  for (std::size_t place = 0; place < size(); ++place) (*this)[place] += other[place];
+  return *this;
 }
 
 StatRow Census::Tally::row(Table table, std::string_view group, std::string_view item,
@@ -88,10 +96,26 @@ StatRow Census::Tally::row(Table table, std::string_view group, std::string_view
           .mean_plies = mean(plies, count)};
 }
 
-void Census::add_banded(Banded& tallies, const GameFacts& game) {
+void Census::add_banded(Banded& tallies, const GameFacts& game) const {
   tallies[0].add(game);
+  if (of_one_player_) return tallies[1 + game.side].add(game);
   const int rating = (game.elo[White] + game.elo[Black]) / (game.rated() ? 2 : 1);
   if (rating > 0) tallies[1 + std::min(rating / kBandWidth, kBands - 1)].add(game);
+}
+
+void Census::add_side(const GameFacts& game, Color side) {
+  colors_[side].add(game, side);
+  if (game.elo[side] > 0) ratings_.at(game.elo[side] / kRatingStep).add(game, side);
+  if (game.rated()) gaps_[side][gap_bin(game.elo[side] - game.elo[~side])].add(game, side);
+  const GameFacts::Name& listed = game.players[of_one_player_ ? ~side : side];
+  const bool counted_as_white = !of_one_player_ && side == Black && listed.key == game.players[White].key;
+  if (!listed.text.empty() && !counted_as_white) players_.add(listed.key, listed.text).add(game, side);
+  if (!of_one_player_) return;
+  if (game.elo[~side] > 0) opponent_ratings_.at(game.elo[~side] / kRatingStep).add(game);
+  if (game.elo[side] == 0 || game.date.empty()) return;
+  Day& day = history_[{game.speed, game.date}];
+  day.tally.add(game);
+  day.ratings += game.elo[side];
 }
 
 void Census::add(const GameFacts& game) {
@@ -104,13 +128,8 @@ void Census::add(const GameFacts& game) {
   }
   if (!white.text.empty() || !black.text.empty()) totals_[Named].add(game);
 
-  for (const Color side : {White, Black}) {
-    colors_[side].add(game, side);
-    if (game.elo[side] > 0) ratings_.at(game.elo[side] / kRatingStep).add(game, side);
-    if (game.rated()) gaps_[side][gap_bin(game.elo[side] - game.elo[~side])].add(game, side);
-  }
-  if (!white.text.empty()) players_.add(white.key, white.text).add(game, White);
-  if (!black.text.empty() && black.key != white.key) players_.add(black.key, black.text).add(game, Black);
+  add_side(game, game.side);
+  if (!of_one_player_) add_side(game, ~game.side);
 
   const auto speed = static_cast<std::size_t>(game.speed);
   const int length = std::min(game.plies, kLongestLength) / kLengthStep;
@@ -168,37 +187,60 @@ void Census::append_tree(StatRows& rows, std::size_t node, const Position& posit
 
 GameStats count_games(const InputOptions& input, const Settings& settings, const Log& log) {
   const OpeningNames names(settings.openings_path, log);
+  std::optional<PlayerFinder> player;
+  GameQuery query{{.annotations = false}};
+  if (!settings.player.empty()) {
+    player.emplace(settings.player);
+    query.admit = [&player](const Game& game) { return player->side_in(game).has_value(); };
+  }
   const auto gather = [&](const Game& game, GameFacts& facts, Job) {
+    if (player) facts.side = player->side_in(game).value_or(White);
     if (names.empty() || !game.tag("Opening").empty()) return gather_facts(game, settings, facts);
     Game named = game;
     names.fill_in(named);
     gather_facts(named, settings, facts);
   };
-  const auto census = std::make_unique<Census>();
+  const auto census = std::make_unique<Census>(player.has_value());
   const auto count = [&](const GameFacts& facts) {
     census->add(facts);
     return true;
   };
-  map_games<GameFacts>(input, {{.annotations = false}}, {gather, count}, log);
-  return census->stats(settings.top);
+  map_games<GameFacts>(input, query, {gather, count}, log);
+  if (player) player->require_found();
+  return {census->finish(settings.top), settings.player};
 }
 
-void Census::append_banded(StatRows& rows, Table table, const NamedRows& items, const Banded& wholes) {
-  for (int place = 0; place <= kBands; ++place) {
+void Census::append_banded(StatRows& rows, Table table, const NamedRows& items, const Banded& wholes) const {
+  for (int place = 0; place <= (of_one_player_ ? 2 : kBands); ++place) {
     const int low = (place - 1) * kBandWidth;
-    std::string group = "all";
-    if (place > 0)
-      group = place == kBands ? fmt::format("{}+", low) : fmt::format("{}-{}", low, low + kBandWidth - 1);
+    const std::string group = place == 0        ? "all"
+                              : of_one_player_  ? std::string(kColorNames[place - 1])
+                              : place == kBands ? fmt::format("{}+", low)
+                                                : fmt::format("{}-{}", low, low + kBandWidth - 1);
     for (const auto& [name, tallies] : items)
       rows.push_back((*tallies)[place].row(table, group, name, wholes[place].count));
   }
 }
 
+void Census::append_history(StatRows& rows) const {
+  std::array<std::uint64_t, kSpeedNames.size()> wholes{};
+  for (const auto& [when, day] : history_) wholes[static_cast<std::size_t>(when.first)] += day.tally.count;
+  for (const auto& [when, day] : history_) {
+    const auto speed = static_cast<std::size_t>(when.first);
+    rows.push_back(day.tally.row(Table::History, kSpeedNames[speed], when.second, wholes[speed]));
+    rows.back().rating = day.ratings / day.tally.count;
+  }
+}
+
 void Census::append_ratings(StatRows& rows) const {
-  std::uint64_t ratings = 0;
-  for (const Tally& bin : ratings_) ratings += bin.count;
-  for (int bin = 0; bin < std::ssize(ratings_); ++bin)
-    rows.push_back(ratings_[bin].row(Table::Ratings, "all", std::to_string(bin * kRatingStep), ratings));
+  const auto append = [&rows](Table table, const RatingBins& bins) {
+    std::uint64_t whole = 0;
+    for (const Tally& bin : bins) whole += bin.count;
+    for (int bin = 0; bin < std::ssize(bins); ++bin)
+      rows.push_back(bins[bin].row(table, "all", std::to_string(bin * kRatingStep), whole));
+  };
+  append(Table::Ratings, ratings_);
+  append(Table::OpponentRatings, opponent_ratings_);
   for (const Color side : {White, Black})
     rows.push_back(colors_[side].row(Table::Colors, "all", kColorNames[side], totals_[Games].count));
   for (const Color side : {White, Black})
@@ -219,7 +261,7 @@ void Census::append_lengths(StatRows& rows) const {
     append(kSpeedNames[speed], lengths_by_speed_[speed], speeds_[speed]);
 }
 
-void Census::append_openings(StatRows& rows, std::size_t top) const {
+void Census::append_openings(StatRows& rows, std::size_t top) {
   NamedRows moves, openings;
   for (const auto& [move, tallies] : first_moves_) moves.emplace_back(to_san(Position(), move), &tallies);
   std::sort(moves.begin(), moves.end(), [](const auto& a, const auto& b) {
@@ -227,11 +269,12 @@ void Census::append_openings(StatRows& rows, std::size_t top) const {
   });
   append_banded(rows, Table::FirstMoves, moves, from_start_);
 
-  for (const auto* opening : openings_.top(top)) openings.emplace_back(opening->name, &opening->value);
+  const auto listed = openings_.take_top(top);
+  for (const auto& opening : listed) openings.emplace_back(opening.name, &opening.value);
   append_banded(rows, Table::Openings, openings, with_opening_);
 }
 
-GameStats Census::stats(std::size_t top) const {
+StatRows Census::finish(std::size_t top) {
   static_assert(kTotalNames.size() == kTotalCount);
   const std::uint64_t games = totals_[Games].count;
   StatRows rows;
@@ -244,20 +287,15 @@ GameStats Census::stats(std::size_t top) const {
     rows.push_back(endings_[ending].row(Table::Endings, "all", kEndingClassNames[ending], games));
   for (const auto& [year, tally] : years_)
     rows.push_back(tally.row(Table::Years, "all", std::to_string(year), totals_[Dated].count));
-  for (const auto* player : players_.top(top))
-    rows.push_back(player->value.row(Table::Players, "all", player->name, totals_[Named].count));
-
-  for (const auto* control : time_controls_.top(top))
-    rows.push_back(control->value.row(Table::TimeControls, "all", control->name, totals_[Timed].count));
+  for (const auto& player : players_.take_top(top))
+    rows.push_back(player.value.row(Table::Players, "all", player.name, totals_[Named].count));
+  for (const auto& control : time_controls_.take_top(top))
+    rows.push_back(control.value.row(Table::TimeControls, "all", control.name, totals_[Timed].count));
+  append_history(rows);
   append_tree(rows, 0, Position(), "", top);
 
   std::erase_if(rows, [](const StatRow& row) { return row.count == 0 && row.table != Table::Totals; });
-  for (StatRow& row : rows) {
-    if (row.table == Table::Openings) row.missed = openings_.forgotten();
-    if (row.table == Table::Players) row.missed = players_.forgotten();
-    if (row.table == Table::TimeControls) row.missed = time_controls_.forgotten();
-  }
-  return {std::move(rows)};
+  return rows;
 }
 
 }  // namespace plypipe::census

@@ -8,7 +8,7 @@ namespace plypipe::census {
 namespace {
 
 constexpr std::string_view kHeader =
-    "table\tgroup\titem\tcount\tshare\twins\tdraws\tlosses\tscore\texpected\tmean_plies\tmissed\n";
+    "table\tgroup\titem\tcount\tshare\twins\tdraws\tlosses\tscore\texpected\tmean_plies\tmissed";
 
 bool has_numbers(Table table) {
   return table == Table::Ratings || table == Table::Gaps || table == Table::Lengths || table == Table::Years;
@@ -59,20 +59,25 @@ StatRow GameStats::total(Total item) const {
 }
 
 std::string stats_tsv(const GameStats& stats, std::span<const Table> tables) {
-  std::string out(kHeader);
+  const bool of_player = !stats.player.empty();
+  std::string out = std::string(kHeader) + (of_player ? "\trating\n" : "\n");
   for (const StatRow& row : stats.rows) {
     if (tables.empty() ? row.table == Table::TimeControls : std::ranges::count(tables, row.table) == 0)
       continue;
     TsvRow line(out);
     line.add(kTableNames[static_cast<std::size_t>(row.table)]).add(row.group).add(row.item);
     line.add(row.count).add(row.share, 6).add(row.wins).add(row.draws).add(row.losses);
-    line.add(row.score(), 4).add(row.expected, 4).add(row.mean_plies, 2).add(row.missed).end();
+    line.add(row.score(), 4).add(row.expected, 4).add(row.mean_plies, 2).add(row.missed);
+    if (of_player) line.add(row.rating, 0);
+    line.end();
   }
   return out;
 }
 
 GameStats read_stats(TsvReader& table) {
   GameStats stats;
+  if (table.find("rating"))
+    throw Error(table.name(), "holds one player's side of the games; run gamestats without --player");
   bool has_total = false;
   while (table.next()) {
     const auto which = find_name<Table>(kTableNames, table.text(table.column("table")));

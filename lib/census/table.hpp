@@ -27,11 +27,13 @@ enum class Table {
   Years,
   Players,
   Tree,
-  TimeControls
+  TimeControls,
+  OpponentRatings,  // These two are of one player.
+  History
 };
-inline constexpr std::array<std::string_view, 13> kTableNames{
-    "totals",   "ratings", "colors", "gaps",    "speeds", "lengths",      "first-moves",
-    "openings", "endings", "years",  "players", "tree",   "time-controls"};
+inline constexpr std::array<std::string_view, 15> kTableNames{
+    "totals",  "ratings", "colors",  "gaps", "speeds",        "lengths",          "first-moves", "openings",
+    "endings", "years",   "players", "tree", "time-controls", "opponent-ratings", "history"};
 
 // The rows of the totals: all games, and those that have what a table needs.
 enum Total { Games, Rated, Timed, Dated, Named, WithOpening, FromStart, kTotalCount };
@@ -51,7 +53,8 @@ struct StatRow {
   double share = kUnknown;
   std::uint64_t wins = 0, draws = 0, losses = 0;
   double expected = kUnknown, mean_plies = kUnknown;
-  std::uint64_t missed = 0;  // The true count is higher by at most this.
+  std::uint64_t missed = 0;  // In a table stored by release 1 or 2, the true count may be higher by this.
+  double rating = kUnknown;  // The player's mean, in their history.
 
   std::uint64_t finished() const { return wins + draws + losses; }
   double score() const { return finished() == 0 ? kUnknown : (wins + draws / 2.0) / finished(); }
@@ -62,6 +65,7 @@ using StatRows = std::vector<StatRow>;
 
 struct GameStats {
   StatRows rows;
+  std::string player;  // If they are of one player's games, from that side.
 
   StatRows of(Table table, std::string_view group = "all") const;
   std::vector<std::string> groups(Table table) const;  // In order, without "all".

@@ -100,6 +100,7 @@ void add_criteria(Command& command, select::Criteria& criteria) {
   add_range(command, "plies", criteria.plies, "the game is this long");
   command.list("ending", criteria.endings, kEndingClassNames, "");
   add_presence(command, "bots", criteria.bots, "games with a bot");
+  add_presence(command, "ids", criteria.ids, "games with an id");
   add_presence(command, "chess960", criteria.chess960, "Chess960 games");
   add_presence(command, "set-up", criteria.set_up, "games from a set-up position");
   add_presence(command, "evals", criteria.evals, "games with evals");
@@ -123,7 +124,7 @@ void add_partition(Command& command, select::Partition& partition) {
   command.list("split", partition.sides, select::Partition::kSideNames,
                "the sides of a split to keep; several go to -o NAME-{}.jsonl");
   command.choice("split-by", partition.split_by,
-                 {{"game", Unit::Game}, {"player", Unit::Player}, {"date", Unit::Date}},
+                 {{"game", Unit::Game}, {"id", Unit::Id}, {"player", Unit::Player}, {"date", Unit::Date}},
                  "what must not be on both sides");
   command.number("test-share", "SHARE", partition.test_share, 0, 1, "share of those on the test side");
   command.number("valid-share", "SHARE", partition.valid_share, 0, 1, "share of those on the valid side");
@@ -138,16 +139,23 @@ void add_partition(Command& command, select::Partition& partition) {
 
 }  // namespace
 
+void add_sorting_memory(Command& command, std::size_t& mib) {
+  command.number("memory", "MIB", mib, 1, 1 << 20, "memory for ordering games; more of them wait on disk");
+}
+
 void add_filter_options(Command& command, select::Filter& filter) {
   using Dedupe = select::Filter::Dedupe;
+  using Overlap = select::Exclusions::Overlap;
   add_criteria(command, filter.criteria);
   command.repeated(
       "not-in", "FILE", [&filter](auto path) { filter.not_in.emplace_back(path); },
       "drop and count the games that are also in FILE; may be repeated");
   command.choice("not-in-by", filter.overlap,
-                 {{"id", select::Filter::Overlap::Id},
-                  {"moves", select::Filter::Overlap::Moves},
-                  {"player", select::Filter::Overlap::Player}},
+                 {{"game", Overlap::Game},
+                  {"id", Overlap::Id},
+                  {"moves", Overlap::Moves},
+                  {"position", Overlap::Position},
+                  {"player", Overlap::Player}},
                  "what such games share");
   add_partition(command, filter.partition);
   command.flag("invert", filter.invert, "keep the games that the options above would drop");
@@ -158,18 +166,20 @@ void add_filter_options(Command& command, select::Filter& filter) {
       "dedupe-moves", "", [&filter](auto) { filter.dedupe = Dedupe::ByMoves; },
       "drop games with the same moves as an earlier one, whoever played them");
   command.flag("shuffle", filter.shuffle, "write the games in a random order");
-  command.number("memory", "MIB", filter.memory_mib, 1, 1 << 20,
-                 "memory for shuffling; more games wait on disk");
-  command.number("balance", "N", filter.balance, 1, 1'000'000'000'000,
+  add_sorting_memory(command, filter.memory_mib);
+  command.number("balance", "N", filter.quotas.per_band, 1, 1'000'000'000'000,
                  "keep at most N games of each rating band");
-  command.number("rating-band", "N", filter.band_width, 1, 10'000, "width of those bands");
-  command.number("per-player", "N", filter.per_player, 1, 1'000'000'000'000,
+  command.number("rating-band", "N", filter.quotas.band_width, 1, 10'000, "width of those bands");
+  command.number("per-player", "N", filter.quotas.per_player, 1, 1'000'000'000'000,
                  "keep at most N games of each player");
   command.number("limit", "N", filter.limit, 0, std::numeric_limits<std::uint64_t>::max(),
                  "stop after writing N games");
+  command.custom(
+      "portion", "I/N", [&filter](auto text) { filter.portion = parse_shard(text); },
+      "write only part I of N of what all the other options keep");
 }
 
-void check_filter_options(Command& command, const select::Filter& filter, const std::string& output) {
+void finish_filter_options(Command& command, select::Filter& filter, const std::string& output) {
   for (const std::string name : {"split-by", "test-share", "valid-share", "test-from"})
     command.require(name, "split");
   for (const std::string name : {"split-by", "test-share", "valid-share"})
@@ -179,7 +189,8 @@ void check_filter_options(Command& command, const select::Filter& filter, const 
   command.require("memory", "shuffle");
   command.require("rating-band", "balance");
 
-  const select::Partition& partition = filter.partition;
+  select::Partition& partition = filter.partition;
+  partition.seed_is_chosen = command.given("seed");
   const auto count = [&](select::Partition::Side side) { return std::ranges::count(partition.sides, side); };
   if (count(select::Partition::Side::Valid) > 0 && !command.given("valid-share") &&
       !command.given("valid-from"))
@@ -190,10 +201,13 @@ void check_filter_options(Command& command, const select::Filter& filter, const 
     throw UsageError("--valid-from must be before --test-from");
   if (std::ranges::any_of(partition.sides, [&](auto side) { return count(side) > 1; }))
     throw UsageError("--split names a side twice");
-  if (partition.sides.size() > 1 && (filter.invert || output.find("{}") == std::string::npos))
+  const bool names_side = output.find("{}") != std::string::npos;
+  if (partition.sides.size() == 1 && names_side && filter.invert)
+    throw UsageError("{} in -o stands for the side's name, and --invert keeps the other sides");
+  if (partition.sides.size() > 1 && (filter.invert || !names_side))
     throw UsageError(
         "several sides need -o with {} for the side's name, as in -o games-{}.jsonl, and no --invert");
-  for (std::size_t i = 0; partition.sides.size() > 1 && i < partition.sides.size(); ++i)
+  for (std::size_t i = 0; names_side && i < partition.sides.size(); ++i)
     command.paths().add(PathRoles::Role::Output, "an output",
                         select::path_of_side(output, partition.sides[i]));
 }

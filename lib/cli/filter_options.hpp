@@ -5,9 +5,11 @@
 
 namespace plypipe::cli {
 
+void add_sorting_memory(Command& command, std::size_t& mib);  // --memory
+
 void add_filter_options(Command& command, select::Filter& filter);
 
 // After parsing: throws UsageError for options that would have no effect, or contradict each other.
-void check_filter_options(Command& command, const select::Filter& filter, const std::string& output);
+void finish_filter_options(Command& command, select::Filter& filter, const std::string& output);
 
 }  // namespace plypipe::cli

@@ -9,20 +9,19 @@
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
 #include "base/random.hpp"
-#include "io/display.hpp"
+#include "games/values.hpp"
 #include "io/input.hpp"
 #include "io/sorter.hpp"
 
 namespace plypipe::evaluation {
 namespace {
 
-constexpr std::size_t kSortingBytes = std::size_t{32} << 20;
-
 // What is kept of a row of a table.
 struct ScoredRow {
   struct Facts {
-    int step;  // Tells the rows of a game apart: the ply, or else the side.
-    int copy;  // How many rows of this model had the same id and step before.
+    std::uint64_t game;
+    int step;
+    std::uint64_t copy;  // How many rows of this model had the same game and step before.
     std::size_t model, file, line;
     std::optional<int> ply, rating;
     std::optional<double> actual;
@@ -54,7 +53,7 @@ class RowCollector {
   RowCollector(const PredictionInput& input, const Log& log)
       : input_(input), ranks_three_(input.models.size()) {
     for (std::size_t model = 0; model < input.models.size(); ++model) {
-      runs_ = 0;
+      games_ = {};
       for (const std::string& path : input.models[model].paths)
         read_table(TsvReader(open_text(path, log)), model, log);
     }
@@ -64,21 +63,38 @@ class RowCollector {
   }
 
   PredictionKind kind() const { return *kind_; }
+  bool tells_games() const { return tells_games_; }
   bool ranks_three(std::size_t model) const { return ranks_three_[model]; }
   std::string where(const ScoredRow& row) const {
     return fmt::format("{}:{}", files_[row.facts.file], row.facts.line);
   }
 
-  template <class Visit>
-  void for_each_game(const Visit& visit) {
-    std::vector<ScoredRow> rows;
-    std::uint64_t game = 0;
-    sorter_.drain([&](std::uint64_t key, std::string_view bytes) {
-      if (std::exchange(game, key) != key && !rows.empty()) visit(std::exchange(rows, {}));
-      rows.push_back(ScoredRow::unpacked(bytes));
+  // By game, copy, step and model. A game may be of any size, since its repeats wait in a sorter too.
+  void for_each_row(const std::function<void(ScoredRow)>& visit) {
+    Sorter repeats(kSortingBytes);
+    const auto visit_repeats = [&] {
+      repeats.drain([&](std::string_view, std::string_view bytes) {
+        visit(ScoredRow::unpacked(bytes));
+        return true;
+      });
+    };
+    std::optional<ScoredRow::Facts> last;
+    sorter_.drain([&](std::string_view, std::string_view bytes) {
+      ScoredRow row = ScoredRow::unpacked(bytes);
+      ScoredRow::Facts& facts = row.facts;
+      if (last && last->game != facts.game) visit_repeats();
+      if (last &&
+          std::tie(last->game, last->step, last->model) == std::tie(facts.game, facts.step, facts.model))
+        facts.copy = last->copy + 1;
+      last = facts;
+      if (facts.copy == 0) {
+        visit(std::move(row));
+      } else {
+        repeats.add(sort_key(facts.copy), row.packed());
+      }
       return true;
     });
-    if (!rows.empty()) visit(std::move(rows));
+    visit_repeats();
   }
 
  private:
@@ -99,19 +115,18 @@ class RowCollector {
       throw Error(table.name(), "holds another kind of prediction than the first table");
     if (kind != PredictionKind::Moves && !input_.selection.keeps_all())
       throw UsageError("--from-ply and --min-clock are for moves predicted in games");
-    if (kind == PredictionKind::Moves && !table.find("id"))
+    if (kind == PredictionKind::Moves && !GameKeys::tell_games(table)) {
       log.note(table.name() +
-               " lacks the column id, so the intervals cannot allow for moves that share a game");
+               " lacks the column id, and ply too, so there are no intervals: moves of one game are alike");
+      tells_games_ = false;
+    }
     kind_ = kind;
     files_.push_back(table.name());
     if (table.find("ply")) plies_ = std::max(plies_, Seen::NoValue);
     if (table.find("clock")) clocks_ = std::max(clocks_, Seen::NoValue);
-    for (int step = std::numeric_limits<int>::max(); table.next();) {
+    for (games_.begin_table(); table.next();) {
       const ScoredRow row = score(table, model);
-      // Without an id, a game lasts while the plies rise.
-      if (row.facts.step <= std::exchange(step, row.facts.step)) ++runs_;
-      const std::string_view id = text_if_any(table, "id");
-      sorter_.add(id.empty() ? scramble(runs_) : hash_bytes(id), row.packed());
+      sorter_.add(sort_key(row.facts.game) + sort_key(row.facts.step), row.packed());
     }
   }
 
@@ -120,7 +135,8 @@ class RowCollector {
     const std::optional<double> clock = known_number(table, "clock");
     if (ply) plies_ = Seen::Values;
     if (clock) clocks_ = Seen::Values;
-    ScoredRow row{{.step = ply.value_or(text_if_any(table, "side") == "black"),
+    ScoredRow row{{.game = games_.next(table),
+                   .step = GameKeys::step_of(table),
                    .model = model,
                    .file = files_.size() - 1,
                    .line = table.line(),
@@ -138,12 +154,13 @@ class RowCollector {
   }
 
   const PredictionInput& input_;
-  HashSorter sorter_{kSortingBytes};
+  Sorter sorter_{kSortingBytes};
   std::optional<PredictionKind> kind_;
   std::vector<std::string> files_;
   std::vector<bool> ranks_three_;
   Seen plies_ = Seen::NoColumn, clocks_ = Seen::NoColumn;
-  std::uint64_t runs_ = 0;
+  GameKeys games_;
+  bool tells_games_ = true;
 };
 
 // Pairs the models' rows, game by game, and adds them to the scoreboard.
@@ -152,22 +169,21 @@ class Scorer {
   Scorer(const PredictionInput& input, const RowCollector& source, Scoreboard& board)
       : input_(input), source_(source), board_(board) {}
 
-  void add_game(std::vector<ScoredRow> rows) {
-    game_ = Cluster{static_cast<std::uint64_t>(game_) + 1};
-    std::map<std::pair<std::size_t, int>, int> copies;
-    for (ScoredRow& row : rows) row.facts.copy = copies[{row.facts.model, row.facts.step}]++;
-    const auto place = [](const ScoredRow& row) { return std::pair(row.facts.copy, row.facts.step); };
-    std::ranges::stable_sort(rows, {}, place);
-    for (auto first = rows.begin(); first != rows.end();) {
-      const auto last =
-          std::find_if(first, rows.end(), [&](const ScoredRow& row) { return place(row) != place(*first); });
-      add_prediction({first, last});
-      if (last == rows.end() || last->facts.copy != first->facts.copy) end_puzzle();
-      first = last;
+  void add(ScoredRow row) {
+    if (!rows_.empty()) {
+      const ScoredRow::Facts last = rows_.front().facts;
+      const bool same_game = row.facts.game == last.game,
+                 same_copy = same_game && row.facts.copy == last.copy;
+      if (!same_copy || row.facts.step != last.step) end_prediction();
+      if (!same_copy) end_puzzle();
+      if (!same_game && source_.tells_games()) game_ = Cluster{static_cast<std::uint64_t>(game_) + 1};
     }
+    rows_.push_back(std::move(row));
   }
 
   void finish(const Log& log) {
+    if (!rows_.empty()) end_prediction();
+    end_puzzle();
     add_best_constant();
     // Or else the top three of an engine that names one move would be made of its forced moves.
     for (std::size_t model = 0; model < input_.models.size(); ++model)
@@ -218,6 +234,11 @@ class Scorer {
     add_to_slices(scores_, facts.ply);
   }
 
+  void end_prediction() {
+    add_prediction(rows_);
+    rows_.clear();
+  }
+
   void end_puzzle() {
     if (whole_) add_to_slices(puzzle_scores_, std::nullopt);
     puzzle_scores_.clear();
@@ -264,12 +285,26 @@ class Scorer {
 
   // Of the current game.
   Cluster game_{};
+  std::vector<ScoredRow> rows_;  // Of its current step.
   std::optional<int> rating_;
   bool whole_ = true;
   std::vector<MetricSample> puzzle_scores_;
 };
 
 }  // namespace
+
+bool GameKeys::tell_games(const TsvReader& table) { return table.find("id") || table.find("ply"); }
+
+int GameKeys::step_of(const TsvReader& table) {
+  return known_whole(table, "ply", 0, 65535).value_or(text_if_any(table, "side") == "black");
+}
+
+std::uint64_t GameKeys::next(const TsvReader& table) {
+  const int step = step_of(table);
+  if (step <= std::exchange(step_, step)) ++runs_;
+  const std::string_view id = text_if_any(table, "id");
+  return means_unknown(id) ? scramble(runs_) : hash_bytes(id);
+}
 
 Scoreboard score_predictions(const PredictionInput& input, const Log& log) {
   std::vector<std::string> names;
@@ -279,7 +314,7 @@ Scoreboard score_predictions(const PredictionInput& input, const Log& log) {
 
   RowCollector rows(input, log);
   Scorer scorer(input, rows, board);
-  rows.for_each_game([&](std::vector<ScoredRow> game) { scorer.add_game(std::move(game)); });
+  rows.for_each_row([&](ScoredRow row) { scorer.add(std::move(row)); });
   scorer.finish(log);
   if (board.empty()) throw Error("there is no prediction to score");
   return board;

@@ -59,6 +59,8 @@ bool has_tags(const Game& game, const std::vector<TagPattern>& tags) {
   });
 }
 
+}  // namespace
+
 std::string value_of_tag(const Game& game, std::string_view lower_name) {
   const auto rating = [](std::optional<int> elo) { return elo ? std::to_string(*elo) : ""; };
   if (lower_name == "gameid") return game.id;
@@ -77,8 +79,6 @@ std::string value_of_tag(const Game& game, std::string_view lower_name) {
     if (equal_ignoring_case(tag.name, lower_name)) return tag.value;
   return {};
 }
-
-}  // namespace
 
 PositionPattern::PositionPattern(std::string_view fen) : fields(split_words(fen).size()) {
   // A board alone must be possible with one side or the other to move.
@@ -153,7 +153,7 @@ bool Criteria::tags_allow(const Game& game) const {
          (ecos.empty() || std::any_of(ecos.begin(), ecos.end(), holds_eco)) &&
          (speeds.empty() || listed(speeds, speed_of(game.time_control))) &&
          (results.empty() || game.result == Result::Unknown || listed(results, game.result)) &&
-         (bots == Presence::Any || fits(bots, has_bot(game)));
+         (bots == Presence::Any || fits(bots, has_bot(game))) && fits(ids, !game.id.empty());
 }
 
 bool Criteria::moves_allow(const Game& game) const {

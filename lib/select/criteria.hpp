@@ -38,7 +38,10 @@ struct MaterialPattern {
   int total = 0;
 };
 
-// NAME=VALUE, NAME~PART or NAME alone, in any letter case. The record's fields go by their names in PGN.
+// Empty if it is missing. The record's fields go by their names in PGN.
+std::string value_of_tag(const Game& game, std::string_view lower_name);
+
+// NAME=VALUE, NAME~PART or NAME alone, in any letter case.
 struct TagPattern {
   explicit TagPattern(std::string_view text);  // Throws UsageError.
   bool fits(const Game& game) const;
@@ -56,7 +59,7 @@ struct Criteria {
   std::vector<PrefixRange> ecos;
   std::vector<Speed> speeds;
   std::vector<Result> results;
-  Presence bots = Presence::Any;
+  Presence bots = Presence::Any, ids = Presence::Any;
 
   std::optional<Range> plies;
   std::vector<EndingClass> endings;

@@ -3,35 +3,35 @@
 #include "formats/reader.hpp"
 #include "formats/writer.hpp"
 #include "select/criteria.hpp"
+#include "select/exclusions.hpp"
 #include "select/partition.hpp"
+#include "select/stages.hpp"
 
 namespace plypipe::select {
 
 // The steps apply in this order.
 struct Filter {
   enum class Dedupe { No, ByGame, ByMoves };
-  enum class Overlap { Id, Moves, Player };
 
   Criteria criteria;
   std::vector<std::string> not_in;  // Files of games.
-  Overlap overlap = Overlap::Id;
+  Exclusions::Overlap overlap = Exclusions::Overlap::Game;
   Partition partition;
   bool invert = false;  // Keep the games that those three would drop.
   Dedupe dedupe = Dedupe::No;
 
-  // These apply to each side of a split on its own.
+  // The stages, which each side of a split has for itself.
   bool shuffle = false;
-  std::size_t memory_mib = 512;
-  std::optional<std::uint64_t> balance;  // The most games of one rating band.
-  int band_width = 100;
-  std::optional<std::uint64_t> per_player;  // The most games of one player.
+  std::size_t memory_mib = kSortingMib;
+  Quotas quotas;
   std::optional<std::uint64_t> limit;
+  Shard portion;
 };
 
-// Writes the games that pass to `path`. With several sides, the name of each takes the place of "{}" in it.
+// Writes the games that pass to `path`. The name of each side of a split takes the place of "{}" in it.
 void filter_games(const InputOptions& input, const Filter& filter, GameFormat format, const std::string& path,
                   const Log& log);
 
-std::string path_of_side(std::string path, Partition::Side side);  // Puts its name in place of "{}".
+std::string path_of_side(std::string path, Partition::Side side);
 
 }  // namespace plypipe::select

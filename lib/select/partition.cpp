@@ -1,30 +1,21 @@
 #include "select/partition.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
-#include "base/hash.hpp"
-#include "io/encoding.hpp"
+#include "base/bytes.hpp"
+#include "select/identity.hpp"
 
 namespace plypipe::select {
-namespace {
 
-constexpr std::uint64_t kForSample = 1, kForSplit = 2;
-
-}  // namespace
-
-std::uint64_t identity_of(const Game& game) {
-  if (!game.id.empty()) return hash_bytes(game.id);
-  return hash_bytes(game.white, hash_bytes(game.black, hash_bytes(game.date, hash_of_play(game))));
+double Partition::sample_draw(std::uint64_t identity, std::uint64_t round) const {
+  return Random(seed, hash_bytes(bytes_of(identity), std::bit_cast<std::uint64_t>(sample) ^ scramble(round)))
+      .uniform();
 }
 
-double Partition::draw(std::uint64_t hash, std::uint64_t purpose) const {
-  return Random(seed, scramble(hash + purpose)).uniform();
-}
-
-bool Partition::samples(const Game& game) const {
-  if (sample == 1 && shard.count == 1) return true;
-  const std::uint64_t identity = identity_of(game);
-  return shard.holds(identity) && draw(identity, kForSample) < sample;
+Partition::Side Partition::side_of_draw(double draw) const {
+  return draw < test_share ? Side::Test : draw < test_share + valid_share ? Side::Valid : Side::Train;
 }
 
 // A date such as 2022.??.?? has a side only if every day that it could be has the same.
@@ -42,31 +33,52 @@ std::optional<Partition::Side> Partition::side_by_date(std::string_view date) co
 }
 
 // A game that lacks what the split goes by is split as a game.
-std::optional<Partition::Side> Partition::side_of(const Game& game) const {
-  if (!test_from.empty()) return side_by_date(game.date);
-  const auto side_for = [this](std::uint64_t hash) {
-    const double drawn = draw(hash, kForSplit);
-    return drawn < test_share ? Side::Test : drawn < test_share + valid_share ? Side::Valid : Side::Train;
+Partition::Placement Partition::placement_of(const Game& game) const {
+  if (sides.empty()) return {0};
+  const auto place_of = [this](std::optional<Side> side) -> std::optional<std::size_t> {
+    const auto place = std::find(sides.begin(), sides.end(), side);
+    if (place == sides.end()) return std::nullopt;
+    return place - sides.begin();
   };
-  if (split_by == Unit::Date && !game.date.empty()) return side_for(hash_bytes(game.date));
-  if (split_by != Unit::Player || (game.white.empty() && game.black.empty()))
-    return side_for(identity_of(game));
-  const Side white = side_for(hash_bytes(fold_case(game.white.empty() ? game.black : game.white)));
-  return game.black.empty() || white == side_for(hash_bytes(fold_case(game.black))) ? std::optional(white)
-                                                                                    : std::nullopt;
+  if (!test_from.empty()) return {place_of(side_by_date(game.date))};
+
+  const auto by_hash = [&](std::uint64_t hash) -> Placement {
+    const double draw = Random(seed, scramble(hash + 2)).uniform();
+    return {place_of(side_of_draw(draw)), draw};
+  };
+  if (split_by == Unit::Id) return by_hash(identity_of(game));
+  if (split_by == Unit::Date && !game.date.empty()) return by_hash(hash_bytes(game.date));
+  std::optional<Placement> of_players;
+  for (const Color color : {White, Black}) {
+    const auto player = split_by == Unit::Player ? player_key(game, color) : std::nullopt;
+    if (!player) continue;
+    const Placement own = by_hash(*player);
+    if (!of_players) of_players = own;
+    if (own.place != of_players->place) of_players->place.reset();
+  }
+  return of_players ? *of_players : by_hash(play_key(game));
 }
 
-std::optional<std::size_t> Partition::place_of(const Game& game) const {
-  if (sides.empty()) return 0;
-  const auto place = std::find(sides.begin(), sides.end(), side_of(game));
-  if (place == sides.end()) return std::nullopt;
-  return place - sides.begin();
+// A gap is harmless if it changes no side's size by more than a twentieth.
+EarlierSplit::EarlierSplit(const Partition& partition) : harmless_gap_(1) {
+  for (const double share :
+       {partition.test_share, partition.valid_share, 1 - partition.test_share - partition.valid_share})
+    if (share > 1e-9 && share < 1) harmless_gap_ = std::min(harmless_gap_, share / 20);
 }
 
-bool Partition::split_needs_moves(const Game& game) const {
-  const bool by_tags = !test_from.empty() || (split_by == Unit::Date && !game.date.empty()) ||
-                       (split_by == Unit::Player && !(game.white.empty() && game.black.empty()));
-  return game.id.empty() && !by_tags;
+void EarlierSplit::add(double draw) {
+  constexpr std::uint64_t kEnough = 1'000'000;
+  lowest_ = std::min(lowest_, draw);
+  highest_ = std::max(highest_, draw);
+  if (leaves_a_gap() && different_draws_ < kEnough &&
+      draws_.insert(scramble(std::bit_cast<std::uint64_t>(draw))))
+    ++different_draws_;
+}
+
+// The chance that n draws lie within a range r is below n * r ^ (n - 1).
+bool EarlierSplit::is_certain() const {
+  const auto draws = static_cast<double>(different_draws_);
+  return draws > 1 && leaves_a_gap() && draws * std::pow(highest_ - lowest_, draws - 1) < 1e-9;
 }
 
 }  // namespace plypipe::select

@@ -2,22 +2,24 @@
 
 #include <array>
 
+#include "base/hash.hpp"
 #include "base/random.hpp"
 #include "base/range.hpp"
 #include "games/game.hpp"
 
 namespace plypipe::select {
 
-// A hash of the id, or without one of the players, the date and the moves. It is the same in any
-// format, file order and release.
-std::uint64_t identity_of(const Game& game);
-
 // Picks a part of the games by their hashes, so a game falls the same way in every run, and so do its
-// copies. The sample, the shard and the split are independent of each other.
+// copies. The shard, the split and samples of different shares are independent of each other.
 struct Partition {
   enum class Side { Train, Valid, Test };
-  enum class Unit { Game, Player, Date };
+  enum class Unit { Game, Id, Player, Date };
   static constexpr std::array<std::string_view, 3> kSideNames{"train", "valid", "test"};
+
+  struct Placement {
+    std::optional<std::size_t> place;  // In `sides`, if it has one: 0 without a split.
+    std::optional<double> draw;        // From 0 to 1, if chance decided it.
+  };
 
   double sample = 1;
   Shard shard;
@@ -26,16 +28,32 @@ struct Partition {
   double test_share = 0.2, valid_share = 0;
   std::string test_from, valid_from;  // Starts of dates, which take the place of the shares.
   Seed seed{1};
+  bool seed_is_chosen = false;
 
-  bool samples(const Game& game) const;  // Whether it is in the sample and the shard.
-  // Its place in `sides`, if it has one: 0 without a split.
-  std::optional<std::size_t> place_of(const Game& game) const;
-  bool split_needs_moves(const Game& game) const;  // Or else its tags decide its place.
+  // From 0 to 1, and below `sample` for a game of the sample. Each `round` is independent.
+  double sample_draw(std::uint64_t identity, std::uint64_t round = 0) const;
+  Placement placement_of(const Game& game) const;  // Needs no moves if the split is at a date.
 
  private:
-  double draw(std::uint64_t hash, std::uint64_t purpose) const;
-  std::optional<Side> side_of(const Game& game) const;
+  Side side_of_draw(double draw) const;
   std::optional<Side> side_by_date(std::string_view date) const;
+};
+
+// Notices games that are one side of a split with the same seed already, by the draws that never come up.
+// To draw anew for them would make a game's side depend on the rest of the input, and so let it leak.
+class EarlierSplit {
+ public:
+  explicit EarlierSplit(const Partition& partition);
+
+  void add(double draw);
+  bool is_certain() const;
+
+ private:
+  bool leaves_a_gap() const { return 1 - (highest_ - lowest_) > harmless_gap_; }
+
+  double harmless_gap_, lowest_ = 1, highest_ = 0;
+  KeySet draws_;
+  std::uint64_t different_draws_ = 0;
 };
 
 }  // namespace plypipe::select

@@ -14,10 +14,6 @@ namespace {
 // So few may all agree by chance, which then says nothing of their spread.
 constexpr double kFewClusters = 30;
 
-double student_quantile(double freedom) {
-  return boost::math::quantile(boost::math::students_t(freedom), 0.975);
-}
-
 // A number in the order of the values.
 std::uint64_t order_key(double value) {
   const auto bits = std::bit_cast<std::uint64_t>(value);
@@ -49,6 +45,14 @@ double quantile(const ObservationPass& pass, std::uint64_t count, double share) 
 }
 
 }  // namespace
+
+double student_quantile(double freedom) {
+  return boost::math::quantile(boost::math::students_t(freedom), 0.975);
+}
+
+double student_share_below(double t, double freedom) {
+  return boost::math::cdf(boost::math::students_t(freedom), t);
+}
 
 void ClusteredMean::Moments::add(double sum, double size) {
   if (size == 0) return;
@@ -113,6 +117,47 @@ Estimate ClusteredMean::share() const {
 Estimate ClusteredMean::root_mean() const {
   const Estimate squares = mean();
   return {std::sqrt(squares.value), squares.low < 0 ? 0 : std::sqrt(squares.low), std::sqrt(squares.high)};
+}
+
+void ClusteredCorrelation::add(Cluster cluster, double x, double y) {
+  if (count_++ == 0 || cluster != open_) {
+    for (std::size_t i = 0; i < kSums; ++i)
+      for (std::size_t j = 0; j < kSums; ++j) closed_products_[i][j] += open_sums_[i] * open_sums_[j];
+    open_sums_ = {};
+    open_ = cluster;
+    ++clusters_;
+  }
+  const Sums terms{1, x, y, x * x, y * y, x * y};
+  for (std::size_t i = 0; i < kSums; ++i) {
+    all_[i] += terms[i];
+    open_sums_[i] += terms[i];
+  }
+}
+
+Estimate ClusteredCorrelation::correlation() const {
+  constexpr double kRoundingNoise = 1e-12;
+  const auto [n, x, y, xx, yy, xy] = all_;
+  const double x_spread = n * xx - x * x, y_spread = n * yy - y * y;
+  if (x_spread <= kRoundingNoise * n * xx || y_spread <= kRoundingNoise * n * yy) return {};
+  const double scale = std::sqrt(x_spread * y_spread), r = (n * xy - x * y) / scale;
+  if (clusters_ < 2 || std::abs(r) > 1 - kRoundingNoise) return {r};
+
+  const double by_x = r / 2 / x_spread, by_y = r / 2 / y_spread;
+  const Sums slope{xy / scale - by_x * xx - by_y * yy,
+                   2 * by_x * x - y / scale,
+                   2 * by_y * y - x / scale,
+                   -by_x * n,
+                   -by_y * n,
+                   n / scale};
+  double squares = 0;
+  for (std::size_t i = 0; i < kSums; ++i)
+    for (std::size_t j = 0; j < kSums; ++j)
+      squares += slope[i] * slope[j] * (closed_products_[i][j] + open_sums_[i] * open_sums_[j]);
+  if (squares <= kRoundingNoise) return {r};
+  const auto freedom = static_cast<double>(clusters_ - 1);
+  const double margin =
+      student_quantile(freedom) * std::sqrt(squares * (freedom + 1) / freedom) / (1 - r * r);
+  return {r, std::tanh(std::atanh(r) - margin), std::tanh(std::atanh(r) + margin)};
 }
 
 Estimate clustered_median(const ObservationPass& pass) {

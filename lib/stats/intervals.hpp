@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -11,6 +12,10 @@
 namespace plypipe::inline stats {
 
 inline constexpr double kZ95 = 1.959963984540054;  // The 97.5% point of the normal distribution.
+
+// Student's distribution: its 97.5% point, and the share of it below `t`.
+double student_quantile(double freedom);
+double student_share_below(double t, double freedom);
 
 // What cannot be told is NaN: the ends of an interval need two clusters, and more where they agree.
 struct Estimate {
@@ -49,6 +54,25 @@ class ClusteredMean {
   double open_sum_ = 0, open_size_ = 0;
   std::uint64_t count_ = 0;
   bool all_trials_ = true;  // Every value is 0 or 1.
+};
+
+// Pearson's correlation, in constant memory.
+class ClusteredCorrelation {
+ public:
+  void add(Cluster cluster, double x, double y);
+
+  std::uint64_t count() const { return count_; }
+  std::uint64_t clusters() const { return clusters_; }
+  Estimate correlation() const;  // The interval is by the delta method, on Fisher's scale.
+
+ private:
+  static constexpr std::size_t kSums = 6;
+  using Sums = std::array<double, kSums>;  // Of 1, x, y, x * x, y * y and x * y.
+
+  Sums all_{}, open_sums_{};
+  std::array<Sums, kSums> closed_products_{};  // Over clusters, of every two of their sums.
+  Cluster open_{};
+  std::uint64_t count_ = 0, clusters_ = 0;
 };
 
 struct Observation {

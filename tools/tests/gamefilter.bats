@@ -3,10 +3,12 @@ load common
 
 kept() { gamefilter "$@" "$TESTDATA/games/v1.jsonl" | jq -r .id | xargs; }
 
-# 2,000 games among 97 players on 28 days.
+# 2,000 games among 97 players on 28 days, with 1,024 different plays.
 crowd() {
   seq 2000 | jq -c '{id: "n\(.)", white: "p\(. % 97)", black: "p\(. / 97 | floor * 5 % 97)",
-    date: "2020.02.\(. % 28 + 1)", moves: "e2e4"}' > crowd.jsonl
+    date: "2020.02.\(. % 28 + 1)", moves: (def push($n; $from; $to): "abcdefgh"[$n % 8:$n % 8 + 1] | "\(.)\($from)\(.)\($to)";
+      [push(.; 2; 3), push(. / 8 | floor; 7; 6), push(. + 1 + (. / 64 | floor) % 4; 2; 4),
+       push((. / 8 | floor) + 1 + (. / 256 | floor) % 4; 7; 5)] | join(" "))}' > crowd.jsonl
 }
 
 ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
@@ -44,6 +46,7 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   same "$(kept --ending resignation)" g5
   same "$(kept --set-up only --chess960 exclude)" g5
   same "$(kept --evals only --clocks only)" g1
+  same "$(printf '%s\n' '{"id":"a","moves":"e4"}' '{"moves":"d4"}' | gamefilter --ids exclude | jq -r .moves)" d2d4
 }
 
 @test "a game that its tags reject is not parsed" {
@@ -61,7 +64,9 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   same "$(kept --dedupe --limit 2 copy.pgn)" 'g1 g2'
   same "$(kept --limit 0)" ''
   crowd
-  same "$(ids --dedupe | wc -l) $(ids --dedupe-moves)" '2000 n1'
+  same "$(ids --dedupe | wc -l)" 2000
+  same "$(ids --dedupe-moves | wc -l)" 1024
+  same "$(for i in 1 2 3; do ids --dedupe-moves --shard "$i/3"; done | wc -l)" 1024
 }
 
 @test "--limit ends an endless input, and one that has paused" {
@@ -80,14 +85,66 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   same "$({ ids --split train; ids --split test; } | sort)" "$expected"
   count=$(ids --split test --shard 1/2 --sample 0.5 | wc -l)
   ((count > 70 && count < 130))
-  [[ $(ids --sample 0.5 --seed 1) != "$(ids --sample 0.5 --seed 2)" ]]
+  for seed in 1 2; do ids --sample 0.5 --seed "$seed" > "$seed.ids"; done
+  run -1 cmp 1.ids 2.ids
 }
 
 @test "a game falls on the same side in any format and order" {
   crowd
   expected=$(ids --split test)
   same "$(tac crowd.jsonl | gamecat --to pgn | gamefilter --split test | jq -r .id | sort)" "$expected"
-  same "$(ids --split test | cksum)" '1889369406 1994' # A released split never moves.
+  # A released split never moves.
+  same "$(ids --split test --split-by id | cksum)" '1889369406 1994'
+  same "$(ids --split test | cksum)" '2103376240 2245'
+}
+
+@test "copies fall on one side, whatever their ids, names and counters" {
+  crowd
+  jq -c 'del(.id) | .white = "Another, A." | .fen = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 2"' crowd.jsonl > copies
+  gamefilter --split train,test crowd.jsonl copies -o '{}'
+  for side in train test; do jq -r .moves $side | sort -u > $side.plays; done
+  same "$(cat train.plays test.plays | wc -l)" 1024
+  (($(wc -l < test.plays) > 160))
+}
+
+@test "a sample of a sample is independent of it, at any share and depth" {
+  crowd
+  near() { (($(wc -l < "$1") > $2 * 8 / 10 && $(wc -l < "$1") < $2 * 12 / 10)); }
+  gamefilter --sample 0.5 crowd.jsonl -o half
+  gamefilter --sample 0.5 half -o quarter
+  gamefilter --sample 0.5 --invert half -o other-quarter
+  gamefilter --sample 0.5 quarter -o eighth
+  gamefilter --sample 0.2 half -o tenth
+  gamefilter --sample 0.2 crowd.jsonl | gamefilter --sample 0.2 -o few
+  gamefilter --sample 0.5 half crowd.jsonl -o mixed
+  near half 1000; near quarter 500; near eighth 250; near tenth 200; near few 80; near mixed 1500
+  sort quarter other-quarter | cmp - <(sort half)
+  grep -Ff quarter half | cmp - quarter
+  gamefilter --sample 0.5 --threads 3 half | cmp - quarter
+}
+
+@test "one side of a split is split again only with a seed" {
+  crowd
+  gamefilter --split train,test --test-share 0.1 crowd.jsonl -o '{}'
+  for side in train test; do
+    run -1 gamefilter --split test $side -o again
+    says 'one side of a split already'
+    [[ ! -e again ]]
+  done
+  gamefilter --split test --seed 2 train -o again
+  (($(wc -l < again) > 290 && $(wc -l < again) < 430))
+  gamefilter --split train --test-share 0.1 --seed 1 train | cmp - train
+  gamefilter --split test --test-share 0.1 train test | cmp - test
+}
+
+@test "portions make up what one run writes, under any quota" {
+  crowd
+  for options in '--shard 1/2 --sample 0.5' '--per-player 3' '--shuffle --limit 50' --dedupe-moves '--invert --shard 1/2'; do
+    read -ra words <<< "$options"
+    for i in 1 2; do ids "${words[@]}" --portion "$i/2" > "$i"; done
+    [[ -s 1 && -s 2 ]]
+    ids "${words[@]}" | cmp - <(sort 1 2)
+  done
 }
 
 @test "no player or date is on both sides" {
@@ -123,7 +180,7 @@ ids() { gamefilter "$@" crowd.jsonl | jq -r .id | sort; }
   gamefilter "${criteria[@]}" > kept
   gamefilter --invert "${criteria[@]}" > dropped
   [[ -s kept && -s dropped ]]
-  sort kept dropped | cmp - <(gamecat "$TESTDATA/sample.pgn" | sort)
+  gamecat "$TESTDATA/sample.pgn" | sort | cmp - <(sort kept dropped)
 }
 
 @test "--per-player keeps no more games of anyone, in any letter case" {

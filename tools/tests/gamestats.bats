@@ -40,7 +40,8 @@ rows() { gamestats --table "$1" "$FIVE_GAMES" | tail -n +2 | cut -f "$2" | tr '\
   gamestats "$FIVE_GAMES" | diff - "$TESTDATA/report/stats-1.tsv"
   gamecat --to csv "$FIVE_GAMES" | zstd | gamestats | diff - "$TESTDATA/report/stats-1.tsv"
   gamecat "$FIVE_GAMES" | awk '{ for (i = 0; i < 2000; i++) print }' > many.jsonl
-  cmp <(gamestats --threads 1 many.jsonl) <(gamestats --threads 3 many.jsonl)
+  gamestats --threads 1 many.jsonl -o stats.tsv
+  gamestats --threads 3 many.jsonl | cmp - stats.tsv
 }
 
 @test "a terminal gets the summary, unless a table is named" {
@@ -62,15 +63,68 @@ rows() { gamestats --table "$1" "$FIVE_GAMES" | tail -n +2 | cut -f "$2" | tr '\
   same "$(awk -F '\t' '{ print NF }' tables | uniq)" 12
 }
 
-@test "with more names than it keeps, it finds the frequent ones and says how far off it may be" {
-  awk 'BEGIN { for (i = 0; i < 40000; i++)
-    printf "{\"white\":\"%s\",\"black\":\"b%d\",\"eco\":\"%s\",\"moves\":\"\"}\n", i % 8 ? "w" i : "Heron", i, i % 4 ? i : "A00" }' > many
-  gamestats --top 1 many -o stats.tsv
-  same "$(grep -E '^(openings|players)' stats.tsv | cut -f 3,4,12 | xargs)" "A00 10000 7 Heron 5000 1"
-  gamereport stats.tsv -o report.html
+@test "counts are exact with more names than fit in memory" {
+  awk 'BEGIN { for (i = 0; i < 70000; i++)
+    printf "{\"white\":\"%s\",\"black\":\"b%d\",\"eco\":\"%s\",\"moves\":\"\"}\n", i % 23000 ? "w" i : "Heron", i, i % 9000 ? i : "A00" }' > many
+  same "$(gamestats --top 1 --table openings,players many | tail -n +2 | cut -f 3,4,12 | xargs)" "A00 8 0 Heron 4 0"
+}
+
+@test "the report still says where a stored table is approximate" {
+  awk -F '\t' -v OFS='\t' '$1 == "players" { $12 = 7 } 1' "$TESTDATA/report/stats-1.tsv" | gamereport -o report.html
   shows "this list is approximate: a count may be too low by up to 7"
-  run -0 gamestats --format summary many
-  says "(approximate: a count may be too low by up to 1)"
+}
+
+@test "one opening has one name, however it is spelt" {
+  printf '[Opening "%s"]\n\n1. e4 *\n\n' French 'French defence' 'French Defense: Winawer Variation' 'Gruenfeld with e3' \
+    'Grünfeld Defense' 'QGD semi-Slav' 'Semi-Slav Defense' 'Robatsch (modern) defence' English 'English Defense' > games.pgn
+  same "$(gamestats --table openings games.pgn | tail -n +2 | cut -f 3,4 | tr '\t\n' ' ,')" \
+    'French Defense 3,Grünfeld Defense 2,Semi-Slav Defense 2,English Defense 1,English Opening 1,Modern Defense 1,'
+}
+
+own_games() {
+  printf '{"white":"%s","black":"%s","white_elo":%s,"black_elo":%s,"result":"%s","date":"%s","eco":"%s","time_control":"300","moves":"e4"}\n' \
+    'Heron, Ann' Wren 1500 1410 1-0 2022.01.05 B00 Wren 'heron, ann' 1420 1510 0-1 2022.01.05 B00 \
+    Stork 'Heron, Ann' 1700 1520 1-0 2022.02.01 C00 Stork Wren 1700 1400 1-0 2022.02.01 C00
+}
+
+@test "--player takes that player's games and side" {
+  own_games | gamestats --player 'HERON, Ann' -o stats.tsv
+  own() { grep "^$1"$'\t' stats.tsv | cut -f "$2" | tr '\t\n' ' ,'; }
+  same "$(own colors 3,4,6-8)" 'white 1 1 0 0,black 2 1 0 1,'
+  same "$(own openings 2-4,9)" 'all B00 2 1.0000,all C00 1 0.0000,white B00 1 1.0000,black B00 1 1.0000,black C00 1 0.0000,'
+  same "$(own opponent-ratings 3,4,9,10)" '1400 2 1.0000 0.6267,1700 1 0.0000 0.2619,'
+  same "$(own history 2-4,13)" 'blitz 2022.01.05 2 1505,blitz 2022.02.01 1 1520,'
+  same "$(own players 3,4,9)" 'Wren 2 1.0000,Stork 1 0.0000,'
+  run -0 gamestats --player 'Heron, Ann' --format summary <(own_games)
+  says 'Heron, Ann: 3 games, with 2 won, 0 drawn and 1 lost'
+  says 'rated 1505'
+  run -1 gamereport stats.tsv -o report.html
+  says 'without --player'
+  run -2 gamestats --table history
+}
+
+@test "a player who is not found gets the nearest name" {
+  for name in 'Ann Heron' heron 'Hreon, Ann'; do
+    run -1 gamestats --player "$name" -o out <(own_games)
+    says "no game of '$name'; the nearest name is 'Heron, Ann'"
+  done
+  run -1 gamestats --player x -o out < /dev/null
+  same "$output" "gamestats: no game of 'x'"
+  [[ ! -e out ]]
+}
+
+@test "--likeness sets pairs of files side by side" {
+  # Every other game has a blunder of 500 and is resigned. One in 150 has an opening of its own.
+  seq 150 | jq -c '{result: ["1/2-1/2", "0-1"][. % 2], moves: (if . == 1 then "d4 e5" else "e4 e5" end), evals: [0, . % 2 * 500]}' > people
+  head -n 100 people | jq -c '.result = "1-0"' > model
+  head -n 2 people > few
+  gamestats --likeness 1200 --likeness 1500 --likeness 2000 people model people few people /dev/null -o likeness.tsv
+  expected=$(printf '%s,' '1200 '{'cp_loss 132.5 132.5 yes','blunder_percent 25.0 25.0 yes','openings_in_100 1.7 2.0 yes'} \
+    '1200 '{'resigned_percent 50.0 100.0 no','drawn_percent 50.0 0.0 no'} \
+    '1500 '{'cp_loss 132.5 132.5','blunder_percent 25.0 25.0',{resigned,drawn}'_percent 50.0 50.0'}' yes')
+  same "$(cut -f 1-3,6,9 likeness.tsv | tail -n +2 | tr '\t\n' ' ,')" "$expected"
+  same "$(sed -n 2p likeness.tsv | cut -f 4,5 | xargs)" '112.3 152.7'
+  run -2 gamestats --likeness 1200 people
 }
 
 @test "empty input has totals of 0, and bad input leaves no table" {
@@ -95,8 +149,8 @@ rows() { gamestats --table "$1" "$FIVE_GAMES" | tail -n +2 | cut -f "$2" | tr '\
 @test "real games are counted as jq counts them" {
   needs_real_data
   gamecat "$REAL_DATA/lichess-valid.pgn.zst" > games
-  diff <(gamestats --table ratings games | tail -n +2 | cut -f 3,4) \
-    <(jq '.white_elo, .black_elo | values | . - . % 50' games | sort -n | uniq -c | awk '{ print $2 "\t" $1 }')
-  diff <(gamestats --table players --top 60000 games | tail -n +2 | cut -f 3,4 | sort) \
-    <(jq -r '.white, .black' games | sort | uniq -c | awk '{ print $2 "\t" $1 }' | sort)
+  gamestats --table ratings games | tail -n +2 | cut -f 3,4 |
+    diff - <(jq '.white_elo, .black_elo | values | . - . % 50' games | sort -n | uniq -c | awk '{ print $2 "\t" $1 }')
+  gamestats --table players --top 60000 games | tail -n +2 | cut -f 3,4 | sort |
+    diff - <(jq -r '.white, .black' games | sort | uniq -c | awk '{ print $2 "\t" $1 }' | sort)
 }

@@ -137,7 +137,7 @@ moves() {
 @test "a foreign table needs only played and choice, and a missing column is named" {
   run -0 predstats -o scores.tsv <(table played,choice e4,e4 d4,Nf3)
   says "lacks the column id"
-  same "$(cut -f 3-5 scores.tsv | tail -n +2 | xargs)" "top1 model 0.5000"
+  same "$(cut -f 3-7 scores.tsv | tail -n +2 | xargs)" "top1 model 0.5000"
   run -1 predstats <(table id,played,move a,e4,e4)
   says "lacks the column choice"
   table id,ply,played,choice,rank a,1.0,e4,d4,3.0 | predstats > scores.tsv
@@ -162,12 +162,30 @@ moves() {
   same "$(grep ^all scores.tsv | cut -f 4,5 | xargs)" \
     "a 0.7500 b 0.5000 c 0.0000 a minus b 0.2500 a minus c 0.7500 b minus c 0.5000"
   cp a.tsv lr=3.tsv
-  predstats lr=3.tsv | cmp - <(predstats a.tsv)
+  predstats a.tsv -o scores.tsv
+  predstats lr=3.tsv | cmp - scores.tsv
 }
 
 @test "the order of the rows changes no interval" {
   gamefilter --limit 6 "$TESTDATA/sample.pgn" | movepredict --engine greedy > moves.tsv
-  predstats moves.tsv | cmp - <({ head -n 1 moves.tsv; tail -n +2 moves.tsv | sort -k 2,2n; } | predstats)
+  predstats moves.tsv -o scores.tsv
+  { head -n 1 moves.tsv; tail -n +2 moves.tsv | sort -k 2,2n; } | predstats | cmp - scores.tsv
+}
+
+@test "an id of ? is none, and the repeats of one id are paired in their order" {
+  rows() { table id,ply,played,choice; seq 0 299 | awk -v OFS='\t' -v id="$1" -v n="$2" '{ print id, $1 % 3 + 1, $1, $1 + ($1 % n == 0) }'; }
+  rows '' 4 | predstats -o expected.tsv
+  rows '?' 4 | predstats | cmp - expected.tsv
+  predstats a=<(rows x 4) b=<(rows x 2) -o scores.tsv
+  same "$(grep ^all scores.tsv | cut -f 4-8 | xargs)" 'a 0.7500 300 b 0.5000 300 a minus b 0.2500 300'
+}
+
+@test "--times gives the correlation of the moves that have both times" {
+  table id,ply,spent,predicted_spent a,1,1,2 b,1,2,1 a,2,3,4 c,1,4,3 c,2,,9 d,1,9, > times.tsv
+  same "$(predstats --times times.tsv | cut -f 1-3 | xargs)" 'games moves correlation 3 4 0.600'
+  same "$(predstats --times < /dev/null | tail -n 1)" $'0\t0\t\t\t'
+  run -1 predstats --times <(moves)
+  says 'movepredict --send-clocks'
 }
 
 @test "two games that happen to agree give no narrow interval" {
