@@ -3,8 +3,7 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
 #include "io/output.hpp"
-#include "match/rating_list.hpp"
-#include "match/results.hpp"
+#include "match/results_text.hpp"
 
 namespace plypipe::cli {
 namespace {
@@ -15,13 +14,13 @@ constexpr ToolInfo kTool{
     .example = "selfplay --nodes 2000 --opponent-nodes 1000 | matchstats --sprt 0:20",
 };
 
-enum class ReportFormat { Text, Json, Tsv };
+enum class ReportFormat { Text, Json, Tsv, Rounds };
 
 struct Options {
   InputOptions input;
   std::string player, output;
   std::optional<Sprt> test;
-  bool stop_early = false, ratings = false;
+  bool stop_early = false, gate = false, ratings = false;
   ReportFormat format = ReportFormat::Text;
 };
 
@@ -46,22 +45,29 @@ Options parse_options(Command& command) {
                  {{"logistic", Sprt::Scale::Logistic}, {"normalized", Sprt::Scale::Normalized}},
                  "the Elo of --sprt");
   command.flag("stop-early", options.stop_early, "stop reading once the test is decided");
+  command.flag("gate", options.gate, "exit 0 if the match shows a gain beyond chance, and 4 if not");
   command.flag("ratings", options.ratings, "give a rating list and a crosstable of all players");
   command.choice("format", options.format,
-                 {{"text", ReportFormat::Text}, {"json", ReportFormat::Json}, {"tsv", ReportFormat::Tsv}},
-                 "what to write; tsv has a row for each file");
+                 {{"text", ReportFormat::Text},
+                  {"json", ReportFormat::Json},
+                  {"tsv", ReportFormat::Tsv},
+                  {"rounds", ReportFormat::Rounds}},
+                 "what to write; tsv and rounds have a row for each file");
   command.repeated(
       "json", "", [&](auto) { options.format = ReportFormat::Json; }, "the same as --format json");
-  add_output(command, options.output);
+  add_table_output(command, options.output);
   add_game_input(command, options.input);
   command.parse();
 
   for (const std::string name : {"alpha", "beta", "scale", "stop-early"}) command.require(name, "sprt");
-  for (const std::string name : {"player", "sprt"}) command.refuse_both("ratings", name);
+  for (const std::string name : {"player", "sprt", "gate"}) command.refuse_both("ratings", name);
+  command.refuse_both("gate", "sprt");
   if (test.scale == Sprt::Scale::Normalized && (test.elo0 < -200 || test.elo1 > 200))
     throw UsageError("--sprt: normalized Elo must lie from -200 to 200");
-  if (command.given("sprt") && options.format == ReportFormat::Tsv)
-    throw UsageError("--format tsv has no room for --sprt");
+  if ((command.given("sprt") || options.gate) && options.format >= ReportFormat::Tsv)
+    throw UsageError("--sprt and --gate judge one match, and are for --format text or json");
+  if (options.ratings && options.format == ReportFormat::Rounds)
+    throw UsageError("--format rounds is not for --ratings");
   if (command.given("sprt")) options.test = test;
   return options;
 }
@@ -72,9 +78,9 @@ void warn(const match::MatchResults& results, const Log& log) {
   };
   note(results.unfinished, "left out for having no result");
   note(results.of_others, "left out for being between other players");
-  note(results.uses_pairs() ? results.game_count() - 2 * results.pair_count() : 0,
+  note(results.uses_pairs() ? results.game_count() - results.paired : 0,
        "left out of the Elo for having no partner");
-  note(results.repeats, "that repeat another, which makes the interval too narrow");
+  note(results.repeats(), "left out of the Elo for repeating another");
 }
 
 match::MatchResults read_match(const InputOptions& input, const Options& options, const Log& log) {
@@ -95,15 +101,15 @@ match::MatchResults read_match(const InputOptions& input, const Options& options
 }
 
 // Each file is a match, named as the file is without its folder and endings.
-std::string match_table(const Options& options, const Log& log) {
-  std::string table(match::kMatchTableHeader);
+std::vector<match::NamedMatch> read_matches(const Options& options, const Log& log) {
+  std::vector<match::NamedMatch> matches;
   InputOptions input = options.input;
   for (const std::string& path : options.input.paths) {
     input.paths = {path};
     const std::string name = path == "-" ? "stdin" : path.substr(path.rfind('/') + 1);
-    table += match_table_row(name.substr(0, name.find('.')), read_match(input, options, log));
+    matches.push_back({name.substr(0, name.find('.')), read_match(input, options, log)});
   }
-  return table;
+  return matches;
 }
 
 int run(Command& command) {
@@ -115,8 +121,9 @@ int run(Command& command) {
                kWriters[static_cast<std::size_t>(options.format)](match::rate_players(games, command.log())));
     return 0;
   }
-  if (options.format == ReportFormat::Tsv) {
-    write_file(options.output, match_table(options, command.log()));
+  if (options.format >= ReportFormat::Tsv) {
+    const auto table = options.format == ReportFormat::Tsv ? match::match_table : match::rounds_table;
+    write_file(options.output, table(read_matches(options, command.log())));
     return 0;
   }
   const std::optional<Sprt>& test = options.test;
@@ -126,8 +133,9 @@ int run(Command& command) {
                                                                     : match_report_text(results, test));
   } catch (const OutputClosed&) {
     // Exit status 0 would pass for an accepted test.
-    if (!test) throw;
+    if (!test && !options.gate) throw;
   }
+  if (options.gate) return estimate_elo(results.counts()).shows_gain() ? 0 : 4;
   const auto decision = test ? test->decide(results.counts()) : Sprt::Decision::Accepted;
   if (decision == Sprt::Decision::Undecided) return 4;
   return decision == Sprt::Decision::Rejected ? 3 : 0;

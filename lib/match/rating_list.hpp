@@ -19,11 +19,8 @@ struct ListedPlayer {
 
 using RatingList = std::vector<ListedPlayer>;  // Pool by pool, and the strongest first.
 
-// Memory grows with the pairs of players that have met. Throws Error if there is none.
+// Repeats count among the games, but only once for the ratings. Memory grows with the games. Throws Error if
+// no two players have met.
 RatingList rate_players(GameSource& games, const Log& log);
-
-std::string rating_table(const RatingList& list);
-std::string rating_report_text(const RatingList& list);  // With the crosstable.
-std::string rating_report_json(const RatingList& list);
 
 }  // namespace plypipe::match

@@ -1,17 +1,11 @@
 #include "match/results.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "games/game.hpp"
-#include "io/display.hpp"
-#include "io/json.hpp"
-#include "io/tsv.hpp"
 
 namespace plypipe::match {
 namespace {
@@ -43,30 +37,13 @@ std::string way_of_ending(const Game& game) {
   return std::string(words_for(ending_of(game)).name);
 }
 
-double score_of(const MatchResults& results) {
-  return (results.games[2] + results.games[1] / 2.0) / results.game_count();
-}
-
-std::string_view decision_text(Sprt::Decision decision) {
-  if (decision == Sprt::Decision::Undecided) return "undecided";
-  return decision == Sprt::Decision::Accepted ? "accepted" : "rejected";
-}
-
-std::string_view scale_text(Sprt::Scale scale) {
-  return scale == Sprt::Scale::Logistic ? "logistic" : "normalized";
-}
-
-std::string or_unknown(std::string_view name) { return name.empty() ? "?" : printable(name); }
-
-std::string text_row(std::string_view label, const GameCounts& counts) {
-  return fmt::format("{:<24}{:>8}{:>8}{:>8}\n", label, counts[2], counts[1], counts[0]);
-}
-
-std::string json_number(std::optional<double> number) {
-  return number && std::isfinite(*number) ? fmt::format("{:.4f}", *number) : "null";
-}
-
 }  // namespace
+
+std::optional<std::uint64_t> repeat_key(const Game& game) {
+  if (game.moves.empty()) return std::nullopt;
+  return hash_bytes(game.white,
+                    hash_bytes(game.black, hash_bytes(bytes_of(game.result), hash_of_play(game))));
+}
 
 std::optional<Color> Tally::color_of_player(const Game& game) {
   const Color marked = game.tag("EngineColor") == "black" ? Black : White;
@@ -94,18 +71,28 @@ void Tally::add(const Game& game) {
   ++results_.by_ending[way_of_ending(game)][half_points];
   if (half_points == 0 && game.tag("Ending") == words_for(Ending::IllegalMove).name)
     results_.forfeit_plies.push_back(game.moves.size() + 1);
-  if (!game.moves.empty() && !seen_.insert(hash_bytes(opponent, hash_of_play(game) + *color)))
-    ++results_.repeats;
 
-  find_partner(game, *color, half_points);
+  Played played{half_points, repeat_key(game)};
+  if (played.repeat_key) *played.repeat_key += *color;  // The players may have one name.
+  if (!played.repeat_key || seen_.insert(*played.repeat_key)) ++results_.singles[half_points];
+  find_partner(game, *color, played);
 }
 
-void Tally::find_partner(const Game& game, Color color, std::optional<int> half_points) {
+void Tally::add_pair(const Played& one, const Played& other) {
+  results_.paired += 2;
+  const std::array keys{one.repeat_key, other.repeat_key};
+  if (std::ranges::any_of(keys, [this](auto key) { return key && seen_in_pairs_.contains(*key); })) return;
+  for (const auto key : keys)
+    if (key) seen_in_pairs_.insert(*key);
+  ++results_.pairs[one.half_points + other.half_points];
+}
+
+void Tally::find_partner(const Game& game, Color color, const std::optional<Played>& played) {
   const std::uint64_t opening = opening_key(game, meeting_key(game, color)), round = round_key(game, opening);
   const auto take = [&](std::uint64_t key) {
     const auto found = waiting_.find(key + ~color);
     if (found == waiting_.end()) return false;
-    if (half_points && found->second) ++results_.pairs[*found->second + *half_points];
+    if (played && found->second) add_pair(*found->second, *played);
     waiting_.erase(found);
     return true;
   };
@@ -116,90 +103,8 @@ void Tally::find_partner(const Game& game, Color color, std::optional<int> half_
     previous_.reset();
     return;
   }
-  waiting_.emplace(round + color, half_points);
+  waiting_.emplace(round + color, played);
   previous_ = {round, opening};
-}
-
-std::string match_report_text(const MatchResults& results, const std::optional<Sprt>& test) {
-  std::string out = fmt::format("{} against {}: {} game{}, score {:.1f}%\n\n", or_unknown(results.player),
-                                or_unknown(results.opponent), results.game_count(),
-                                results.game_count() == 1 ? "" : "s", 100 * score_of(results));
-  out += fmt::format("{:<24}{:>8}{:>8}{:>8}\n", "", "wins", "draws", "losses");
-  out += text_row("all", results.games);
-  out += text_row("as White", results.by_color[White]) + text_row("as Black", results.by_color[Black]);
-  for (const auto& [ending, counts] : results.by_ending) out += text_row("by " + printable(ending), counts);
-  out += '\n';
-
-  const PairCounts& pairs = results.pairs;
-  if (results.uses_pairs()) {
-    out += fmt::format("Pairs  {} {} {} {} {} with 0, 0.5, 1, 1.5 and 2 points\n", pairs[0], pairs[1],
-                       pairs[2], pairs[3], pairs[4]);
-  }
-  const EloEstimate elo = estimate_elo(results.counts());
-  out += fmt::format("Elo    {:+.1f}, 95% interval {:+.1f} to {:+.1f}, from {} {}\n", elo.elo, elo.low,
-                     elo.high, results.uses_pairs() ? results.pair_count() : results.game_count(),
-                     results.uses_pairs() ? "pairs" : "single games");
-  if (elo.normalized) out += fmt::format("nElo   {:+.1f}\n", *elo.normalized);
-  out += fmt::format("LOS    {:.1f}%\n", 100 * elo.superiority);
-  if (test) {
-    out += fmt::format("SPRT   {}: LLR {:.2f} ({:.2f}, {:.2f}) for {} against {} {} Elo\n",
-                       decision_text(test->decide(results.counts())),
-                       test->log_likelihood_ratio(results.counts()), test->lower_bound(), test->upper_bound(),
-                       test->elo1, test->elo0, scale_text(test->scale));
-  }
-  return out;
-}
-
-std::string match_report_json(const MatchResults& results, const std::optional<Sprt>& test) {
-  std::string out =
-      fmt::format(R"({{"player":{},"opponent":{},"games":{},{},"score":{})", json_string(results.player),
-                  json_string(results.opponent), results.game_count(), json_members(results.games),
-                  json_number(score_of(results)));
-  out += fmt::format(R"(,"as_white":{{{}}},"as_black":{{{}}},"endings":{{)",
-                     json_members(results.by_color[White]), json_members(results.by_color[Black]));
-  for (const auto& [ending, counts] : results.by_ending)
-    out +=
-        fmt::format("{}{}:{{{}}}", out.back() == '{' ? "" : ",", json_string(ending), json_members(counts));
-  out += fmt::format(R"(}},"unfinished":{},"repeats":{},"pairs":{})", results.unfinished, results.repeats,
-                     results.pair_count());
-
-  const PairCounts& pairs = results.pairs;
-  const EloEstimate elo = estimate_elo(results.counts());
-  out += fmt::format(R"(,"pentanomial":[{},{},{},{},{}],"basis":"{}")", pairs[0], pairs[1], pairs[2],
-                     pairs[3], pairs[4], results.uses_pairs() ? "pairs" : "games");
-  out += fmt::format(R"(,"elo":{},"elo_low":{},"elo_high":{},"normalized_elo":{},"los":{})",
-                     json_number(elo.elo), json_number(elo.low), json_number(elo.high),
-                     json_number(elo.normalized), json_number(elo.superiority));
-  if (test) {
-    out += fmt::format(R"(,"sprt":{{"elo0":{},"elo1":{},"alpha":{},"beta":{},"scale":"{}")", test->elo0,
-                       test->elo1, test->alpha, test->beta, scale_text(test->scale));
-    out += fmt::format(R"(,"llr":{},"lower":{},"upper":{},"decision":"{}"}})",
-                       json_number(test->log_likelihood_ratio(results.counts())),
-                       json_number(test->lower_bound()), json_number(test->upper_bound()),
-                       decision_text(test->decide(results.counts())));
-  }
-  return out + "}\n";
-}
-
-std::string match_table_row(std::string_view match, const MatchResults& results) {
-  std::string out;
-  TsvRow row(out);
-  const auto add = [&row](double number) {
-    row.add(std::isfinite(number) ? fmt::format("{}", std::round(number * 1e4) / 1e4 + 0) : "");
-  };
-  row.add(match).add(results.game_count()).add(results.games[2]).add(results.games[1]).add(results.games[0]);
-  const EloEstimate elo = estimate_elo(results.counts());
-  for (const double number : {score_of(results), elo.elo, elo.low, elo.high}) add(number);
-  std::vector<std::size_t> plies = results.forfeit_plies;
-  std::sort(plies.begin(), plies.end());
-  row.add(plies.size());
-  add(plies.empty() ? NAN : static_cast<double>(plies[(plies.size() - 1) / 2] + plies[plies.size() / 2]) / 2);
-  row.end();
-  return out;
-}
-
-std::string json_members(const GameCounts& counts) {
-  return fmt::format(R"("wins":{},"draws":{},"losses":{})", counts[2], counts[1], counts[0]);
 }
 
 }  // namespace plypipe::match

@@ -91,18 +91,24 @@ double normalized_elo_unit(ScoreCounts counts) {
 
 EloEstimate estimate_elo(ScoreCounts counts) {
   const auto [count, mean, variance] = moments_of(counts);
-  if (variance > 0) {
-    const double error = std::sqrt(variance / count);
-    return {elo_of_score(mean), elo_of_score(mean - kZ95 * error), elo_of_score(mean + kZ95 * error),
-            std::erfc((0.5 - mean) / error / std::numbers::sqrt2) / 2,
-            (mean - 0.5) / std::sqrt(variance) * normalized_elo_unit(counts)};
-  }
-  // Results that are all alike would give an interval of no width. Yet a share of other results this
-  // large goes unseen one time in 40, and they could all be losses, or all wins.
+  // A share of other results this large goes unseen one time in 40, and they could all be losses, or all
+  // wins. So the interval has this width at least, however alike the results are.
   const double unseen = 1 - std::pow(0.025, 1 / count);
+  const double low = mean * (1 - unseen), high = mean + (1 - mean) * unseen;
   const double by_luck = std::pow(0.5 / std::max(mean, 1 - mean), count) / 2;
-  return {elo_of_score(mean), elo_of_score(mean * (1 - unseen)), elo_of_score(mean + (1 - mean) * unseen),
-          mean > 0.5 ? 1 - by_luck : by_luck, std::nullopt};
+  if (variance == 0)
+    return {elo_of_score(mean), elo_of_score(low), elo_of_score(high), mean > 0.5 ? 1 - by_luck : by_luck,
+            std::nullopt};
+
+  // Few results tell their own spread only roughly.
+  const bool few = count < 100;
+  const double error = std::sqrt(variance / (few ? count - 1 : count)), lead = (mean - 0.5) / error;
+  const double margin = (few ? student_quantile(count - 1) : kZ95) * error;
+  const double superiority =
+      few ? student_share_below(lead, count - 1) : std::erfc(-lead / std::numbers::sqrt2) / 2;
+  return {elo_of_score(mean), elo_of_score(std::min(low, mean - margin)),
+          elo_of_score(std::max(high, mean + margin)), std::clamp(superiority, by_luck, 1 - by_luck),
+          (mean - 0.5) / std::sqrt(variance) * normalized_elo_unit(counts)};
 }
 
 double Sprt::log_likelihood_ratio(ScoreCounts counts) const {

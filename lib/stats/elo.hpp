@@ -19,6 +19,8 @@ struct EloEstimate {
   double superiority;     // The likelihood that the true difference is above 0.
   // The lead over the spread of one game's result, scaled to about Elo; nothing without any spread.
   std::optional<double> normalized;
+
+  bool shows_gain() const { return low > 0; }
 };
 
 // There must be at least one count.

@@ -1,6 +1,5 @@
 #include "stats/ratings.hpp"
 
-#include <Eigen/Cholesky>
 #include <Eigen/IterativeLinearSolvers>
 
 #include <algorithm>
@@ -8,6 +7,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/random.hpp"
 #include "stats/intervals.hpp"
 
 namespace plypipe::inline stats {
@@ -16,8 +16,6 @@ namespace {
 using Laplacian = Eigen::SparseMatrix<double>;
 
 constexpr double kEloPerLogit = 400 / std::numbers::ln10;
-// The exact intervals take the cube of the players in time.
-constexpr Eigen::Index kMostForExactIntervals = 500;
 
 struct Link {
   Eigen::Index player, opponent;
@@ -100,40 +98,97 @@ std::vector<std::vector<Eigen::Index>> pools_of(Eigen::Index players, const std:
   return pools;
 }
 
-// The sandwich estimate, which allows for draws. In a large pool the opponents' ratings are taken as exact.
-Eigen::VectorXd variances(const std::vector<Eigen::Index>& pool, const Laplacian& information,
-                          const Laplacian& spread) {
-  const Eigen::Index size = std::ssize(pool);
-  if (size > kMostForExactIntervals)
-    return Eigen::VectorXd::NullaryExpr(size, [&](Eigen::Index i) {
-      return spread.coeff(pool[i], pool[i]) / std::pow(information.coeff(pool[i], pool[i]), 2);
+// How the ratings of one pool, each against their mean, vary with the luck of its games. This is the sandwich
+// estimate, which allows for draws.
+class Sandwich {
+ public:
+  Sandwich(const std::vector<Link>& links, const Eigen::VectorXd& logits)
+      : links_(links),
+        logits_(logits),
+        information_(laplacian(links, logits, &Link::information)),
+        spread_(laplacian(links, logits, &Link::spread)),
+        own_information_(information_.diagonal()) {
+    Eigen::Index busiest = 0;
+    own_information_.maxCoeff(&busiest);
+    information_.coeffRef(busiest, busiest) *= 2;  // Makes it invertible, and changes no difference.
+    solver_.setTolerance(1e-5).compute(information_);
+  }
+
+  Eigen::VectorXd exact_variances() const {
+    const Eigen::Index size = logits_.size();
+    return Eigen::VectorXd::NullaryExpr(size, [&](Eigen::Index player) {
+      const Eigen::VectorXd effects = shifts(Eigen::VectorXd::Unit(size, player).array() - 1.0 / size);
+      return effects.dot(spread_ * effects);
     });
-  const auto part = [&](const Laplacian& matrix, double shift) -> Eigen::MatrixXd {
-    return Eigen::MatrixXd::NullaryExpr(
-        size, size, [&](Eigen::Index i, Eigen::Index j) { return matrix.coeff(pool[i], pool[j]) + shift; });
-  };
-  // The shift makes it invertible, and measures each rating against the pool's mean.
-  const Eigen::LLT<Eigen::MatrixXd> factors(part(information, 1));
-  const Eigen::MatrixXd half = factors.solve(part(spread, 0)).transpose();
-  return factors.solve(half).diagonal();
-}
+  }
+
+  // By drawing the luck anew. What a player's own luck adds is known exactly and left out of the drawing, so
+  // that few rounds do where players met many others.
+  Eigen::VectorXd simulated_variances() const {
+    constexpr int kFewestRounds = 16, kMostRounds = 256;
+    constexpr double kPreciseEnough = 0.04;  // Of a variance, so 2% of a margin.
+    const Eigen::ArrayXd own = spread_.diagonal().array() / own_information_.array().square();
+    Eigen::ArrayXd sum = Eigen::ArrayXd::Zero(own.size()), squares = sum;
+    Random random(Seed{1});
+    for (int round = 1;; ++round) {
+      Eigen::VectorXd surplus = Eigen::VectorXd::Zero(own.size());
+      for (const Link& link : links_) {
+        const double luck = std::sqrt(link.spread(link.expected(logits_))) * (random.below(2) == 0 ? 1 : -1);
+        surplus[link.player] += luck;
+        surplus[link.opponent] -= luck;
+      }
+      const Eigen::ArrayXd rest =
+          shifts(surplus).array().square() - (surplus.array() / own_information_.array()).square();
+      sum += rest;
+      squares += rest.square();
+      const Eigen::ArrayXd variances = (own + sum / round).max(own / 4);
+      const double error = std::sqrt(((squares - sum.square() / round) / variances.square()).mean()) / round;
+      if (round == kMostRounds || (round >= kFewestRounds && error < kPreciseEnough)) return variances;
+    }
+  }
+
+ private:
+  // What points beyond the expected ones do to the logits.
+  Eigen::VectorXd shifts(const Eigen::VectorXd& surplus) const {
+    const Eigen::VectorXd solution = solver_.solve(surplus);
+    return solution.array() - solution.mean();
+  }
+
+  const std::vector<Link>& links_;
+  const Eigen::VectorXd& logits_;
+  Laplacian information_, spread_;
+  Eigen::VectorXd own_information_;
+  Eigen::ConjugateGradient<Laplacian, Eigen::Lower | Eigen::Upper, Eigen::IncompleteCholesky<double>> solver_;
+};
 
 }  // namespace
 
-std::vector<Rating> fit_ratings(std::size_t players, std::span<const Meeting> meetings) {
+std::vector<Rating> fit_ratings(std::size_t players, std::span<const Meeting> meetings,
+                                std::size_t most_exact) {
   const std::vector<Link> links = links_of(players, meetings);
   const Eigen::VectorXd logits = likeliest_logits(static_cast<Eigen::Index>(players), links);
-  const Laplacian information = laplacian(links, logits, &Link::information),
-                  spread = laplacian(links, logits, &Link::spread);
+  const auto pools = pools_of(logits.size(), links);
 
   std::vector<Rating> ratings(players);
-  for (std::size_t number = 0; const auto& pool : pools_of(logits.size(), links)) {
-    const double mean = logits(pool).mean();
-    const Eigen::VectorXd variance = variances(pool, information, spread);
-    for (Eigen::Index i = 0; i < variance.size(); ++i)
-      ratings[pool[i]] = {kEloPerLogit * (logits[pool[i]] - mean),
-                          kEloPerLogit * kZ95 * std::sqrt(variance[i]), number};
-    ++number;
+  std::vector<Eigen::Index> place_in_pool(players);
+  for (std::size_t pool = 0; pool < pools.size(); ++pool)
+    for (Eigen::Index place = 0; const Eigen::Index player : pools[pool]) {
+      ratings[player].pool = pool;
+      place_in_pool[player] = place++;
+    }
+  std::vector<std::vector<Link>> links_by_pool(pools.size());
+  for (const Link& link : links) {
+    Link& own = links_by_pool[ratings[link.player].pool].emplace_back(link);
+    own.player = place_in_pool[link.player];
+    own.opponent = place_in_pool[link.opponent];
+  }
+  for (std::size_t pool = 0; pool < pools.size(); ++pool) {
+    const Eigen::VectorXd own = logits(pools[pool]).array() - logits(pools[pool]).mean();
+    const Sandwich sandwich(links_by_pool[pool], own);
+    const Eigen::VectorXd variances =
+        pools[pool].size() <= most_exact ? sandwich.exact_variances() : sandwich.simulated_variances();
+    for (Eigen::Index i = 0; i < own.size(); ++i)
+      ratings[pools[pool][i]] = {kEloPerLogit * own[i], kEloPerLogit * kZ95 * std::sqrt(variances[i]), pool};
   }
   return ratings;
 }

@@ -20,7 +20,9 @@ struct Rating {
 };
 
 // The Bradley-Terry ratings that make the results likeliest. Each player has about one draw added, so that a
-// perfect score stays finite, and each must be in a meeting.
-std::vector<Rating> fit_ratings(std::size_t players, std::span<const Meeting> meetings);
+// perfect score stays finite, and each must be in a meeting. In pools of more than `most_exact` players the
+// margins are simulated, and right to a few percent.
+std::vector<Rating> fit_ratings(std::size_t players, std::span<const Meeting> meetings,
+                                std::size_t most_exact = 1000);
 
 }  // namespace plypipe::inline stats

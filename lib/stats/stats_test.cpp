@@ -78,6 +78,29 @@ TEST_CASE("the interval holds the truth in 95% of simulated matches") {
   CHECK(held < 1930);
 }
 
+// The exact chance, over all ways for so many games to end.
+double chance_of_gain_between_equals(std::uint64_t games, double draw_rate) {
+  double chance = 0;
+  for (std::uint64_t wins = 0; wins <= games; ++wins)
+    for (std::uint64_t losses = 0; losses < wins && wins + losses <= games; ++losses) {
+      const std::uint64_t draws = games - wins - losses;
+      if (!estimate_elo(Counts{losses, draws, wins}).shows_gain()) continue;
+      const auto factorial = [](std::uint64_t n) { return std::tgamma(static_cast<double>(n + 1)); };
+      chance += factorial(games) / factorial(wins) / factorial(draws) / factorial(losses) *
+                std::pow(draw_rate, draws) * std::pow((1 - draw_rate) / 2, wins + losses);
+    }
+  return chance;
+}
+
+TEST_CASE("an equal player seldom shows a gain, however short the match") {
+  for (const std::uint64_t games : {1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 30, 50})
+    for (const double draw_rate : {0.0, 0.3, 0.8}) {
+      CAPTURE(games);
+      CHECK(chance_of_gain_between_equals(games, draw_rate) < 0.05);
+    }
+  CHECK(chance_of_gain_between_equals(50, 0.3) > 0.02);
+}
+
 TEST_CASE("simulated sequential tests err about as often as alpha and beta allow") {
   const Sprt test{.elo0 = 0, .elo1 = 40, .alpha = 0.05, .beta = 0.1};
   Random random(Seed{2});
@@ -142,13 +165,14 @@ TEST_CASE("one cluster has a value but no interval") {
 
 TEST_CASE("intervals cover the truth 95 times in 100 on correlated data") {
   constexpr int kRounds = 1000;
-  int means = 0, shares = 0, medians = 0;
+  int means = 0, shares = 0, medians = 0, correlations = 0;
   const auto covers = [](Estimate estimate, double truth) {
     return estimate.low <= truth && truth <= estimate.high;
   };
   for (int round = 0; round < kRounds; ++round) {
     Random random(Seed{6}, round);
     ClusteredMean mean, positive;
+    ClusteredCorrelation together;
     std::vector<Observation> all;
     for (std::uint64_t game = 0; game < 60; ++game) {
       const double shared = random.normal();
@@ -159,11 +183,17 @@ TEST_CASE("intervals cover the truth 95 times in 100 on correlated data") {
       mean.add(game, value);
       positive.add(game, value > 0);
     }
+    for (std::uint64_t game = 0; game < 200; ++game) {
+      const double shared = random.normal();
+      for (int move = 0; move < 4; ++move)
+        together.add(Cluster{game}, 9 + shared + random.normal(), 3 * (shared + random.normal()));
+    }
+    correlations += covers(together.correlation(), 0.5);
     means += covers(mean.mean(), 0);
     shares += covers(positive.share(), 0.5);
     medians += covers(clustered_median([&all](const auto& take) { std::ranges::for_each(all, take); }), 0);
   }
-  for (const int covered : {means, shares, medians}) CHECK(std::abs(covered - 950) <= 22);
+  for (const int covered : {means, shares, medians, correlations}) CHECK(std::abs(covered - 950) <= 22);
 }
 
 }  // namespace
@@ -205,6 +235,19 @@ TEST_CASE("the intervals of a rating list cover the true ratings") {
   }
   CHECK(covered > 550);
   CHECK(covered < 590);
+}
+
+TEST_CASE("simulated margins agree with exact ones, on a ladder and where everyone met many") {
+  constexpr std::size_t kPlayers = 24;
+  for (const std::size_t reach : {1, 12}) {
+    std::vector<Meeting> meetings;
+    for (std::size_t player = 0; player < kPlayers; ++player)
+      for (std::size_t other = player + 1; other <= player + reach && other < kPlayers; ++other)
+        meetings.push_back({player, other, {2 + player % 3, other % 2, 3}});
+    const auto exact = fit_ratings(kPlayers, meetings), simulated = fit_ratings(kPlayers, meetings, 0);
+    for (std::size_t player = 0; player < kPlayers; ++player)
+      CHECK(std::abs(simulated[player].margin / exact[player].margin - 1) < 0.15);
+  }
 }
 
 }  // namespace

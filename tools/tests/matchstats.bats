@@ -73,7 +73,40 @@ pairs() {
   says 'no result: 1'
   says 'other players: 1'
   says 'no partner: 1'
-  says 'too narrow: 1'
+  says 'repeating another: 1'
+}
+
+@test "repeated games count once in the interval, the test and the ratings" {
+  two_pairs() {
+    game New Old 1-0 "$1" '1. e4 e5 2. Nf3' && game Old New 1/2-1/2 "$1" '1. e4 e5 2. Nc3'
+    game New Old 1-0 "$1a" '1. d4 d5 2. c4' && game Old New 1-0 "$1a" '1. d4 d5 2. Bf4'
+  }
+  two_pairs 1 > once.pgn
+  for round in {1..50}; do two_pairs "$round"; done > often.pgn
+  for file in once often; do
+    run -4 matchstats --sprt 0:20 --json $file.pgn -o $file.json
+    jq '[.pentanomial, .elo, .elo_low, .elo_high, .los, .sprt]' $file.json > $file
+    gamefilter --white new $file.pgn | matchstats --json | jq '[.basis, .elo_low]' >> $file
+    matchstats --ratings --format tsv $file.pgn | cut -f 1-5 >> $file
+  done
+  cmp once often
+  jq -e '.games == 200 and .wins == 100 and .repeats == 196' often.json
+}
+
+@test "--gate and --format rounds promote only on a gain beyond chance" {
+  pairs 5 20 40 45 15 > gain
+  pairs 5 20 40 22 6 > luck
+  pairs 0 0 0 0 3 > short
+  pairs 0 0 0 0 20 > sweep
+  run -0 matchstats --gate gain
+  run -4 matchstats --gate --player old gain
+  run -4 matchstats --gate luck
+  run -4 matchstats --gate short
+  matchstats --format rounds gain luck sweep -o rounds.tsv
+  same "$(cut -f 1,3,7,10,11 rounds.tsv | tr '\t\n' '| ')" \
+    'round|wins|elo|promoted|total_elo 1|75|63.2273|yes|63.2273 2|34|7.4729|no|63.2273 3|40||yes|340.6147 '
+  run -2 matchstats --gate --format rounds gain
+  run -2 matchstats --gate --sprt 0:5 gain
 }
 
 @test "a clean sweep has a lower end and valid JSON" {
@@ -114,9 +147,19 @@ meet() { for _ in $(seq "$4"); do printf '{"white":"%s","black":"%s","result":"%
   same "$(matchstats --ratings --json games.jsonl | jq 'select(.player == "c") | .opponents.b.losses')" 30
 }
 
-@test "--ratings takes any number of players" {
-  seq 3000 | jq -c '{white: "p\(. % 700)", black: "q\(. % 11)", result: ["1-0", "0-1", "1-0"][. % 3], moves: ""}' |
+# They grow with the root of its length.
+@test "a ladder has as wide intervals with over a thousand players as with fewer" {
+  for players in 400 1001; do
+    seq $((2 * players - 2)) | jq -c '((. + 1) / 2 | floor) as $n | {white: "p\($n)", black: "p\($n + 1)", result: ["1-0", "0-1"][. % 2], moves: ""}' |
+      matchstats --ratings --format tsv | awk 'NR > 1 { sum += $5 - $4 } END { printf "%d\n", sum / (NR - 1) ^ 1.5 }' > "$players.width"
+  done
+  few=$(< 400.width) many=$(< 1001.width)
+  ((many * 10 > few * 9 && many * 10 < few * 11))
+}
+
+@test "--ratings lists the opponents of many players line by line" {
+  seq 400 | jq -c '{white: "p\(. % 70)", black: "q\(. % 11)", result: ["1-0", "0-1", "1-0"][. % 3], moves: ""}' |
     matchstats --ratings > list.txt
   same "$(grep -c 'nan\|inf' list.txt || true)" 0
-  same "$(wc -l < list.txt)" $((1 + 711 + 2 + 2 * 3000))
+  same "$(wc -l < list.txt)" $((1 + 81 + 2 + 2 * 400))
 }
