@@ -1,6 +1,8 @@
 #include <set>
 
+#include "base/text.hpp"
 #include "cli/engine_options.hpp"
+#include "io/model_file.hpp"
 #include "io/output.hpp"
 #include "players/players.hpp"
 #include "uci/server/server.hpp"
@@ -9,37 +11,58 @@
 namespace plypipe::cli {
 namespace {
 
+enum class Question { Path, Kind, Files, Options, Players };
+constexpr std::array<std::string_view, 5> kQuestions{"path", "kind", "files", "options", "players"};
+
+std::vector<std::string> answer(Question question, const engine::Spec& spec) {
+  const ModelRef model = resolve_model(spec.model);
+  const std::string kind = read_kind(model);
+  if (question == Question::Path) return {model.kind == ModelRef::Kind::Outside ? spec.model : model.path};
+  if (question == Question::Kind) return {kind};
+  if (question == Question::Files) return model.files;
+
+  const auto player = players::open_engine(spec)();
+  std::vector<std::string> names;
+  for (const engine::Option& option : player->options().all()) names.push_back(option.name);
+  if (question == Question::Options) return names;
+  const engine::Option* roster = player->options().find("Player");
+  if (roster == nullptr) throw Error(spec.model, "only a policy knows players");
+  const std::set sorted(roster->choices.begin(), roster->choices.end());
+  return {sorted.begin(), sorted.end()};
+}
+
 int run(Command& command) {
   engine::Spec spec{.model = "value"};
+  std::vector<engine::OptionSetting> defaults;
   std::vector<std::string> words;
-  command.text("model", "MODEL", spec.model, "a model file or folder, or the name of a shipped model");
-  add_uci_options(command, "", spec.options);
+  command.text("model", "MODEL", spec.model,
+               "a model file or folder, the name of a shipped model, or exec:COMMAND");
+  add_uci_options(command, "", defaults);
+  add_child_options(command, spec);
   command.files(words);
   command.parse();
   const bool bench = words[0] == "bench" && words.size() <= 2;
-  const bool lists = words == std::vector<std::string>{"players"};
-  if (!bench && !lists && words != std::vector<std::string>{"-"})
-    throw UsageError("the only operands are \"bench [DEPTH]\" and \"players\"; name a model with --model");
-  if (lists && !command.given("model")) spec.model = "human";
+  const bool asks = words.size() == 1 && find_name(kQuestions, words[0]);
+  if (!bench && !asks && words != std::vector<std::string>{"-"})
+    throw UsageError("the only operands are bench [DEPTH], " + join(kQuestions, ", ") +
+                     "; name a model with --model");
+  if (spec.model.empty()) throw UsageError("--model: the name is empty");
+  if (words[0] == "players" && !command.given("model")) spec.model = "human";
   const int depth = words.size() == 2 ? number_in_range(words[1], 1, 100) : uci::kBenchDepth;
 
-  const auto player = players::open_engine({.model = spec.model})();
   Output out("");
   const auto send = [&out](const std::string& line) {
     out.write(line + '\n');
     out.flush();
   };
-
-  if (lists) {
-    const engine::Option* names = player->options().find("Player");
-    if (names == nullptr) throw Error(spec.model, "only a policy knows players");
-    for (const std::string& name : std::set(names->choices.begin(), names->choices.end())) send(name);
-  } else if (bench) {
-    player->set_defaults(spec.options);
+  if (asks) {
+    for (const std::string& line : answer(one_of<Question>(kQuestions, words[0]), spec)) send(line);
+  } else if (const auto player = players::open_engine(spec)(); bench) {
+    player->set_defaults(defaults);
     engine::SearchControl control;
     send(uci::run_bench(*player, depth, control).summary());
   } else {
-    uci::serve_stdin(*player, spec.options, send);
+    uci::serve_stdin(*player, defaults, send);
   }
   out.finish();
   return 0;
@@ -51,7 +74,7 @@ int run(Command& command) {
 int main(int argc, char** argv) {
   return plypipe::cli::run_tool(
       {.name = "modeluci",
-       .operands = "[bench [DEPTH] | players]",
+       .operands = "[bench [DEPTH] | path | kind | files | options | players]",
        .summary = "Play a model as a UCI chess engine, on stdin and stdout.",
        .example = "printf 'position startpos moves e2e4\\ngo depth 12\\n' | modeluci"},
       argc, argv, plypipe::cli::run);

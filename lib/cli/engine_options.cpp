@@ -11,6 +11,8 @@ namespace {
 
 void add_play(Command& command, const std::string& prefix, match::PlayerSettings& player) {
   command.text(prefix + "name", "TEXT", player.name, "name in the records, in place of the engine's own");
+  command.number(prefix + "rating", "N", player.rating, 1, 4000,
+                 "rating in the records; it does not change the play");
   add_search_limits(command, prefix, player.limits);
   command.custom(
       prefix + "tc", "CLOCK", [&player](auto text) { player.time_control = match::parse_time_control(text); },
@@ -38,13 +40,24 @@ void add_adjudication(Command& command, match::Adjudication& rules) {
   command.number("max-plies", "N", rules.max_plies, 1, 100'000, "draw a game that gets this long");
 }
 
+void require_one_player(const Command& command, const engine::Spec& engine) {
+  command.refuse_both("engine", "model");
+  if (command.given("model") && engine.model.empty()) throw UsageError("--model: the name is empty");
+}
+
 }  // namespace
 
 void add_engine(Command& command, engine::Spec& engine) {
   command.text("engine", "CMD", engine.command, "a UCI engine, with any arguments");
   command.text("model", "MODEL", engine.model,
-               "a model to run in place of an engine: a file, a folder or a shipped name");
+               "a model to run in place of an engine: a file, a folder, a shipped name or exec:COMMAND");
   add_uci_options(command, "", engine.options);
+  add_child_options(command, engine);
+}
+
+void add_child_options(Command& command, engine::Spec& engine) {
+  command.number("batch", "N", engine.batch, 1, 65'536,
+                 "the most positions that an exec: model is asked about at once");
   const auto read = [&engine](std::string_view text) {
     engine.timeout = std::chrono::milliseconds(std::llround(1000 * number_in_range(text, 0.01, 1e6)));
   };
@@ -52,9 +65,8 @@ void add_engine(Command& command, engine::Spec& engine) {
 }
 
 engine::Factory open_engine(const Command& command, const engine::Spec& engine) {
-  command.refuse_both("engine", "model");
-  if (command.given("model") && engine.model.empty()) throw UsageError("--model: the name is empty");
-  return players::open_engine(engine);
+  require_one_player(command, engine);
+  return players::open_engine(engine, command.log());
 }
 
 void add_retries(Command& command, int& retries) {
@@ -116,6 +128,7 @@ MatchOptions::MatchOptions(Command& command) : command_(command) {
 match::PlayerSettings MatchOptions::opponent(const match::PlayerSettings& engine) const {
   match::PlayerSettings player = given_.players[1];
   player.engine.timeout = engine.engine.timeout;
+  player.engine.batch = engine.engine.batch;
   if (!player.limits.any() && !player.time_control) {
     player.limits = engine.limits;
     player.time_control = engine.time_control;
@@ -127,6 +140,7 @@ match::PlayerSettings MatchOptions::opponent(const match::PlayerSettings& engine
   auto& options = player.engine.options;
   options.insert(options.begin(), engine.engine.options.begin(), engine.engine.options.end());
   if (!command_.given("opponent-name")) player.name = engine.name;
+  if (!command_.given("opponent-rating")) player.rating = engine.rating;
   if (!command_.given("opponent-multipv")) player.lines = engine.lines;
   if (!command_.given("opponent-temperature")) player.temperature = engine.temperature;
   return player;
@@ -149,11 +163,11 @@ match::Settings MatchOptions::settings() const {
   settings.two_sided = given_.paired || has_opponent() || engine != other;
   settings.paired = settings.two_sided && !unpaired_;
 
-  settings.engines[0] = open_engine(command_, engine.engine);
-  settings.engines[1] =
-      other.engine == engine.engine ? settings.engines[0] : players::open_engine(other.engine);
+  require_one_player(command_, engine.engine);
+  settings.engines = players::open_engines(engine.engine, other.engine, command_.log());
   for (const int side : {0, 1}) {
     settings.fingerprints[side] = players::fingerprint(settings.players[side].engine);
+    settings.helpers[side] = players::fingerprint_of_helper(settings.players[side].engine);
     settings.named_files[side] = players::fingerprint_of_named_files(settings.players[side].engine);
   }
   return settings;

@@ -14,8 +14,9 @@ namespace plypipe::cli {
 
 inline constexpr engine::Limits kDefaultLimits{.nodes = 1000};
 
-// --engine, --model, --option and --timeout.
+// --engine, --model, --option and the next two.
 void add_engine(Command& command, engine::Spec& engine);
+void add_child_options(Command& command, engine::Spec& engine);  // --batch and --timeout.
 // After parsing. Throws UsageError if both an engine and a model were named.
 engine::Factory open_engine(const Command& command, const engine::Spec& engine);
 void add_retries(Command& command, int& retries);

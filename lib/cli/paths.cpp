@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "io/file.hpp"
+#include "io/model_file.hpp"
 #include "io/path.hpp"
 
 namespace plypipe::cli {
@@ -14,8 +15,7 @@ void PathRoles::add(Role role, const std::string& label, const std::string& path
   add_file(role, label, path);
   if (is_file(path) || role == Role::SideOutput) return;
   // It may be the folder of a GPT-2.
-  for (const char* name : {"/model.safetensors", "/config.json", "/tokenizer.json", "/tokenizer_config.json"})
-    add_file(role, label, path + name);
+  for (const char* name : kGptFiles) add_file(role, label, path + name);
 }
 
 void PathRoles::add_file(Role role, const std::string& label, const std::string& path) {

@@ -52,6 +52,10 @@ Request request_for(History game, const Limits& limits) {
   return {std::move(game), {legal.begin(), legal.end()}, limits};
 }
 
+MoverScore score_of_move(const Position& position, Move move, float value) {
+  return is_checkmate(after(position, move)) ? MoverScore{true, 1} : MoverScore{false, centipawns_of(value)};
+}
+
 Answer Engine::analyse(const Request& request) {
   SearchControl control;
   return think(request, control);
@@ -67,22 +71,34 @@ std::vector<Answer> Engine::analyse_all(std::span<const Request> requests) {
 std::vector<Answer> Engine::analyse_game(const History& game, std::span<const std::size_t> plies,
                                          const Limits& limits, const GameContext& context) {
   std::vector<Answer> answers;
+  std::vector<Request> requests;
+  Game record;
+  record.white = context.players[White];
+  record.black = context.players[Black];
+  record.white_elo = context.ratings[White];
+  record.black_elo = context.ratings[Black];
+  record.date = context.date;
+  record.time_control = context.time_control;
+  const bool at_once = !context.before_each && batch_size() > 1;
   History so_far{game.start};
   for (const std::size_t ply : plies) {
     while (so_far.moves.size() < ply) so_far.play(game.moves[so_far.moves.size()]);
     Request request = request_for(so_far, limits);
-    request.context = &context;
+    request.record = &record;
     if (context.before_each) context.before_each(request);
-    answers.push_back(analyse(request));
+    if (at_once)
+      requests.push_back(std::move(request));
+    else
+      answers.push_back(analyse(request));
   }
-  return answers;
+  return at_once ? analyse_all(requests) : answers;
 }
 
 void Engine::set_option(std::string_view option, std::string_view value) {
-  Option* known = options_.find(option);
+  Option* known = options_->find(option);
   if (known == nullptr) throw UsageError(fmt::format("{} has no option {}", name(), excerpt(option)));
   try {
-    Option* limit = options_.find("UCI_LimitStrength");
+    Option* limit = options_->find("UCI_LimitStrength");
     if (known->name == "UCI_Elo" && limit != nullptr && !limit->value) limit->set("true");
     known->set(value);
   } catch (const Error& error) {
@@ -92,14 +108,14 @@ void Engine::set_option(std::string_view option, std::string_view value) {
 
 void Engine::set_defaults(std::span<const OptionSetting> settings) {
   for (const auto& [option, value] : settings) set_option(option, value);
-  for (const Option& option : options_.all())
-    if (option.value && !option.value->empty()) options_.find(option.name)->default_value = *option.value;
+  for (const Option& option : options_->all())
+    if (option.value && !option.value->empty()) options_->find(option.name)->default_value = *option.value;
 }
 
 bool Engine::is_weakened() const {
-  const Option* skill = options_.find("Skill Level");
-  return options_.value_of("UCI_LimitStrength") == "true" ||
-         (skill != nullptr && parse_number<std::int64_t>(options_.value_of(skill->name)) < skill->most);
+  const Option* skill = options_->find("Skill Level");
+  return options_->value_of("UCI_LimitStrength") == "true" ||
+         (skill != nullptr && parse_number<std::int64_t>(options_->value_of(skill->name)) < skill->most);
 }
 
 std::unique_ptr<Engine> built_in_engine(std::string_view name) {

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/random.hpp"
+#include "engine/batch.hpp"
 #include "engine/evaluator.hpp"
 #include "engine/options.hpp"
 #include "engine/search.hpp"
@@ -49,6 +50,9 @@ struct Request {
 
 Request request_for(History game, const Limits& limits);  // Among all legal moves.
 
+// The score of a move that a model gives this value.
+MoverScore score_of_move(const Position& position, Move move, float value);
+
 struct RankedMove {
   Move move;
   std::optional<double> share;  // Its probability, or its part of a tree search's visits.
@@ -71,6 +75,10 @@ struct Answer {
   // From a model of people. It names a move all the same.
   Decision decision = Decision::PlayOn;
   std::optional<Millis> think_time;  // What a person would take: drawn by `think`, and expected by `analyse`.
+
+  std::vector<Move> line;     // The principal variation, which begins with `move`. It may be empty.
+  Evaluation evaluation;      // What a model said of the position.
+  std::string_view stand_in;  // The name of another model, if that one moved.
 };
 
 // Whatever picks moves: another program, a built-in opponent or one of our models. One thread uses it at a
@@ -87,6 +95,10 @@ class Engine {
   virtual bool plays_chess960() const { return true; }
   virtual bool agrees_to_draws() const { return false; }  // When its opponent decides on one.
 
+  // Lets games share batches. Adds to the batch what `think` is going to ask of a model, and is called again
+  // once that has run, until it returns false. `think` follows with the same request. It knows no limit of
+  // time.
+  virtual bool prepare(const Request&, Batch&) { return false; }
   // Chooses a move to play, perhaps by chance.
   virtual Answer think(const Request& request, SearchControl& control) = 0;
   // Ranks the moves, and leaves nothing to chance. None are ranked if it cannot express the position.
@@ -99,8 +111,8 @@ class Engine {
   virtual std::vector<Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
                                            const Limits& limits, const GameContext& context);
 
-  OptionTable& options() { return options_; }
-  const OptionTable& options() const { return options_; }
+  OptionTable& options() { return *options_; }
+  const OptionTable& options() const { return *options_; }
   // As a user asks for it: UCI_Elo brings UCI_LimitStrength with it. Throws UsageError.
   void set_option(std::string_view option, std::string_view value);
   // The same, and the values become the defaults, since GUIs send those back.
@@ -108,8 +120,11 @@ class Engine {
   // Whether UCI_Elo or Skill Level makes it play, by chance, other moves than those it scores.
   bool is_weakened() const;
 
+ protected:
+  explicit Engine(const Engine* inner) : options_(inner->options_) {}  // Shares its options.
+
  private:
-  OptionTable options_;
+  std::shared_ptr<OptionTable> options_ = std::make_shared<OptionTable>();
 };
 
 // An engine as the command line names it.

@@ -49,6 +49,9 @@ class OptionTable {
   std::string_view value_of(std::string_view name) const;  // Empty if there is no such option.
   const std::vector<Option>& all() const { return options_; }
 
+  // Tells the user how a value was understood.
+  std::function<void(const std::string&)> remark = [](const std::string&) {};
+
  private:
   std::vector<Option> options_;
 };

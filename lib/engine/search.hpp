@@ -74,12 +74,11 @@ struct SearchControl {
   std::atomic<bool> pondering = false;  // The clock does not run yet.
   std::function<void(const SearchInfo&)> on_info;
   std::function<void(const std::string&)> say = [](const std::string&) {};  // `info string`
-  std::optional<MoverScore> score;  // The last exact one that was reported for the main line.
+  std::optional<MoverScore> score;  // What the reports so far say of the main line.
+  Move scored_move{};               // Its first move.
 
-  void report(const SearchInfo& info) {
-    if (info.score && info.bound == SearchInfo::Bound::Exact && info.line_number == 1) score = info.score;
-    if (on_info) on_info(info);
-  }
+  // A bound corrects the last exact score. If it is for another move, that score says nothing any more.
+  void report(const SearchInfo& info);
 };
 
 }  // namespace plypipe::engine

@@ -91,15 +91,6 @@ ConfigFile config_file(const Model& model) {
 
 }  // namespace
 
-std::optional<std::string> gpt_folder_of(const std::string& path) {
-  if (is_folder(path)) return path;
-  const std::size_t name = path.rfind('/') + 1;
-  const std::string folder = name == 0 ? "." : path.substr(0, name - 1);
-  const bool is_weights = path.substr(name) == "model.safetensors" && exists(folder + "/config.json") &&
-                          exists(folder + "/tokenizer.json");
-  return is_weights ? std::optional(folder) : std::nullopt;
-}
-
 Model load_gpt_folder(const std::string& folder) {
   const std::string config_path = folder + "/config.json";
   if (!exists(folder)) throw Error(folder, "cannot open: No such file or directory");

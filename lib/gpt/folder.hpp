@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "gpt/network.hpp"
@@ -14,9 +13,6 @@ struct Model {
   MoveTokenizer tokenizer;
   Network network;
 };
-
-// The path if it is a folder, or the folder of a GPT-2 whose weights it names.
-std::optional<std::string> gpt_folder_of(const std::string& path);
 
 Model load_gpt_folder(const std::string& folder);  // Throws Error.
 

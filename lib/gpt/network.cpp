@@ -67,7 +67,7 @@ nn::ConstMatrix Network::states(std::span<const tokens::TokenId> tokens, nn::Pac
   const nn::Matrix embedded = memory.embedded.shaped(tokens.size(), config_.width);
   std::size_t row = 0;
   for (const std::size_t length : packing.lengths) {
-    copy(places_.table(weights).some_rows(packing.past, length), embedded.some_rows(row, length));
+    copy(places_.table(weights).some_rows(0, length), embedded.some_rows(row, length));
     row += length;
   }
   for (row = 0; row < tokens.size(); ++row)

@@ -46,6 +46,8 @@ class Network {
                        std::span<float> gradient) const;
 
  private:
+  friend class Decoder;  // The same pass, a token at a time.
+
   Config config_;
   nn::Parameters parameters_;
   nn::Embedding tokens_, places_;

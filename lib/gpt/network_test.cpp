@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "gpt/decoder.hpp"
 #include "gpt/folder.hpp"
 #include "gpt/learner.hpp"
-#include "gpt/predictor.hpp"
 #include "train/optimiser.hpp"
 #include "train/testing.hpp"
 
@@ -130,17 +130,27 @@ TEST_CASE_FIXTURE(Reference, "the logits of packed games agree with PyTorch's of
   CHECK(all_close(logits, expected.floats("logits", {tokens.size(), vocabulary}), 1e-5F));
 }
 
-TEST_CASE_FIXTURE(Reference, "cached logits agree with PyTorch's, in any order of requests") {
+TEST_CASE_FIXTURE(Reference, "cached logits agree with PyTorch's, and are the same bits in any batch") {
   const std::vector<float> all = expected.floats("logits", expected.shape("logits", 2));
   const nn::ConstMatrix logits = nn::as_matrix(std::span(all), model.network.config().vocabulary);
   const std::size_t first_rows[] = {0, 25, 30};
   const std::pair<std::size_t, std::size_t> requests[] = {{0, 1}, {0, 2}, {0, 3}, {0, 19}, {0, 20}, {0, 20},
                                                           {0, 7}, {2, 8}, {1, 5}, {0, 17}, {2, 1}};
-  Predictor predictor(model.network);
-  for (const auto& [game, length] : requests) {
-    const std::vector<tokens::TokenId> tokens = inputs(game);
-    CHECK(all_close(predictor.next_logits(std::span(tokens).first(length)),
-                    logits.row(first_rows[game] + length - 1), 1e-5F));
+  const Decoder decoder(model.network);
+  KeyValues shared;
+  std::vector<Decoder::Sequence> batch;
+  for (const auto& [game, length] : requests)
+    batch.emplace_back(Decoder::Sequence{inputs(game), &shared}).tokens.resize(length);
+  nn::Scratch together, alone;
+  decoder.next_logits(batch, together.shaped(batch.size(), logits.columns));
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    const auto [game, length] = requests[i];
+    CHECK(all_close(together.view().row(i), logits.row(first_rows[game] + length - 1), 1e-5F));
+    for (KeyValues fresh; KeyValues * cache : {&fresh, &shared}) {
+      const Decoder::Sequence one{batch[i].tokens, cache};
+      decoder.next_logits({&one, 1}, alone.shaped(1, logits.columns));
+      CHECK(std::ranges::equal(alone.view().row(0), together.view().row(i)));
+    }
   }
 }
 

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "chess/move_text.hpp"
 #include "gpt/corpus.hpp"
-#include "gpt/predictor.hpp"
+#include "gpt/prompt.hpp"
 #include "io/testing.hpp"
 
 namespace plypipe::gpt {
@@ -91,17 +91,18 @@ TEST_CASE("a prompt takes chosen conditions, then the game's, then the commonest
       "<white:900> <black:800> <result:0-1> e4\n<white:1500> <black:800> <result:0-1> d4\n"
       "<white:1500> <black:700> <result:1-0> d4\n");
   const Move e4 = find_move(Position(), "e4"), a3 = find_move(Position(), "a3");
-  Prompt prompt(tokenizer);
-  CHECK(prompt.depends_on_mover());
-  CHECK(words(tokenizer, prompt.tokens({}, nullptr)) == "<bos> <white:1500> <black:800> <result:1-0>");
-  const engine::GameContext record{.ratings = {2050}};
-  CHECK(words(tokenizer, prompt.tokens({e4}, &record)) ==
+  CHECK(prompt_depends_on_mover(tokenizer));
+  CHECK(words(tokenizer, prompt(tokenizer, {}, {}, nullptr)) ==
+        "<bos> <white:1500> <black:800> <result:1-0>");
+  Game record;
+  record.white_elo = 2050;
+  record.result = win_for(White);
+  CHECK(words(tokenizer, prompt(tokenizer, {&e4, 1}, {}, &record)) ==
         "<bos> <white:2000> <black:unknown> <result:0-1> e4");
-  prompt.choose_conditions("<white:1200>");
-  CHECK_THROWS_AS(prompt.choose_conditions("<white:100> <speed:blitz>"), Error);
-  CHECK_THROWS_AS(prompt.choose_conditions("e4"), Error);
-  CHECK(words(tokenizer, prompt.tokens({a3}, &record)) ==
-        "<bos> <white:1200> <black:unknown> <result:0-1> <unk>");
+  CHECK(words(tokenizer, prompt(tokenizer, {&a3, 1}, {.rating = 900, .words = "<white:1200>"}, &record)) ==
+        "<bos> <white:1200> <black:900> <result:0-1> <unk>");
+  CHECK_THROWS_AS(require_conditions(tokenizer, "<white:100> <speed:blitz>"), Error);
+  CHECK_THROWS_AS(require_conditions(tokenizer, "e4"), Error);
 }
 
 TEST_CASE("moves that the vocabulary lacks share the unknown token") {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/safetensors.hpp"
 
@@ -33,10 +35,33 @@ std::string describe_kind(const Safetensors& file);  // For a message.
 // Returns the file's version. Throws Error if it is of another kind, or newer than `kind.version`.
 int require_kind(const Safetensors& file, const ModelKind& kind);
 
-// The path that `--model` means. A bare name such as "value" is a shipped model, unless a file of that name
-// is at hand. Those are in pipelines/models/ of the checkout that holds the running program, or in
+// What `--model` names.
+struct ModelRef {
+  enum class Kind {
+    File,     // One that says what it is.
+    Gpt,      // A Hugging Face folder.
+    Outside,  // A program.
+  };
+
+  Kind kind;
+  std::string path;                // Of the file or folder; or the program's command line.
+  std::vector<std::string> files;  // All that decide its answers, as far as we can know them.
+};
+
+inline constexpr std::string_view kOutsidePrefix = "exec:";
+// All that a GPT-2's folder may hold. Only transformers reads the last.
+inline constexpr std::array kGptFiles{"/config.json", "/model.safetensors", "/tokenizer.json", "/vocab.json",
+                                      "/tokenizer_config.json"};
+
+// Reads no model. A bare name such as "value" is a shipped model, unless a file or a GPT-2's folder of that
+// name is at hand. Those are in pipelines/models/ of the checkout that holds the running program, or in
 // PREFIX/share/plypipe/pipelines/models/ for a program in PREFIX/bin. Throws Error if there is none.
-std::string find_model(const std::string& path_or_name);
+ModelRef resolve_model(const std::string& text);
+// "gpt", "outside", or what the file says that it is. Throws Error if there is no model.
+std::string read_kind(const ModelRef& model);
+bool is_model_name(
+    const std::string& text);  // Whether it names a file, a GPT-2, a shipped model or a program.
+inline std::string find_model(const std::string& text) { return resolve_model(text).path; }
 
 std::string shipped_model(const std::string& name);  // Its path; empty if none has that name.
 

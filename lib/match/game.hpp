@@ -1,10 +1,8 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <string>
 
-#include "match/match.hpp"
 #include "match/player.hpp"
 #include "match/referee.hpp"
 
@@ -14,6 +12,8 @@ struct Seat {
   Player* player = nullptr;
   std::optional<TimeControl> time_control;
   std::optional<int> wanted_elo;
+  bool waits_in_batches = false;
+  bool forgets = false;  // The player is in other games too, so each of its moves starts afresh.
 };
 
 struct GamePlan {
@@ -23,36 +23,42 @@ struct GamePlan {
   std::chrono::milliseconds time_margin{};
 };
 
+// Another model that moved for a player.
+struct StandIn {
+  std::string_view name;
+  std::size_t first_ply;  // From 1.
+};
+
 struct PlayedGame {
   Game game;  // The moves, their evals and clocks, the ratings and the result.
   Ending ending{};
-  std::string cause;  // The illegal move, or how the engine failed.
+  std::string cause;                                // The illegal move, or how the engine failed.
+  std::array<std::optional<StandIn>, 2> stand_ins;  // By colour.
 };
 
 // An engine that fails in the middle of the game loses it. One that fails before throws EngineFailure.
-PlayedGame play_game(const GamePlan& plan, Random random);
-
-// The two players of one job, who play one game after another.
-class Pairing {
+class GameInPlay {
  public:
-  // Starts the engines. Throws UsageError if the settings do not suit them.
-  Pairing(const Settings& settings, const Openings& openings, const Log& log);
+  GameInPlay(const GamePlan& plan, Random random);  // The plan must outlive it.
+  GameInPlay(const GameInPlay&) = delete;
+  GameInPlay& operator=(const GameInPlay&) = delete;
 
-  // The finished record of a game, counted from 0. When an engine fails, the game starts again. It is
-  // forfeited if every try fails at the same move; any other run of failures throws EngineFailure.
-  PlayedGame play(std::uint64_t number);
+  // Plays on until the game is over, or a player has added to the batch, which must then run.
+  std::optional<PlayedGame> advance(engine::Batch& batch);
 
  private:
-  std::unique_ptr<Player> start_player(int side) const;
-  PlayedGame play_with_retries(const GamePlan& plan, Random random, std::uint64_t number) const;
-  void label(PlayedGame& played, const GamePlan& plan, std::uint64_t number) const;
-  Color engine_color(std::uint64_t number) const;
+  Game& record() { return played_.game; }
+  void pose_request();
+  std::optional<Verdict> take_turn();
+  Verdict flag_fall(Color mover) const;
 
-  const Settings& settings_;
-  const Openings& openings_;
-  const Log& log_;
-  std::array<std::shared_ptr<Player>, 2> players_;
-  std::array<std::string, 2> names_;
+  const GamePlan& plan_;
+  Random random_;
+  Referee referee_;
+  std::array<std::optional<GameClock>, 2> clocks_;
+  engine::Request request_;  // For the position at hand.
+  std::optional<Verdict> verdict_;
+  PlayedGame played_;
 };
 
 }  // namespace plypipe::match

@@ -6,11 +6,10 @@
 #include <utility>
 
 #include "base/log.hpp"
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "io/journal.hpp"
 #include "io/output.hpp"
-#include "match/game.hpp"
+#include "match/hall.hpp"
 #include "match/retry.hpp"
 
 namespace plypipe::match {
@@ -29,12 +28,12 @@ void describe_player(const PlayerSettings& player, const std::string& files, std
   const auto add = [&](std::string_view name, const std::string& value) {
     out.push_back(fmt::format("{} {}={}", role, name, value));
   };
-  const auto& [command, model, options, timeout, batch] = player.engine;
-  model.empty() ? add("command", command) : add("model", model);
+  const engine::Spec& spec = player.engine;
+  spec.model.empty() ? add("command", spec.command) : add("model", spec.model);
   add("files", files);
-  add("name", player.name);
+  add("name", player.name + (player.rating ? fmt::format(" (rated {})", *player.rating) : ""));
   std::string listed;
-  for (const auto& [name, value] : options) listed += fmt::format("[{}={}]", name, value);
+  for (const auto& [name, value] : spec.options) listed += fmt::format("[{}={}]", name, value);
   add("options", listed);
   add("nodes", or_none(player.limits.nodes));
   add("depth", or_none(player.limits.depth));
@@ -44,24 +43,15 @@ void describe_player(const PlayerSettings& player, const std::string& files, std
   add("temperature", fmt::format("{}", player.temperature));
 }
 
-// Games differ in length tenfold, and the others must not wait for a long one.
-constexpr unsigned kGamesAheadPerJob = 32;
-
-struct NumberedGame {
-  std::uint64_t number = 0;
-  PlayedGame played;
-};
-
 class Match {
  public:
   Match(const Settings& settings, unsigned jobs, GameFormat format, const Log& log)
       : settings_(settings),
+        jobs_(jobs),
         format_(format),
         log_(log),
         openings_(settings.openings, settings.seed, log),
-        pairings_(std::clamp<std::uint64_t>(size(), 1, jobs),
-                  [this] { return std::make_unique<Pairing>(settings_, openings_, log_); }) {
-    pairings_[0];  // Bad settings show here, before any output is touched.
+        hall_(settings, openings_, log) {
     const std::uint64_t needed = settings.paired ? (settings.games + 1) / 2 : settings.games;
     if (const auto count = openings_.count(); count && *count < needed)
       log.note(fmt::format("only {} of {} openings differ, so games may repeat; see --random-plies", *count,
@@ -79,21 +69,21 @@ class Match {
     FailureStreak streak(write);
     if (done > 0) streak.assume_success();
     Progress progress(log_, "games");
-    std::uint64_t next = done, finished = 0;
-    ordered_map<NumberedGame>(
-        {pairings_.size(), kGamesAheadPerJob},
-        [&](NumberedGame& job) {
-          job.number = next * settings_.shard.count + settings_.shard.number - 1;
-          return next++ < size();
-        },
-        [&](NumberedGame& job, unsigned thread) { job.played = pairings_[thread].play(job.number); },
-        [&](NumberedGame& job) {
-          deliver(job, streak);
-          ++finished;
-          progress.update(finished, static_cast<double>(finished) / static_cast<double>(size() - done));
-          return true;
-        });
+    std::uint64_t finished = 0;
+    const std::uint64_t games = size() - std::min(done, size());
+    const auto number_of = [&](std::uint64_t index) {
+      return (done + index) * settings_.shard.count + settings_.shard.number - 1;
+    };
+    hall_.play({games, number_of, format_, jobs_}, [&](const FinishedGame& game) {
+      deliver(game, streak);
+      ++finished;
+      progress.update(finished, static_cast<double>(finished) / static_cast<double>(games));
+    });
     streak.finish();
+    if (helped_games_ > 0)
+      log_.note(fmt::format(
+          "the model {} moved for a player in {} of {} games; see the tags WhiteFallback and BlackFallback",
+          helper_, helped_games_, games));
   }
 
  private:
@@ -101,25 +91,30 @@ class Match {
     return (settings_.games + settings_.shard.count - settings_.shard.number) / settings_.shard.count;
   }
 
-  void deliver(const NumberedGame& job, FailureStreak& streak) {
-    std::string record;
-    append_game(record, job.played.game, format_);
+  void deliver(const FinishedGame& job, FailureStreak& streak) {
+    if (const auto& [white, black] = job.played.stand_ins; white || black) {
+      helper_ = white ? white->name : black->name;
+      ++helped_games_;
+    }
     if (job.played.ending == Ending::IllegalMove && !std::exchange(saw_illegal_move_, true))
       log_.note(fmt::format("game {}: the first lost by an illegal move, {}", job.number + 1,
                             excerpt(job.played.cause)));
     if (job.played.ending != Ending::Abandoned) {
-      streak.succeeded(record);
+      streak.succeeded(job.record);
       return;
     }
     log_.note(fmt::format("game {}: {}; it forfeits", job.number + 1, job.played.cause));
-    streak.failed(record, job.played.cause);
+    streak.failed(job.record, job.played.cause);
   }
 
   const Settings& settings_;
+  unsigned jobs_;
   GameFormat format_;
   const Log& log_;
   Openings openings_;
-  PerThread<Pairing> pairings_;
+  Hall hall_;
+  std::string_view helper_;
+  std::uint64_t helped_games_ = 0;
   bool saw_illegal_move_ = false;
 };
 
@@ -146,10 +141,13 @@ std::vector<std::string> describe(const Settings& settings, const Openings& open
   };
   describe_player(settings.players[0], settings.fingerprints[0], "engine", out);
   describe_player(settings.players[1], settings.fingerprints[1], "opponent", out);
-  for (const int side : {0, 1})
+  for (const int side : {0, 1}) {
+    const char* role = side == 0 ? "engine" : "opponent";
     if (!settings.named_files[side].empty())
-      out.push_back(
-          fmt::format("{} models={}", side == 0 ? "engine" : "opponent", settings.named_files[side]));
+      out.push_back(fmt::format("{} models={}", role, settings.named_files[side]));
+    if (!settings.helpers[side].empty())
+      out.push_back(fmt::format("{} fallback={}", role, settings.helpers[side]));
+  }
   return out;
 }
 

@@ -19,6 +19,7 @@ struct Settings {
   std::array<engine::Factory, 2> engines;
   std::array<std::string, 2> fingerprints;  // Of the files that each engine is made of.
   std::array<std::string, 2> named_files;   // The fingerprints of the models that they are given.
+  std::array<std::string, 2> helpers;       // The same of a model that may move for them.
   bool two_sided = false;  // The players take turns at White, and the records say who is who.
   bool paired = false;     // Each opening is played twice.
   std::optional<Range> elo_range;
@@ -40,7 +41,7 @@ struct MatchOutput {
   Resume resume = Resume::No;
 };
 
-// Plays `jobs` games at a time, and writes them in the order of their numbers.
+// Plays on `jobs` threads, and writes the games in the order of their numbers.
 void run_match(const Settings& settings, unsigned jobs, const MatchOutput& output, const Log& log);
 
 }  // namespace plypipe::match

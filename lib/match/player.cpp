@@ -1,5 +1,6 @@
 #include "match/player.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -48,16 +49,13 @@ std::optional<int> Player::new_game(std::optional<int> wanted_elo) {
   return elo_;
 }
 
-engine::Answer Player::play(const History& game, const engine::Limits& limits,
-                            std::optional<int> opponent_rating, Random& random) {
-  engine::Request request = engine::request_for(game, limits);
-  request.random = &random;
-  request.opponent_rating = opponent_rating;
+engine::Answer Player::play(const engine::Request& request) {
   engine::SearchControl control;
   engine::Answer answer = engine_->think(request, control);
   if (!answer.move || settings_.lines == 1) return answer;
 
-  const double uniform = random.uniform();
+  const double uniform = request.random->uniform();
+  answer.ranked.resize(std::min<std::size_t>(answer.ranked.size(), settings_.lines));
   std::erase_if(answer.ranked, [](const engine::RankedMove& line) { return !line.score; });
   if (answer.ranked.empty()) return answer;
   const engine::RankedMove& drawn = draw_line(answer.ranked, settings_.temperature, uniform);

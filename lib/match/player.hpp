@@ -11,7 +11,8 @@ namespace plypipe::match {
 
 struct PlayerSettings {
   engine::Spec engine;
-  std::string name;  // Empty for the engine's own.
+  std::string name;           // Empty for the engine's own.
+  std::optional<int> rating;  // For the records, in place of any UCI_Elo.
   engine::Limits limits;
   std::optional<TimeControl> time_control;
   int lines = 1;            // With more, the move is drawn from so many MultiPV lines,
@@ -27,16 +28,20 @@ class Player {
 
   const engine::Engine& engine() const { return *engine_; }
   const PlayerSettings& settings() const { return settings_; }
+  bool is_built_in() const { return built_in_; }
   // A weakened engine's score is that of its best move, whichever move it plays.
   bool scores_its_moves() const { return !built_in_ && !engine_->is_weakened(); }
   std::optional<int> new_game(std::optional<int> wanted_elo);  // Returns the strength that it took on.
-  engine::Answer play(const History& game, const engine::Limits& limits, std::optional<int> opponent_rating,
-                      Random& random);
+  bool prepare(const engine::Request& request, engine::Batch& batch) {
+    return engine_->prepare(request, batch);
+  }
+  engine::Answer play(const engine::Request& request);  // It has the game's random numbers.
 
  private:
   const PlayerSettings& settings_;
   std::unique_ptr<engine::Engine> engine_;
-  bool built_in_ = engine::built_in_engine(settings_.engine.command) != nullptr;
+  bool built_in_ =
+      settings_.engine.model.empty() && engine::built_in_engine(settings_.engine.command) != nullptr;
   std::optional<int> elo_;
 };
 

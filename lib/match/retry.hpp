@@ -12,15 +12,21 @@
 
 namespace plypipe::match {
 
+// Notes that `what` is tried again, or throws if no retry is left.
+inline void spend_retry(int& retries, std::string_view what, const Log& log,
+                        const engine::EngineFailure& failure) {
+  if (retries-- == 0) throw engine::EngineFailure(what, failure.what());
+  log.note(std::string(what) + ": " + failure.what() + "; trying again");
+}
+
 // Calls `attempt` again after each EngineFailure, up to `retries` times, and then lets the failure through.
 template <class Attempt>
 auto with_retries(int retries, std::string_view what, const Log& log, const Attempt& attempt) {
-  for (;; --retries) {
+  for (;;) {
     try {
       return attempt();
     } catch (const engine::EngineFailure& failure) {
-      if (retries == 0) throw engine::EngineFailure(what, failure.what());
-      log.note(std::string(what) + ": " + failure.what() + "; trying again");
+      spend_retry(retries, what, log, failure);
     }
   }
 }

@@ -22,9 +22,9 @@ Matrix padded_like(ConstMatrix other, Scratch& scratch) {
 
 // One head's view of one sequence.
 struct Attention::Head {
-  std::size_t first_row, rows, past;
+  std::size_t first_row, rows;
   std::size_t first_column, size;
-  Matrix probabilities;  // [rows, past + rows]
+  Matrix probabilities;  // [rows, rows]
   Dropout dropout;
 
   float scale() const { return 1 / std::sqrt(static_cast<float>(size)); }
@@ -36,26 +36,23 @@ struct Attention::Head {
 
   template <class T>
   MatrixView<T> input(Part part, MatrixView<T> qkv) const {
-    const auto sequence = qkv.some_rows(first_row, past + rows);
-    const auto columns = sequence.some_columns(part * (qkv.columns / 3) + first_column, size);
-    return part == Query ? columns.some_rows(past, rows) : columns;
+    return qkv.some_rows(first_row, rows).some_columns(part * (qkv.columns / 3) + first_column, size);
   }
 };
 
 template <class Visit>
 void Attention::each_head(std::size_t width, Packing packing, Dropout dropout, const Visit& visit) {
   std::size_t total = 0;
-  for (const std::size_t rows : packing.lengths) total += heads_ * rows * padded(packing.past + rows);
+  for (const std::size_t rows : packing.lengths) total += heads_ * rows * padded(rows);
   float* next = probabilities_.shaped(1, total).data;
 
   const std::size_t size = width / heads_;
   std::size_t first_row = 0;
   for (const std::size_t rows : packing.lengths) {
-    const std::size_t seen = packing.past + rows;
     for (std::size_t head = 0; head < heads_; ++head) {
-      visit(Head{first_row, rows, packing.past, head * size, size, Matrix{next, rows, seen, padded(seen)},
+      visit(Head{first_row, rows, head * size, size, Matrix{next, rows, rows, padded(rows)},
                  dropout.part(first_row * heads_ + head)});
-      next += rows * padded(seen);
+      next += rows * padded(rows);
     }
     first_row += rows;
   }

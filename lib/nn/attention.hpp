@@ -10,9 +10,6 @@ namespace plypipe::nn {
 // How rows divide into sequences, which follow each other with no padding and never see each other.
 struct Packing {
   std::span<const std::size_t> lengths;
-  // Rows of a single sequence that an earlier pass dealt with, whose keys and values are still there.
-  // Such a pass has no backward pass.
-  std::size_t past = 0;
 };
 
 // Causal self-attention with several heads. It has no weights, but keeps what its backward pass needs, so
@@ -21,7 +18,7 @@ class Attention {
  public:
   explicit Attention(std::size_t heads) : heads_(heads) {}
 
-  // qkv: [past + rows, 3 * width], the queries, keys and values side by side. out: [rows, width].
+  // qkv: [rows, 3 * width], the queries, keys and values side by side. out: [rows, width].
   void forward(ConstMatrix qkv, Packing packing, Dropout dropout, Matrix out);
   // Follows `forward` with the same arguments. Overwrites `d_qkv`.
   void backward(ConstMatrix qkv, Packing packing, Dropout dropout, ConstMatrix d_out, Matrix d_qkv);

@@ -9,9 +9,9 @@
 
 namespace plypipe::nn {
 
-// The pre-norm transformer block. A forward pass is a template over its arithmetic, which is FloatArithmetic
-// or QuantisedArithmetic. A backward pass follows one in floats, and turns the gradient of its output into
-// that of its input, in place.
+// The pre-norm transformer block. A forward pass is a template over its arithmetic, which is FloatArithmetic,
+// PackedArithmetic or QuantisedArithmetic. A backward pass follows one in floats, and turns the gradient of
+// its output into that of its input, in place.
 
 // Exact, and keeps what a backward pass needs.
 struct FloatArithmetic {
@@ -57,14 +57,13 @@ class Residual {
 
   Residual(Parameters& parameters, const ResidualSpec& spec);
 
-  // The result begins with the first `past` rows of the last one. The stream must last until the backward
-  // pass.
+  // The stream must last until the backward pass.
   template <class Arithmetic>
-  Matrix expand(Arithmetic& math, Matrix stream, std::size_t past, Activations& kept) const {
+  Matrix expand(Arithmetic& math, Matrix stream, Activations& kept) const {
     kept.in = stream;
-    const Matrix wide = kept.wide.shaped(past + stream.rows, up_.outputs());
+    const Matrix wide = kept.wide.shaped(stream.rows, up_.outputs());
     norm_.forward(math.weights, stream, kept.normed.shaped_like(stream));
-    math.linear(up_, kept.normed.view(), wide.some_rows(past, stream.rows));
+    math.linear(up_, kept.normed.view(), wide);
     return wide;
   }
   void expand_backward(std::span<const float> weights, Activations& kept, ConstMatrix d_wide,
@@ -96,7 +95,7 @@ class FeedForward {
 
   template <class Arithmetic>
   Matrix forward(Arithmetic& math, Matrix stream, Dropout dropout, Activations& kept) const {
-    const Matrix hidden = residual_.expand(math, stream, 0, kept.residual);
+    const Matrix hidden = residual_.expand(math, stream, kept.residual);
     math.gelu(hidden, kept.slopes);
     return residual_.contract(math, hidden, dropout, kept.residual);
   }
@@ -115,8 +114,7 @@ class Block {
     Kernel kernel;
     Packing packing;
     Dropout dropout;
-    Residual::Activations
-        attention;  // Its `wide` is the queries, keys and values, and so the key-value cache.
+    Residual::Activations attention;  // Its `wide` is the queries, keys and values.
     Scratch attended;
     FeedForward::Activations feed_forward;
   };
@@ -129,8 +127,18 @@ class Block {
   Matrix forward(Arithmetic& math, Matrix stream, Packing packing, Dropout dropout, Activations& kept) const {
     kept.packing = packing;
     kept.dropout = dropout.part(InAttention);
-    const Matrix qkv = attention_.expand(math, stream, packing.past, kept.attention);
-    kept.kernel.forward(qkv, packing, kept.dropout, kept.attended.shaped_like(stream));
+    const auto attend = [&](ConstMatrix qkv, Matrix out) {
+      kept.kernel.forward(qkv, packing, kept.dropout, out);
+    };
+    return forward_with(math, stream, attend, dropout, kept);
+  }
+
+  // The same with attend(qkv, out) in place of the kernel.
+  template <class Arithmetic, class Attend>
+  Matrix forward_with(Arithmetic& math, Matrix stream, const Attend& attend, Dropout dropout,
+                      Activations& kept) const {
+    const Matrix qkv = attention_.expand(math, stream, kept.attention);
+    attend(qkv, kept.attended.shaped_like(stream));
     stream = attention_.contract(math, kept.attended.view(), dropout.part(AfterAttention), kept.attention);
     return feed_forward_.forward(math, stream, dropout.part(AfterFeedForward), kept.feed_forward);
   }

@@ -1,26 +1,34 @@
 #include "players/manners.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <thread>
+#include <utility>
 
 namespace plypipe::players {
 namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-// UCI has no words for resigning or offering a draw, but GUIs and lichess-bot can do both at a score.
-constexpr int kResigningScore = -9999, kLowestOtherScore = -9000;
+// While it lasts, the scores that are reported cannot be taken for a decision.
+class PlainScores {
+ public:
+  explicit PlainScores(engine::SearchControl& control) : control_(control), listener_(control.on_info) {
+    constexpr int kLowest = -9000;
+    if (!listener_) return;
+    control.on_info = [this](engine::SearchInfo info) {
+      if (info.score && info.score->rank() < kLowest) info.score = {false, kLowest};
+      if (info.score == Resigning::kAgrees) info.score = {false, 1};
+      listener_(info);
+    };
+  }
+  PlainScores(const PlainScores&) = delete;
+  PlainScores& operator=(const PlainScores&) = delete;
+  ~PlainScores() { control_.on_info = std::move(listener_); }
 
-void announce(const engine::Answer& answer, engine::SearchControl& control) {
-  const engine::MoverScore honest = answer.score.value_or(engine::MoverScore{});
-  engine::MoverScore told = honest;
-  if (told.rank() < kLowestOtherScore) told = {false, kLowestOtherScore};
-  if (told.rank() == 0) told = {false, 1};
-  if (answer.decision == engine::Decision::Resign) told = {false, kResigningScore};
-  if (answer.decision == engine::Decision::AgreeDraw) told = {false, 0};
-  if (told != honest) control.report({.score = told, .nodes = 1, .line = {answer.move}});
-}
+ private:
+  engine::SearchControl& control_;
+  std::function<void(const engine::SearchInfo&)> listener_;
+};
 
 // A third of the clock at most, so that the flag never falls.
 Seconds longest_wait(const engine::Limits& limits, engine::Millis time_left) {
@@ -30,21 +38,44 @@ Seconds longest_wait(const engine::Limits& limits, engine::Millis time_left) {
 
 }  // namespace
 
-void Manners::declare_options(engine::OptionTable& options) {
-  options.check("Resign", resigns_);
-  options.check("HumanTime", waits_);
+Resigning::Resigning(std::unique_ptr<engine::Engine> inner, std::shared_ptr<engine::Sampler> sampler,
+                     std::function<bool(const History&)> is_lost)
+    : Wrapper(std::move(inner)), sampler_(std::move(sampler)), is_lost_(std::move(is_lost)) {
+  options().check("Resign", resigns_);
 }
 
-void Manners::apply(const policy::Conduct& conduct, const engine::Request& request, Random& random,
-                    engine::SearchControl& control, engine::Answer& answer) const {
-  if (resigns_) {
-    answer.decision = conduct.draw_decision(random);
-    announce(answer, control);
+engine::Answer Resigning::think(const engine::Request& request, engine::SearchControl& control) {
+  using enum engine::Decision;
+  if (!resigns_) return Wrapper::think(request, control);
+  engine::Answer answer;
+  {
+    const PlainScores plain(control);
+    answer = Wrapper::think(request, control);
   }
+  const std::optional<engine::Conduct>& conduct = answer.evaluation.conduct;
+  if (!conduct || sampler_->only_asks(request)) return answer;
+  Random random = sampler_->random_for(request);
+  answer.decision = conduct->draw_decision(random);
+  if (answer.decision == Resign && !is_lost_(request.game)) answer.decision = PlayOn;
+  if (answer.decision != PlayOn)
+    control.report(
+        {.score = answer.decision == Resign ? kResigns : kAgrees, .nodes = 1, .line = {answer.move}});
+  return answer;
+}
+
+Clock::Clock(std::unique_ptr<engine::Engine> inner, std::shared_ptr<engine::Sampler> sampler)
+    : Wrapper(std::move(inner)), sampler_(std::move(sampler)) {
+  options().check("HumanTime", waits_);
+}
+
+engine::Answer Clock::think(const engine::Request& request, engine::SearchControl& control) {
+  engine::Answer answer = Wrapper::think(request, control);
+  const std::optional<engine::Conduct>& conduct = answer.evaluation.conduct;
   const auto& time_left = request.limits.time_left;
-  if (!time_left) return;
+  if (!conduct || !time_left || sampler_->only_asks(request)) return answer;
+  Random random = sampler_->random_for(request);
   const auto time = std::chrono::floor<engine::Millis>(
-      Seconds(conduct.draw_seconds(longest_wait(request.limits, *time_left).count(), random)));
+      Seconds(conduct->draw_seconds(longest_wait(request.limits, *time_left).count(), random)));
   answer.think_time = time;
   constexpr engine::Millis kNap(2);
   for (auto asked = request.asked; waits_ && !control.stop; std::this_thread::sleep_for(kNap)) {
@@ -52,6 +83,7 @@ void Manners::apply(const policy::Conduct& conduct, const engine::Request& reque
     if (control.pondering) asked = now;
     if (now + kNap >= asked + time && !control.pondering) break;
   }
+  return answer;
 }
 
 }  // namespace plypipe::players

@@ -1,22 +1,40 @@
 #pragma once
 
-#include "engine/engine.hpp"
-#include "policy/features/conditions.hpp"
+#include "engine/sampler.hpp"
+#include "engine/wrapper.hpp"
 
 namespace plypipe::players {
 
-// The options Resign and HumanTime, by which a policy takes its time, resigns and agrees to draws.
-class Manners {
- public:
-  void declare_options(engine::OptionTable& options);
-  bool resigns() const { return resigns_; }
+// These two act on the conduct that a model predicts.
 
-  // Completes an answer whose move is chosen. With HumanTime it returns when the time is up.
-  void apply(const policy::Conduct& conduct, const engine::Request& request, Random& random,
-             engine::SearchControl& control, engine::Answer& answer) const;
+// Resigns and agrees to draws as people do, but resigns only a lost game. Its option is Resign.
+class Resigning : public engine::Wrapper {
+ public:
+  // UCI has no words for either, but GUIs and lichess-bot can do both at a score. No other report has these.
+  static constexpr engine::MoverScore kResigns{false, -9999}, kAgrees{false, 0};
+
+  Resigning(std::unique_ptr<engine::Engine> inner, std::shared_ptr<engine::Sampler> sampler,
+            std::function<bool(const History&)> is_lost);
+
+  bool agrees_to_draws() const override { return resigns_; }
+  engine::Answer think(const engine::Request& request, engine::SearchControl& control) override;
 
  private:
-  bool resigns_ = true, waits_ = false;
+  std::shared_ptr<engine::Sampler> sampler_;
+  std::function<bool(const History&)> is_lost_;
+  bool resigns_ = true;
+};
+
+// Says how long a person would take on the clock. With its option HumanTime it also waits so long.
+class Clock : public engine::Wrapper {
+ public:
+  Clock(std::unique_ptr<engine::Engine> inner, std::shared_ptr<engine::Sampler> sampler);
+
+  engine::Answer think(const engine::Request& request, engine::SearchControl& control) override;
+
+ private:
+  std::shared_ptr<engine::Sampler> sampler_;
+  bool waits_ = false;
 };
 
 }  // namespace plypipe::players

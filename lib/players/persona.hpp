@@ -1,28 +1,31 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "policy/model.hpp"
+#include "policy/roster.hpp"
 
 namespace plypipe::players {
 
-// Whom a policy plays as: what the UCI options say, or else the game that is being scored, or else the model.
+// The options that say whom a model plays as. Each kind of model offers those that it can use. The table and
+// any roster must outlive their use.
 class Persona {
  public:
-  explicit Persona(const policy::Model& model) : model_(model), elo_(model.own.rating.value_or(1500)) {}
+  void offer_rating(engine::OptionTable& options, int initial,
+                    Range range);  // UCI_LimitStrength and UCI_Elo.
+  void offer_opponent(engine::OptionTable& options);
+  void offer_player(engine::OptionTable& options, const policy::Roster& roster);
+  void offer_year(engine::OptionTable& options);
+  void offer_speed(engine::OptionTable& options);
+  // `check` throws Error for words that the model does not know.
+  void offer_words(engine::OptionTable& options, std::function<void(std::string_view)> check);
 
-  void declare_options(engine::OptionTable& options);
-
-  policy::Conditions in_play(const engine::Request& request) const;
-  policy::Conditions in_record(const engine::Request& request) const;  // If it has a context.
-  policy::Conditions in_record(const engine::GameContext& game, Color side) const;
+  // What the options say, or else `rest`, or else the request.
+  engine::Conditions over(const engine::Conditions& rest, const engine::Request& request) const;
+  bool has_year() const { return chosen_.year.has_value(); }
 
  private:
-  policy::Conditions over(policy::Conditions rest) const;
-
-  const policy::Model& model_;
   bool limits_strength_ = false;
-  int elo_;
-  policy::Conditions chosen_;  // But for the rating.
+  int elo_ = 0;
+  engine::Conditions chosen_;  // But for the rating.
 };
 
 }  // namespace plypipe::players

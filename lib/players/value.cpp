@@ -27,6 +27,8 @@ class ValueEngine : public engine::Engine {
     engine::Answer answer{best[0], best.size() > 1 ? best[1] : Move{}, control.score};
     for (const engine::SearchInfo& info : lines)
       answer.ranked.push_back({.move = info.line.front(), .score = info.score});
+    answer.ranked.front().score = answer.score;
+    answer.line = best;
     return answer;
   }
 

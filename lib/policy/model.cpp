@@ -25,10 +25,13 @@ NetworkSize read_size(const Safetensors& file, std::size_t players, int version)
                          .version = version};
   if (read.width % NetworkSize::kWidthStep != 0)
     throw Error(file.name(), "its width is not a multiple of " + std::to_string(NetworkSize::kWidthStep));
-  const char* type = version == 1 ? "F32" : "BF16";
-  file.bytes_in("board.weight", type, {read.board_rows(), 2 * read.width});
+  const auto require = [&file](const std::string& tensor, const Shape& shape) {
+    const bool is_narrow = file.has(tensor) && file.tensors().at(tensor).dtype == "BF16";
+    file.bytes_in(tensor, is_narrow ? "BF16" : "F32", shape);
+  };
+  require("board.weight", {read.board_rows(), 2 * read.width});
   for (std::size_t i = 0; i < read.layers; ++i)
-    file.bytes_in("layers." + std::to_string(i) + ".compare.qkv.weight", type, {read.width, 3 * read.width});
+    require("layers." + std::to_string(i) + ".compare.qkv.weight", {read.width, 3 * read.width});
   return read;
 }
 
@@ -56,8 +59,7 @@ Conditions read_own(const Safetensors& file, const Roster& roster) {
   Conditions own{.rating = number("own.rating", kRatings), .year = number("own.year", kYears)};
   try {
     if (has("own.speed")) own.speed = parse_speed(file.text("own.speed"));
-    if (has("own.player"))
-      own.player = roster.choose(file.text("own.player"), Roster::SharedSurname::MeansTheFirst);
+    if (has("own.player")) own.player = roster.choose(file.text("own.player"));
   } catch (const Error& error) {
     throw Error(file.name(), error.what());
   }
@@ -84,7 +86,7 @@ Metadata training_metadata(Metadata metadata) {
 }  // namespace
 
 Model load_model(const std::string& name_or_path) {
-  return read_model(Safetensors::open(find_model(name_or_path)));
+  return read_model(Safetensors::open(resolve_model(name_or_path).path));
 }
 
 Model read_model(const Safetensors& file) {
@@ -100,8 +102,7 @@ Model read_model(const Safetensors& file) {
   model.network.parameters().load(file);
   if (file.has("rater.weight")) model.rater = read_rater(file);
   try {
-    if (version > 1 && file.metadata().contains("repertoire"))
-      model.repertoire = Repertoire(file.text("repertoire"));
+    if (file.metadata().contains("repertoire")) model.repertoire = Repertoire(file.text("repertoire"));
   } catch (const Error& error) {
     throw Error(file.name(), error.what());
   }
@@ -114,8 +115,7 @@ SafetensorsWriter model_file(const Model& model) {
   const std::vector<std::string>& names = model.roster.names();
   file.set("kind", std::string(kPolicyKind.name));
   file.set("version", std::to_string(size.version));
-  if (const int version = model.value.architecture.version; version > 1)
-    file.set("value.version", std::to_string(version));
+  file.set("value.version", std::to_string(model.value.architecture.version));
   file.set("width", std::to_string(size.width));
   file.set("layers", std::to_string(size.layers));
   file.set("shortlist", std::to_string(size.shortlist));
@@ -136,12 +136,8 @@ SafetensorsWriter model_file(const Model& model) {
   if (own.player) file.set("own.player", names[*own.player]);
 
   const nn::Parameters& parameters = model.network.parameters();
-  if (size.version == 1) {
-    parameters.store(file);
-  } else {
-    for (const nn::Parameter& tensor : parameters.tensors())
-      file.add_bfloats(tensor.name, tensor.shape, parameters[tensor.slot]);
-  }
+  for (const nn::Parameter& tensor : parameters.tensors())
+    file.add_bfloats(tensor.name, tensor.shape, parameters[tensor.slot]);
   add_value_tensors(model.value, "value.", file);
   if (const auto& rater = model.rater) {
     const std::array spread{

@@ -48,7 +48,7 @@ struct QuantisedModel {
   value::QuantisedNetwork value{floats.value};
 };
 
-// These throw Error. `name_or_path` is as for find_model.
+// These throw Error. `name_or_path` is as for resolve_model.
 Model load_model(const std::string& name_or_path);
 Model read_model(const Safetensors& file);
 SafetensorsWriter model_file(const Model& model);

@@ -34,7 +34,7 @@ struct NetworkSize {
   std::size_t layers = 2;
   std::size_t shortlist = 8;
   std::size_t players = 0;
-  int version = 1;
+  int version = kPolicyKind.version;
 
   std::size_t board_rows() const { return feature_set(version).board_rows + condition_rows(players); }
 };

@@ -18,12 +18,23 @@ bool goes_on_from(const History& game, const History& earlier) {
 
 }  // namespace
 
+void Predictor::look_at(State& state) {
+  if (!state.turn().moves.empty()) return;
+  remembered_.resize(kRemembered);
+  const PositionKey key = position_key(state.position());
+  Probed& entry = remembered_[static_cast<std::uint64_t>(key) % kRemembered];
+  if (entry.key == key) return state.recall(entry.turn);
+  state.probe(probe_);
+  entry.key = key;
+  entry.turn = state.turn();
+}
+
 void Predictor::advance(State& state, std::span<const Move> moves) {
   for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (i + State::kPastTurns >= moves.size()) state.probe(probe_);
+    if (i + State::kPastTurns >= moves.size()) look_at(state);
     state.play(moves[i]);
   }
-  state.probe(probe_);
+  look_at(state);
 }
 
 const State& Predictor::follow(const History& game) {
@@ -58,9 +69,9 @@ std::span<const float> Predictor::log_probabilities(FeatureBatch& batch) {
   return logits;
 }
 
-std::optional<Conduct> Predictor::conduct() {
+std::optional<Conduct> Predictor::conduct(std::size_t position) {
   const nn::Matrix rows = memory_.conduct.view();
-  return rows.rows > 0 ? std::optional(Conduct(rows.row(0))) : std::nullopt;
+  return rows.rows > 0 ? std::optional(Conduct(rows.row(position))) : std::nullopt;
 }
 
 void Predictor::predict_game(const History& game, std::span<const std::size_t> plies,

@@ -2,7 +2,6 @@
 
 #include <span>
 
-#include "engine/engine.hpp"
 #include "policy/model.hpp"
 
 namespace plypipe::policy {
@@ -28,8 +27,8 @@ class Predictor {
   std::span<const float> log_probabilities(const State& state, const Conditions& conditions);
   // The same for all moves of many positions.
   std::span<const float> log_probabilities(FeatureBatch& batch);
-  // For the first position of the last of those calls. Nothing from version 1.
-  std::optional<Conduct> conduct();
+  // For a position of the last of those calls, if the network has it.
+  std::optional<Conduct> conduct(std::size_t position);
 
   // Visits the legal moves and those logs after each of so many plies of a game, which rise. Taking many
   // positions at once keeps the weights in the cache. `conditions` are by colour.
@@ -38,6 +37,14 @@ class Predictor {
                     const std::array<Conditions, 2>& conditions, const Visit& visit);
 
  private:
+  // A tree search, or many games in turn, come back to positions that were probed a moment ago.
+  struct Probed {
+    PositionKey key{};
+    PositionProbe turn;
+  };
+  static constexpr std::size_t kRemembered = 1 << 14;
+
+  void look_at(State& state);
   void advance(State& state, std::span<const Move> moves);  // Looks at no more than it must.
 
   const QuantisedModel& model_;
@@ -45,6 +52,7 @@ class Predictor {
   nn::QuantisedArithmetic math_{model_.weights};
   Network::Memory memory_;
   QuiescenceProbe probe_{model_.value};
+  std::vector<Probed> remembered_;
   History followed_;
   State state_{followed_.start};
   FeatureBatch batch_{features(), probe_};

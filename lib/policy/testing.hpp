@@ -30,6 +30,12 @@ inline Model untrained_model(std::size_t shortlist = 8, int version = 1) {
   Model model{.network = Network({.width = 32, .layers = 2, .shortlist = shortlist, .version = version}),
               .value = material_network()};
   model.network.parameters().randomise(Seed{5});
+  // The tables of version 2 start as zeros, which would hide any fault in their use.
+  Random random(Seed{6});
+  for (const nn::Parameter& tensor : model.network.parameters().tensors())
+    if (tensor.role == nn::Parameter::Role::Table && tensor.deviation == 0)
+      for (float& weight : model.network.parameters()[tensor.slot])
+        weight = 0.04F * static_cast<float>(random.normal());
   return model;
 }
 

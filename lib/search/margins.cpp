@@ -7,17 +7,6 @@
 
 namespace plypipe::search {
 
-Margins margins_for(const value::Architecture& architecture) {
-  if (architecture.version == 1) return {};
-  return {.reverse_futility = 55,
-          .futility = 70,
-          .capture_loss = 90,
-          .probcut = 200,
-          .deeper = 40,
-          .counter_bonus = 100,
-          .endings = 1};
-}
-
 Margins changed_margins(Margins margins, std::string_view changes) {
   constexpr std::array kMembers{&Margins::reverse_futility, &Margins::futility, &Margins::capture_loss,
                                 &Margins::reduction,        &Margins::probcut,  &Margins::deeper,

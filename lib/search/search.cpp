@@ -4,7 +4,7 @@
 #include <cmath>
 #include <thread>
 
-#include "search/time_budget.hpp"
+#include "engine/time_budget.hpp"
 
 namespace plypipe::search {
 namespace {
@@ -46,14 +46,15 @@ class LeadSearch {
     while (deepening_.deepen() && !limit_reached() && !is_deep_enough() && !is_time_to_move())
       if (control_.on_info) {
         report();
-      } else if (const RootMove& best = deepening_.best().front(); best.bound == Exact) {
-        control_.score = score_of(best.score);
+      } else {
+        control_.score = score_of(deepening_.best().front().score);
+        control_.scored_move = deepening_.best().front().move;
       }
     return report();
   }
 
  private:
-  Duration elapsed() const { return std::chrono::steady_clock::now() - request_.asked; }
+  engine::Duration elapsed() const { return std::chrono::steady_clock::now() - request_.asked; }
 
   std::uint64_t nodes() const {
     std::uint64_t sum = 0;
@@ -83,7 +84,7 @@ class LeadSearch {
     const RootMove& best = deepening_.best().front();
     stable_iterations_ = best.move == last_best_ ? stable_iterations_ + 1 : 0;
     const double share = static_cast<double>(best.nodes) / static_cast<double>(trees_[0]->nodes());
-    const Difficulty difficulty{stable_iterations_, share, last_score_ - best.score};
+    const engine::Difficulty difficulty{stable_iterations_, share, last_score_ - best.score};
     last_best_ = best.move;
     last_score_ = best.score;
     if (!budget_.usual || control_.pondering) return false;
@@ -120,7 +121,7 @@ class LeadSearch {
   const TranspositionTable& table_;
   const engine::Request& request_;
   engine::SearchControl& control_;
-  TimeBudget budget_;
+  engine::TimeBudget budget_;
   Deepening deepening_;
   Move last_best_{};
   MoverValue last_score_ = kDraw;
@@ -159,13 +160,12 @@ bool Deepening::deepen() {
   for (std::size_t line = 0; line < best_.size(); ++line) {
     search_line(line);
     if (!tree_.stopped()) continue;
-    // A move that overtook the old best one before the stop is the better choice.
-    if (moves_[0].move != best_[0].move || depth_ == 0) {
-      const auto same = [&](const RootMove& root) { return root.move == moves_[0].move; };
-      const auto old = std::find_if(best_.begin(), best_.end() - 1, same);
-      std::rotate(best_.begin(), old, old + 1);
-      best_[0] = moves_[0];
-    }
+    // A move that overtook the old best one before the stop is the better choice, and a bound that the old
+    // one has met is newer than its score.
+    const auto same = [&](const RootMove& root) { return root.move == moves_[0].move; };
+    const auto old = std::find_if(best_.begin(), best_.end() - 1, same);
+    std::rotate(best_.begin(), old, old + 1);
+    best_[0] = moves_[0];
     return false;
   }
   const auto end = moves_.begin() + static_cast<std::ptrdiff_t>(best_.size());
@@ -186,7 +186,7 @@ void Search::set_threads(int threads) {
 }
 
 void Search::set_margins(std::string_view changes) {
-  margins_ = changed_margins(margins_for(network_.architecture), changes);
+  margins_ = changed_margins({}, changes);
   forget();
 }
 

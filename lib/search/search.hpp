@@ -44,7 +44,7 @@ class Search {
   void set_hash(int megabytes) { table_.resize(megabytes); }
   // The threads search the same position and help each other only through the table.
   void set_threads(int threads);
-  void set_margins(std::string_view changes);  // To those of the network. Throws Error.
+  void set_margins(std::string_view changes);  // To the defaults. Throws Error.
   void forget();                               // Everything that earlier searches have taught.
 
   // The best `lines` moves, or all candidates if they are fewer, best first. They are reported as well,
@@ -54,7 +54,7 @@ class Search {
 
  private:
   const value::QuantisedNetwork& network_;
-  Margins margins_ = margins_for(network_.architecture);
+  Margins margins_;
   TranspositionTable table_{kDefaultHashMegabytes};
   std::vector<std::unique_ptr<SearchTree>> trees_;  // One a thread.
 };

@@ -9,9 +9,9 @@
 #include "chess/exchange.hpp"
 #include "chess/notation.hpp"
 #include "chess/outcome.hpp"
+#include "engine/time_budget.hpp"
 #include "search/move_picker.hpp"
 #include "search/score.hpp"
-#include "search/time_budget.hpp"
 #include "search/transposition.hpp"
 #include "uci/server/commands.hpp"
 #include "value/network.hpp"
@@ -89,16 +89,16 @@ TEST_CASE("a move never takes the whole clock") {
   for (const int left : {0, 5, 50, 1000, 3'600'000})
     for (const int increment : {0, 10, 30'000})
       for (const int moves : {1, 2, 40}) {
-        const TimeBudget budget = time_budget({.time_left = Millis(left),
-                                               .increment = Millis(increment),
-                                               .moves_to_go = moves,
-                                               .overhead = Millis(10)});
+        const engine::TimeBudget budget = engine::time_budget({.time_left = Millis(left),
+                                                               .increment = Millis(increment),
+                                                               .moves_to_go = moves,
+                                                               .overhead = Millis(10)});
         CHECK(budget.most->count() <= 0.8 * std::max(left - 10, 0));
         CHECK(budget.usual->count() <= budget.most->count());
         CHECK((budget.usual->count() > 0) == (left > 10));
       }
-  CHECK(time_budget({.move_time = Millis(100)}).most->count() == 100);
-  CHECK(!time_budget({.depth = 3}).most);
+  CHECK(engine::time_budget({.move_time = Millis(100)}).most->count() == 100);
+  CHECK(!engine::time_budget({.depth = 3}).most);
 }
 
 TEST_CASE("a lead that cannot mate counts for little, and a bare king is worse off in the corner") {

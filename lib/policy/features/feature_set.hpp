@@ -33,6 +33,8 @@ const FeatureSet& feature_set(int version);
 
 // Positions as the network takes them.
 struct FeatureBatch {
+  static constexpr std::size_t kFull = 48;  // The states of more positions would not stay in the cache.
+
   FeatureBatch(const FeatureSet& set, QuiescenceProbe& probe) : features(set), probe_(probe) {}
 
   const FeatureSet& features;
@@ -52,7 +54,7 @@ struct FeatureBatch {
   void clear();
 
   std::size_t size() const { return boards.size(); }
-  bool full() const { return size() >= 48; }  // The states of more would not stay in the cache.
+  bool full() const { return size() >= kFull; }
   std::size_t move_count(std::size_t position) const {
     return first_moves[position + 1] - first_moves[position];
   }

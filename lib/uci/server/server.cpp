@@ -1,8 +1,12 @@
 #include "uci/server/server.hpp"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
-#include <cstdio>
+#include <cerrno>
+#include <utility>
 
 #include "base/text.hpp"
 #include "io/encoding.hpp"
@@ -17,14 +21,16 @@ constexpr std::array<std::string_view, 12> kCommands = {"uci",      "debug",    
 
 constexpr std::size_t kLongestLine = 1 << 20;  // The moves of the longest legal game take 90 KB.
 
-// Returns false at the end of input. Keeps one byte more of a line than is allowed, and drops the rest.
-bool read_line(std::string& line) {
-  line.clear();
-  for (int byte = std::getchar(); byte != '\n' && byte != '\r'; byte = std::getchar()) {
-    if (byte == EOF) return !line.empty();
-    if (line.size() <= kLongestLine) line += static_cast<char>(byte);
+// The next bytes of stdin; none at its end, or once the server has failed. That must not wait for the GUI.
+std::string_view read_commands(std::span<char> buffer, Server& server) {
+  constexpr int kMillisBetweenLooks = 100;
+  for (pollfd input{STDIN_FILENO, POLLIN}; !server.has_failed();) {
+    if (poll(&input, 1, kMillisBetweenLooks) <= 0) continue;
+    const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
+    if (size >= 0) return {buffer.data(), static_cast<std::size_t>(size)};
+    if (errno != EINTR && errno != EAGAIN) break;
   }
-  return true;
+  return {};
 }
 
 }  // namespace
@@ -42,7 +48,7 @@ Server::~Server() {
 void Server::finish() {
   stop_searches(Which::Endless);
   close();
-  if (send_failure_) std::rethrow_exception(send_failure_);
+  if (failure_) std::rethrow_exception(failure_);
 }
 
 void Server::close() {
@@ -76,18 +82,25 @@ bool Server::receive(std::string_view line) {
     if (command == "go" || command == "ucinewgame") stop_searches(Which::Endless);
     enqueue(command, line);
   }
+  return command != "quit" && !has_failed();
+}
+
+bool Server::has_failed() {
   const std::lock_guard lock(mutex_);
-  return command != "quit" && !send_failure_;
+  return failure_ != nullptr;
 }
 
 void Server::send(const std::string& line) {
   const std::lock_guard lock(mutex_);
   try {
-    if (!send_failure_) send_(line);
+    if (!failure_) send_(line);
   } catch (...) {
-    send_failure_ = std::current_exception();
+    fail(std::current_exception());
   }
-  if (!send_failure_) return;
+}
+
+void Server::fail(std::exception_ptr failure) {
+  if (!failure_) failure_ = std::move(failure);
   for (Job& job : jobs_) job.control.stop = true;
   changed_.notify_all();
 }
@@ -97,6 +110,7 @@ void Server::enqueue(std::string_view command, std::string_view arguments) {
   Job& job = jobs_.emplace_back();
   job.command = command;
   job.arguments = arguments;
+  job.control.stop = failure_ != nullptr;
   job.control.pondering = command == "go" && has_word(arguments, "ponder");
   job.endless = command == "go" && go_is_endless(arguments);
   changed_.notify_all();
@@ -128,12 +142,16 @@ void Server::work() {
     if (jobs_.empty()) return;
     Job& job = jobs_.front();
     lock.unlock();
+    std::exception_ptr failure;
     try {
       carry_out(job);
     } catch (const std::exception& error) {
       session_.say(job.command + ": " + error.what());
+      if (job.searches() && dynamic_cast<const UsageError*>(&error) == nullptr)
+        failure = std::current_exception();
     }
     lock.lock();
+    if (failure) fail(failure);
     jobs_.pop_front();
   }
 }
@@ -163,9 +181,17 @@ void serve_stdin(engine::Engine& engine, std::span<const engine::OptionSetting> 
                  const LineSender& send) {
   Server server(engine, send);
   engine.set_defaults(defaults);
-  std::string line;
-  while (read_line(line) && server.receive(line)) {
-  }
+  std::array<char, 4096> buffer{};
+  std::string line;  // It keeps one byte more than is allowed, and drops the rest.
+  for (std::string_view bytes; !(bytes = read_commands(buffer, server)).empty();)
+    for (const char byte : bytes) {
+      if (byte != '\n' && byte != '\r') {
+        if (line.size() <= kLongestLine) line += byte;
+      } else if (!server.receive(std::exchange(line, {}))) {
+        return server.finish();
+      }
+    }
+  server.receive(line);
   server.finish();
 }
 

@@ -16,11 +16,13 @@ namespace plypipe::uci {
 class Server {
  public:
   // Adds options of its own to the engine, which therefore serves once.
-  // `send` is called by one thread at a time. If it throws, the session ends and `finish` rethrows.
+  // `send` is called by one thread at a time. If it throws, or the engine fails, the session ends and
+  // `finish` rethrows.
   Server(engine::Engine& engine, LineSender send);
   ~Server();
 
   bool receive(std::string_view line);  // Returns false when the session is over.
+  bool has_failed();
   // At the end of input: lets searches with a limit run to it, stops the others, and waits for the answers.
   void finish();
 
@@ -36,6 +38,7 @@ class Server {
 
   void close();
   void send(const std::string& line);
+  void fail(std::exception_ptr failure);  // With the lock held.
   void enqueue(std::string_view command, std::string_view arguments);
   void complain(std::string_view text) { enqueue("", text); }  // In its turn among the answers.
   void stop_searches(Which which);
@@ -51,11 +54,11 @@ class Server {
   std::condition_variable changed_;
   std::list<Job> jobs_;  // The first is the one under way.
   bool closing_ = false;
-  std::exception_ptr send_failure_;
+  std::exception_ptr failure_;
   std::thread worker_;
 };
 
-// Serves the lines of stdin until `quit` or their end.
+// Serves the lines of stdin until `quit`, their end or a failure.
 void serve_stdin(engine::Engine& engine, std::span<const engine::OptionSetting> defaults,
                  const LineSender& send);
 

@@ -19,7 +19,8 @@ struct HastyEngine : engine::Engine {
   HastyEngine() { options().spin("Long Name", level, {1, 9}); }
   engine::Answer think(const engine::Request& request, engine::SearchControl&) override {
     limits = request.limits;
-    if (level == 9) throw Error("cannot\nthink");
+    if (level == 9) throw UsageError("cannot\nthink");
+    if (level == 8) throw Error("broken");
     return {request.candidates.front()};
   }
 
@@ -102,6 +103,11 @@ TEST_CASE("a go without a usable limit does not search for ever") {
   for (const char* text : {"depth", "depth x", "depth 0", "btime 5", "movetime 99999999999999999999", "soon"})
     CHECK(parse_go_command(text, Position()).limits.depth == 1);
   CHECK(!parse_go_command("", Position()).limits.depth);
+}
+
+TEST_CASE("a failure of the engine ends the session") {
+  HastyEngine engine;
+  CHECK_THROWS_WITH_AS(talk(engine, {"setoption name Long Name value 8", "go depth 1"}), "broken", Error);
 }
 
 TEST_CASE("a failure to send ends the session") {

@@ -78,6 +78,7 @@ BenchResult run_bench(engine::Engine& engine, int depth, engine::SearchControl& 
 }
 
 Session::Session(engine::Engine& engine, LineSender send) : engine_(engine), send_(std::move(send)) {
+  options_.remark = [this](const std::string& text) { say(text); };
   if (options_.find("Threads") == nullptr) options_.spin("Threads", 1, engine::kThreadsRange, [](int) {});
   if (options_.find("Hash") == nullptr) options_.spin("Hash", 16, engine::kHashRange, [](int) {});
   options_.check("Ponder", ponder_);
@@ -126,7 +127,7 @@ void Session::new_game() {
 
 void Session::bench(std::string_view arguments, engine::SearchControl& control) {
   const auto depth = trim(arguments).empty() ? kBenchDepth : parse_number<int>(trim(arguments));
-  if (!depth || *depth < 1) throw Error(excerpt(trim(arguments)) + " is not a depth");
+  if (!depth || *depth < 1) throw UsageError(excerpt(trim(arguments)) + " is not a depth");
   send_(run_bench(engine_, *depth, control).summary());
 }
 
@@ -150,7 +151,7 @@ std::string Session::go(std::string_view arguments, engine::SearchControl& contr
   try {
     return bestmove_reply(engine_.think({game_, command.candidates, command.limits, asked}, control),
                           chess960);
-  } catch (const std::exception& error) {
+  } catch (const UsageError& error) {
     say(std::string("go: ") + error.what());
     return bestmove_reply({}, chess960);
   }

@@ -41,7 +41,7 @@ class Session {
   void new_game();
   void bench(std::string_view arguments, engine::SearchControl& control);
 
-  // Returns the `bestmove` line, for the caller to send when it is due.
+  // Returns the `bestmove` line, for the caller to send when it is due. Throws if the engine has failed.
   std::string go(std::string_view arguments, engine::SearchControl& control);
 
   void say(std::string_view text) const;  // As an `info string`.

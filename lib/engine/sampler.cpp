@@ -1,4 +1,4 @@
-#include "players/sampler.hpp"
+#include "engine/sampler.hpp"
 
 #include <fmt/format.h>
 
@@ -8,9 +8,9 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 
-namespace plypipe::players {
+namespace plypipe::engine {
 
-void Sampler::declare_options(engine::OptionTable& options) {
+void Sampler::declare_options(OptionTable& options) {
   options.text("Temperature", fmt::format("{}", temperature_), [this](std::string_view text) {
     const auto value = parse_number<double>(trim(text));
     if (!(value && *value >= 0 && *value <= 100))
@@ -23,13 +23,12 @@ void Sampler::declare_options(engine::OptionTable& options) {
   });
 }
 
-Random Sampler::random_for(const engine::Request& request) {
+Random Sampler::random_for(const Request& request) {
   if (request.random != nullptr)
     return Random(Seed{static_cast<std::uint64_t>(seed_)}, request.random->bits());
   std::uint64_t stream = scramble(++draws_);
   for (const Move move : request.game.moves) stream = scramble(stream + move.bits());
-  const bool fresh = zero_is_fresh_ && seed_ == 0;
-  return Random(Seed{fresh ? std::random_device()() : static_cast<std::uint64_t>(seed_)}, stream);
+  return Random(Seed{seed_ == 0 ? std::random_device()() : static_cast<std::uint64_t>(seed_)}, stream);
 }
 
-}  // namespace plypipe::players
+}  // namespace plypipe::engine

@@ -1,10 +1,10 @@
-#include "search/time_budget.hpp"
+#include "engine/time_budget.hpp"
 
 #include <algorithm>
 
-namespace plypipe::search {
+namespace plypipe::engine {
 
-TimeBudget time_budget(const engine::Limits& limits) {
+TimeBudget time_budget(const Limits& limits) {
   constexpr int kMovesPlannedFor = 24;
   TimeBudget budget;
   if (limits.time_left) {
@@ -27,4 +27,4 @@ double time_factor(const Difficulty& difficulty) {
   return unsettled * contested * falling;
 }
 
-}  // namespace plypipe::search
+}  // namespace plypipe::engine

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <optional>
 
-#include "engine/engine.hpp"
+#include "engine/search.hpp"
 
-namespace plypipe::search {
+namespace plypipe::engine {
 
 using Duration = std::chrono::duration<double, std::milli>;
 
@@ -15,7 +15,7 @@ struct TimeBudget {
   std::optional<Duration> most;   // Break off the search here.
 };
 
-TimeBudget time_budget(const engine::Limits& limits);
+TimeBudget time_budget(const Limits& limits);
 
 // What a finished iteration says about how hard the choice is.
 struct Difficulty {
@@ -27,4 +27,4 @@ struct Difficulty {
 // The factor, around 1, by which to stretch the usual time.
 double time_factor(const Difficulty& difficulty);
 
-}  // namespace plypipe::search
+}  // namespace plypipe::engine
