@@ -13,6 +13,8 @@
 namespace plypipe::players {
 namespace {
 
+constexpr int kShippedRating = 1500;  // About as strong as the shipped GPT-2.
+
 // With LegalMask off, the model chooses among all tokens that spell a move. An analysis always names the
 // likeliest.
 class Unmasking : public engine::Wrapper {
@@ -84,7 +86,6 @@ std::optional<Fallback::Obstacle> gpt_obstacle(const gpt::Model& model, const Hi
 std::unique_ptr<engine::Engine> gpt_player(const std::shared_ptr<const gpt::Model>& model,
                                            const std::shared_ptr<engine::Evaluator>& evaluator,
                                            const Human* human) {
-  constexpr int kShippedRating = 1500;  // About as strong as the shipped GPT-2.
   const auto sampler = std::make_shared<engine::Sampler>(0);
   const auto persona = std::make_shared<Persona>();
   const auto chosen = [persona](const engine::Request& request) { return persona->over({}, request); };

@@ -62,7 +62,7 @@ TEST_CASE_FIXTURE(Stack, "only a lost game is resigned") {
   CHECK(scores.back() == Resigning::kResigns.value);
   CHECK(decision("7k/7p/8/8/8/8/7P/4K3 w - -") == Decision::PlayOn);
   CHECK(decision("3r2k1/5ppp/8/q7/8/8/4RPPP/1q2R1K1 w - -") == Decision::Resign);
-  CHECK(decision("3r2k1/5ppp/8/8/8/qq6/4RPPP/4R1K1 w - -") == Decision::PlayOn);  // It mates in two.
+  CHECK(decision("3r2k1/5ppp/8/8/8/1q6/1q2RPPP/4R1K1 w - -") == Decision::PlayOn);  // It mates in two.
   resigning.set_option("Resign", "false");
   CHECK(decision("7k/8/8/6q1/8/8/8/4K3 w - -") == Decision::PlayOn);
 }

@@ -54,8 +54,23 @@ TEST_CASE("a quantised network gives nearly the logits of the network") {
 
   const nn::ConstMatrix conduct = memory.conduct.view(), rounded_conduct = rounded.conduct.view();
   REQUIRE(rounded_conduct.rows == (model.network.has_conduct() ? batch.size() : 0));
-  for (std::size_t i = 0; i < conduct.rows * conduct.columns; ++i)
-    CHECK(std::abs(rounded_conduct.data[i] - conduct.data[i]) < 0.02);
+  // It is read from the first round's best move, which rounding may change.
+  std::size_t compared = 0;
+  float error = 0, size = 0;
+  for (std::size_t row = 0; row < conduct.rows; ++row) {
+    const auto leader = [&](const Network::Memory& of) {
+      const auto first = batch.of_position(std::span(of.first_logits), row);
+      return std::ranges::max_element(first) - first.begin();
+    };
+    if (leader(memory) != leader(rounded)) continue;
+    ++compared;
+    for (std::size_t i = 0; i < conduct.columns; ++i) {
+      error += std::abs(rounded_conduct[row][i] - conduct[row][i]);
+      size += std::abs(conduct[row][i]);
+    }
+  }
+  CHECK(4 * compared >= 3 * conduct.rows);
+  CHECK(error <= 0.05 * size);
 }
 
 TEST_CASE("a policy's answer depends neither on its batch nor on earlier ones") {

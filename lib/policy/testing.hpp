@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "chess/exchange.hpp"
 #include "chess/move_text.hpp"
