@@ -124,7 +124,7 @@ Edit setting(std::string_view field, std::string_view value) {
     case Field::Evals: return dropping_list(&Game::evals, "eval evp");
     case Field::Keys: return assigning(&Game::other_json, {});
     case Field::Comments:
-      return [](Game& game) { edit_comments(game.notes, [](std::string& text) { text.clear(); }); };
+      return [](Game& game) { edit_comments(game.notes, [](std::string& words) { words.clear(); }); };
     case Field::Signs: return clearing(&PlyNote::signs);
     case Field::Shares: return clearing(&PlyNote::shares);
     case Field::Variations: return clearing(&PlyNote::variations);
