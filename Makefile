@@ -23,7 +23,7 @@ WARNINGS += $(if $(findstring clang,$(CXX)),-Wno-deprecated-declarations,-Wno-su
 LANGUAGE := -std=c++20 -Ilib -isystem /usr/include/eigen3 -DFMT_SHARED -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(SANITIZE) $(CPPFLAGS) $(CXXFLAGS)
 # With --as-needed a program loads only the libraries that it calls; oneDNN alone is 40 MB.
-LIBRARIES := -Wl,--as-needed -Wl,--gc-sections -lboost_program_options -lsimdjson -lfmt -lxxhash -lzstd -lz -larchive -lnettle \
+LIBRARIES := -Wl,--as-needed -Wl,--gc-sections -lboost_program_options -lsimdjson -lfmt -lxxhash -lzstd -lz -lbz2 -llzma -larchive -lnettle \
 	-lhwy -ldnnl -lgomp -pthread
 LINK = $(CXX) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
