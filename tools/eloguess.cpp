@@ -18,7 +18,7 @@ int run(Command& command) {
   command.text("model", "MODEL", name, "a model from elofit, or a shipped name");
   command.flag("by-player", by_player, "pool each player's games into one row");
   command.number("max-games", "N", most_games, 1, 1'000'000'000, "pool only the first N games of each");
-  add_output(command, output);
+  add_table_output(command, output);
   add_threads(command, input.threads);
   add_game_input(command, input);
   command.parse();

@@ -19,7 +19,7 @@ int run(Command& command) {
   command.choice("side", sides, {knn::kSides.begin(), knn::kSides.end()},
                  "whose rating to predict, if not the model's side");
   command.flag("explain", explain, "add the neighbours to each row");
-  add_output(command, output);
+  add_table_output(command, output);
   add_threads(command, input.threads);
   add_game_input(command, input);
   command.parse();

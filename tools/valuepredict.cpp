@@ -17,7 +17,7 @@ int run(Command& command) {
   InputOptions input;
   command.text("model", "FILE", model, "a network from valuefit, or 'value' for the shipped one");
   command.number("clip", "X", clip, 0, 1e6, "keep actual, predicted and material between -X and X");
-  add_output(command, output);
+  add_table_output(command, output);
   add_threads(command, input.threads);
   add_game_input(command, input);
   command.parse();

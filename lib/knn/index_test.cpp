@@ -121,6 +121,17 @@ TEST_CASE("tuning finds the median gap when gaps are mostly fixed, with outliers
   CHECK_THROWS_WITH(cross_validate(counted({games[0]}), {}), doctest::Contains("too few"));
 }
 
+TEST_CASE("copies of games do not flatter the tuning") {
+  Random random(Seed{6});
+  std::vector<Cell> games;
+  for (int i = 0; i < 200; ++i)
+    games.insert(games.end(), 3,
+                 {kE4, Result::WhiteWins, static_cast<Rating>(1000 + random.below(1000)),
+                  static_cast<Rating>(1000 + random.below(1000))});
+  // No guess of such a rating can be off by less than 250 on average.
+  CHECK(cross_validate(counted(games), {}).front().mean_error > 220);
+}
+
 const Count kWin = {{FirstMove{1804}, Result::WhiteWins, 1500, 1400}, 2};
 const Count kDraw = {{FirstMove{1804}, Result::Draw, 900, 2900}, 1};
 

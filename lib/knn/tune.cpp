@@ -18,19 +18,17 @@ struct Fold {
   std::vector<Cell> scored;
 };
 
-// Every fold replays the same random numbers, so that each game is held out once.
+// Every fold replays the same random numbers, so that each game is held out once. The games of a cell are
+// held out together, or a copy of a game would predict it.
 Fold make_fold(const Counts& counts, std::uint64_t number, Seed seed) {
   const double scored_share = kMostScored / static_cast<double>(total_games(counts));
   Random random(seed);
   Fold fold;
   for (const auto& [cell, games] : counts) {
-    std::uint32_t kept = 0;
-    for (std::uint32_t game = 0; game < games; ++game) {
-      const bool held_out = random.below(kFolds) == number, scored = random.uniform() < scored_share;
-      if (!held_out) ++kept;
-      if (held_out && scored) fold.scored.push_back(cell);
-    }
-    if (kept > 0) fold.training.push_back({cell, kept});
+    const bool held_out = random.below(kFolds) == number;
+    if (!held_out) fold.training.push_back({cell, games});
+    for (std::uint32_t game = 0; game < games; ++game)
+      if (random.uniform() < scored_share && held_out) fold.scored.push_back(cell);
   }
   return fold;
 }

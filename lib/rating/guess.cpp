@@ -6,6 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "base/hash.hpp"
 #include "base/log.hpp"
 #include "base/parallel.hpp"
 #include "io/tsv.hpp"
@@ -95,12 +96,15 @@ void guess_by_player(const policy::Model& model, const InputOptions& input,
   const policy::Rater& rater = model.rater.value();
   std::vector<PlayerEstimate> estimates;
   std::unordered_map<std::uint64_t, std::size_t> places;
+  KeySet seen;  // A copy of a game would narrow the interval for nothing.
   std::size_t nameless = 0;
   each_featurised_game(model, input, log, [&](const FeaturisedGame& featurised) {
     for (const Color side : {White, Black}) {
       const std::string& name = featurised.game.player(side);
       nameless += name.empty() ? 1 : 0;
-      if (name.empty()) continue;
+      if (name.empty() ||
+          !seen.insert(scramble(hash_of_play(featurised.game) + side) ^ train::name_key(name)))
+        continue;
       const auto [place, is_new] = places.try_emplace(train::name_key(name), estimates.size());
       if (is_new) estimates.push_back({name});
       PlayerEstimate& estimate = estimates[place->second];
@@ -119,21 +123,22 @@ void guess_by_player(const policy::Model& model, const InputOptions& input,
 
 policy::Rater fit_rater(const policy::Model& model, const InputOptions& input, const Log& log) {
   std::vector<RatedFeatures> examples;
+  KeySet seen;  // A copy of a game counts once.
   each_featurised_game(model, input, log, [&](const FeaturisedGame& featurised) {
     for (const Color side : {White, Black}) {
       const std::string& name = featurised.game.player(side);
-      if (const auto rating = featurised.game.elo(side))
+      const std::uint64_t play = hash_of_play(featurised.game);
+      const auto rating = featurised.game.elo(side);
+      if (rating && seen.insert(scramble(play + 2 * *rating + side) ^ train::name_key(name)))
         examples.push_back({featurised.features[side], static_cast<double>(*rating),
-                            name.empty() ? examples.size() : train::name_key(name)});
+                            name.empty() ? examples.size() : train::name_key(name), play});
     }
   });
-  policy::Rater rater = fit_rater(examples);
-  double squares = 0;
-  for (const RatedFeatures& example : examples)
-    squares += std::pow(guess_rating(rater, example.features) - example.rating, 2);
-  log.note(fmt::format("{} ratings with a mean of {:.0f} and a deviation of {:.0f}; the fit is off by {:.0f}",
-                       examples.size(), rater.mean, std::sqrt(rater.variance),
-                       std::sqrt(squares / static_cast<double>(examples.size()))));
+  const auto [rater, error] = fit_rater(examples);
+  log.note(
+      fmt::format("{} ratings with a mean of {:.0f} and a deviation of {:.0f}; on games held out of the fit, "
+                  "it is off by {:.0f}",
+                  examples.size(), rater.mean, std::sqrt(rater.variance), error));
   return rater;
 }
 

@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kFewestExamples = 2 * Rater::kFeatures;
 constexpr double kRidge = 2;
 constexpr double kCovered = 0.8;
+constexpr double kLeastOwnNoise = 0.1;  // The share of a game's noise that its player's other games lack.
+constexpr std::uint64_t kRaterFolds = 10;
 
 // Of the variance of ratings, by one game.
 double explained_share(const Rater& rater, const RatingFeatures& features) {
@@ -36,9 +38,15 @@ struct Reading {
 // whose ratings are far from their play.
 double player_variance(Rater rater, std::span<const RatedFeatures> examples) {
   constexpr std::size_t kPool = 10;
-  constexpr int kSteps = 200;
+  constexpr int kSteps = 200, kFewestPlayers = 10;
   std::map<std::size_t, std::vector<const RatedFeatures*>> players;
   for (const RatedFeatures& example : examples) players[example.player].push_back(&example);
+  // Where it cannot be measured, nearly all of a game's error is taken to be the player's.
+  const auto has_pool = [](const auto& player) { return player.second.size() >= kPool; };
+  if (std::ranges::count_if(players, has_pool) < kFewestPlayers) {
+    const auto plies = [](const RatedFeatures& example) { return example.features.plies; };
+    return (1 - kLeastOwnNoise) * Reading(rater, std::ranges::max(examples, {}, plies).features).noise;
+  }
   for (int step = 0; step < kSteps; ++step) {
     rater.player_variance = rater.variance * step / kSteps;
     double pools = 0, covered = 0;
@@ -59,12 +67,30 @@ double player_variance(Rater rater, std::span<const RatedFeatures> examples) {
   return rater.player_variance;
 }
 
-double interval_z(const Rater& rater, std::span<const RatedFeatures> examples, double optimism) {
-  std::vector<double> errors;
-  errors.reserve(examples.size());
-  for (const auto& [features, rating, player] : examples)
-    errors.push_back(std::abs(guess_rating(rater, features) - rating) *
-                     std::sqrt(optimism / (rater.variance * (1 - explained_share(rater, features)))));
+std::vector<double> weights_without(std::optional<std::uint64_t> fold,
+                                    std::span<const RatedFeatures> examples, double mean) {
+  Regression ratings(Rater::kFeatures);
+  for (const RatedFeatures& example : examples)
+    if (example.game % kRaterFolds != fold) ratings.add(example.features.values, example.rating - mean);
+  return ratings.solve(kRidge);
+}
+
+// Each is that of a fit to other games.
+std::vector<double> held_out_errors(Rater rater, std::span<const RatedFeatures> examples) {
+  std::vector<double> errors(examples.size());
+  for (std::uint64_t fold = 0; fold < kRaterFolds; ++fold) {
+    rater.weights = weights_without(fold, examples, rater.mean);
+    for (std::size_t i = 0; i < examples.size(); ++i)
+      if (examples[i].game % kRaterFolds == fold)
+        errors[i] = guess_rating(rater, examples[i].features) - examples[i].rating;
+  }
+  return errors;
+}
+
+double interval_z(const Rater& rater, std::span<const RatedFeatures> examples, std::vector<double> errors) {
+  for (std::size_t i = 0; i < errors.size(); ++i)
+    errors[i] =
+        std::abs(errors[i]) / std::sqrt(rater.variance * (1 - explained_share(rater, examples[i].features)));
   std::sort(errors.begin(), errors.end());
   return errors[static_cast<std::size_t>(kCovered * static_cast<double>(errors.size()))];
 }
@@ -137,7 +163,7 @@ double guess_rating(const Rater& rater, const RatingFeatures& features) {
 
 void RatingGuess::add(const Rater& rater, const RatingFeatures& features) {
   const Reading reading(rater, features);
-  const double weight = 1 / std::max(reading.noise - rater.player_variance, reading.noise / 10);
+  const double weight = 1 / std::max(reading.noise - rater.player_variance, reading.noise * kLeastOwnNoise);
   weight_ += weight;
   weighted_sum_ += weight * reading.above_mean;
 }
@@ -150,7 +176,7 @@ RatingGuess::Result RatingGuess::result(const Rater& rater) const {
   return {rating, rating - margin, rating + margin};
 }
 
-Rater fit_rater(std::span<const RatedFeatures> examples) {
+FittedRater fit_rater(std::span<const RatedFeatures> examples) {
   if (examples.size() < kFewestExamples)
     throw Error("the games have " + std::to_string(examples.size()) + " ratings, and at least " +
                 std::to_string(kFewestExamples) + " are needed");
@@ -161,21 +187,22 @@ Rater fit_rater(std::span<const RatedFeatures> examples) {
     rater.variance += std::pow(example.rating - rater.mean, 2) / count;
   if (rater.variance < 1) throw Error("all the ratings are the same, so there is nothing to learn");
 
-  Regression ratings(Rater::kFeatures), errors(2);
-  for (const RatedFeatures& example : examples)
-    ratings.add(example.features.values, example.rating - rater.mean);
-  rater.weights = ratings.solve(kRidge);
-  // Errors on the games that were fitted are smaller than on new ones, by Akaike's factor.
-  const double optimism = (count + Rater::kFeatures) / (count - Rater::kFeatures);
-  for (const auto& [features, rating, player] : examples)
-    errors.add(std::vector{1.0, brevity(features)},
-               optimism * std::pow(guess_rating(rater, features) - rating, 2));
-  const std::vector<double> error = errors.solve(1e-3);
-  rater.error = error[0];
-  rater.error_of_brevity = error[1];
-  rater.interval_z = interval_z(rater, examples, optimism);
+  if (std::ranges::all_of(examples, [&](auto& example) {
+        return example.game % kRaterFolds == examples[0].game % kRaterFolds;
+      }))
+    throw Error("the games are too much alike to learn from");
+
+  rater.weights = weights_without(std::nullopt, examples, rater.mean);
+  const std::vector<double> errors = held_out_errors(rater, examples);
+  Regression squares(2);
+  for (std::size_t i = 0; i < errors.size(); ++i)
+    squares.add(std::vector{1.0, brevity(examples[i].features)}, errors[i] * errors[i]);
+  const std::vector<double> by_brevity = squares.solve(1e-3);
+  rater.error = by_brevity[0];
+  rater.error_of_brevity = by_brevity[1];
+  rater.interval_z = interval_z(rater, examples, errors);
   rater.player_variance = player_variance(rater, examples);
-  return rater;
+  return {rater, std::sqrt(std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0) / count)};
 }
 
 std::array<RatingFeatures, 2> rating_features(policy::Predictor& predictor, const Position& start,

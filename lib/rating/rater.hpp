@@ -40,9 +40,15 @@ struct RatedFeatures {
   RatingFeatures features;
   double rating;
   std::size_t player;  // The same number for the same player.
+  std::uint64_t game;  // Likewise.
 };
 
-Rater fit_rater(std::span<const RatedFeatures> examples);  // Throws Error if they are too few or all alike.
+struct FittedRater {
+  Rater rater;
+  double error;  // The root mean square, in cross-validation.
+};
+FittedRater fit_rater(
+    std::span<const RatedFeatures> examples);  // Throws Error if they are too few or all alike.
 
 // By colour. It takes the moves and the result, not the game, so that no tag can reach a guess.
 std::array<RatingFeatures, 2> rating_features(policy::Predictor& predictor, const Position& start,

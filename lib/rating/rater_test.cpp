@@ -24,7 +24,7 @@ std::vector<RatedFeatures> simulated(std::size_t players, Seed seed) {
       RatingFeatures features{std::vector<double>(Rater::kFeatures), 40 + random.below(40)};
       features.values[0] = 1;
       features.values[1] = seems + 300 * random.normal() - 1500;
-      examples.push_back({features, rating, player});
+      examples.push_back({features, rating, player, examples.size()});
     }
   }
   return examples;
@@ -33,7 +33,7 @@ std::vector<RatedFeatures> simulated(std::size_t players, Seed seed) {
 }  // namespace
 
 TEST_CASE("a rater's intervals cover 80% of new players, from one game and from ten") {
-  const Rater rater = fit_rater(simulated(2000, Seed{1}));
+  const Rater rater = fit_rater(simulated(2000, Seed{1})).rater;
   CHECK(std::abs(std::sqrt(rater.player_variance) - 100) < 15);
   const auto examples = simulated(3000, Seed{2});
   for (const std::size_t games : {std::size_t{1}, kGamesEach}) {
@@ -49,6 +49,30 @@ TEST_CASE("a rater's intervals cover 80% of new players, from one game and from 
     CHECK(std::abs(covered / 3000 - 0.8) < 0.04);
     CHECK(squares / 3000 == doctest::Approx(1 / (1 / noise + 1.0 / 300 / 300)).epsilon(0.12));
   }
+}
+
+TEST_CASE("without players of many games, pooled intervals still cover") {
+  auto singles = simulated(300, Seed{4});
+  for (RatedFeatures& example : singles) example.player = example.game;
+  const Rater rater = fit_rater(singles).rater;
+  const auto examples = simulated(1000, Seed{5});
+  double covered = 0;
+  for (std::size_t first = 0; first < examples.size(); first += kGamesEach) {
+    RatingGuess guess;
+    for (std::size_t i = first; i < first + kGamesEach; ++i) guess.add(rater, examples[i].features);
+    const auto [rating, low, high] = guess.result(rater);
+    covered += examples[first].rating >= low && examples[first].rating <= high ? 1 : 0;
+  }
+  CHECK(covered / 1000 >= 0.8);
+}
+
+TEST_CASE("features that are only noise are not said to beat the mean") {
+  auto examples = simulated(10, Seed{6});
+  Random random(Seed{7});
+  for (RatedFeatures& example : examples)
+    for (double& value : std::span(example.features.values).subspan(1)) value = random.normal();
+  const auto [rater, error] = fit_rater(examples);
+  CHECK(error > std::sqrt(rater.variance));
 }
 
 TEST_CASE("a rater needs enough ratings, and different ones") {

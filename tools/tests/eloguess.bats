@@ -28,6 +28,7 @@ load policy
   expected=$(eloguess games | sed -n 3p | cut -f 5-7)
   same "$(cut -f 5-7 first)" "$expected"
   awk '{ width[NR] = $7 - $6 } END { exit width[1] >= width[2] }' all first
+  cat games games | eloguess --by-player | grep '^me' | cmp - all
   run -0 eloguess --by-player <<< '1. e4 e5 *'
   says 'left out 2 sides whose player has no name'
 }
@@ -41,8 +42,9 @@ load policy
   gamecat "$SAMPLE" | jq -c '{moves: (.moves | split(" ")[:6] | join(" ")), result,
     white_elo: (3000 + .white_elo % 50), black_elo: (3000 + .black_elo % 50)}' > games
   run -0 elofit games -o high
-  says '120 ratings with a mean of 30'
+  says '118 ratings with a mean of 30' # Two of the 60 games are now alike.
   same "$(head -n 1 games | eloguess --model high | awk -F '\t' '$5 > 2950 && $5 < 3100' | wc -l)" 2
+  cat games games | elofit | cmp - high
   run -1 elofit <(head -n 5 games) -o few
   says 'the games have 10 ratings, and at least 74 are needed'
   [[ ! -e few ]]

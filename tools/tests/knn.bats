@@ -69,7 +69,8 @@ figures() { awk -v who="$1" '$4 == who && $3 !~ /within/ { print $5 }' | xargs; 
   knnfit --tune --threads 1 games -o one
   tac games | knnfit --tune --threads 3 -o other
   cmp one other
-  cmp <(knnpredict --model one --threads 1 games) <(knnpredict --model one --threads 3 games)
+  knnpredict --model one --threads 1 games > one.tsv
+  knnpredict --model one --threads 3 games | cmp - one.tsv
 }
 
 @test "--tune says what it chose, and keeps what is given" {
