@@ -14,7 +14,8 @@ constexpr ToolInfo kTool{
 
 // A trained model needs only a nudge.
 void apply_adapting_defaults(const Command& command, train::Options& training) {
-  for (const char* option : {"width", "layers", "shortlist", "player-games", "architecture", "warm-start"})
+  for (const char* option :
+       {"width", "layers", "shortlist", "player-games", "know", "architecture", "warm-start"})
     if (command.given(option))
       throw UsageError(std::string("--") + option + " cannot go with --init, whose model has its own");
   if (!command.given("learning-rate")) training.adamw.learning_rate = 0.0005;
@@ -40,8 +41,8 @@ int run(Command& command) {
   command.number("from-ply", "N", fit.from_ply, 1, 65535, "learn moves from this ply on");
   command.number("approved", "SHARE", fit.approved, 0, 1,
                  "in games with shares, learn only this part of the positions whose move was good");
-  command.number("architecture", "N", fit.size.version, 1, kPolicyKind.version,
-                 "2 also learns from clocks and results, and calculates a little");
+  command.number("architecture", "N", fit.architecture, 1, kPolicyKind.version,
+                 "1 knows no clocks, never resigns and calculates less (default: 2)");
   command.text("warm-start", "MODEL", fit.warm_start,
                "give a new model the size and first weights of this one");
   command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
@@ -52,7 +53,10 @@ int run(Command& command) {
   command.text("value", "MODEL", fit.value_model,
                "the value network that probes each move (default: value, or that of --init)");
   command.number("player-games", "N", fit.player_games, 1, 1'000'000'000,
-                 "know players by name who have so many games");
+                 "know players by name who have so many games, except online accounts");
+  command.repeated(
+      "know", "NAME", [&fit](std::string_view name) { fit.known.emplace_back(name); },
+      "know this player by name too; may be repeated");
   add_train_options(command, fit.training, "games");
   add_optimiser_choice(command, fit.training);
   add_game_input(command, fit.input);
@@ -63,6 +67,9 @@ int run(Command& command) {
   if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
   for (const std::string& name : fit.player)
     if (name.empty()) throw UsageError("--player: the name is empty");
+  for (const std::string& name : fit.known)
+    if (name.empty()) throw UsageError("--know: the name is empty");
+  command.refuse_both("know", "player");
   finish_train_options(command, fit.training, fit.model_path);
   require_writable(fit.model_path, Output::Content::Binary);
   fit.input.threads = fit.training.threads;

@@ -213,9 +213,9 @@ void finish_train_options(Command& command, train::Options& options, const std::
   if (options.resume != Resume::No && checkpoint.empty())
     throw UsageError("--resume needs -o or --checkpoint");
   if (!checkpoint.empty()) train::require_checkpoint_or_nothing(checkpoint);
-  // A run of release 1, which had only AdamW, goes on under the command that began it.
-  if (options.adamw.muon && options.resume != Resume::No && !command.given("optimiser"))
-    options.adamw.muon = train::checkpoint_has_muon(checkpoint).value_or(true);
+  options.interrupted = train::interrupted_run(checkpoint, options.resume);
+  if (options.adamw.muon && !options.interrupted.empty() && !command.given("optimiser"))
+    options.adamw.muon = options.interrupted["optimiser"] == "muon";
 }
 
 }  // namespace plypipe::cli

@@ -74,9 +74,8 @@ void fit_gpt(const Fit& fit, const Log& log) {
   prepare_gpt_folder(fit.folder);
 
   train::TrainingData data(options.test_share);
-  train::Spool judged;
   if (start && fit.reads_games)
-    read_tuning_games(fit.input, fit.player, start->tokenizer, {options.test_share, data, &judged}, log);
+    read_tuning_games(fit.input, fit.player, start->tokenizer, {options.test_share, data}, log);
   MoveTokenizer tokenizer = start && fit.reads_games ? start->tokenizer : read_corpus(fit, start, data, log);
   const bool lettered = tokenizer.notation == tokens::Notation::Piece;
   if (!start) config.vocabulary = tokenizer.vocabulary.size();
@@ -91,7 +90,7 @@ void fit_gpt(const Fit& fit, const Log& log) {
   if (fit.reads_games)
     gain.emplace(
         [&](std::string_view record) { return learner.evaluate(record, model.tokenizer.first_move()); },
-        options.keeps_best ? judged : data.test());
+        options.keeps_best ? data.judged() : data.test());
   run_training(learner, data, options, log, [&](const train::Outcome& result) {
     save_gpt_folder(fit.folder, model, fit.dropout, result);
   });

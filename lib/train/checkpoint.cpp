@@ -16,7 +16,19 @@ namespace plypipe::train {
 namespace {
 
 constexpr std::string_view kRunPrefix = "run.";
-constexpr std::array<std::string_view, 2> kNotInRelease1{"shortlist", "value_hash"};
+constexpr std::string_view kUnrecorded = "unrecorded";  // Any value agrees with it.
+
+// Supplies what the checkpoints of releases 1 and 2 leave unsaid.
+Metadata upgraded(Metadata run) {
+  const bool is_policy = run.contains("from-ply"), is_value = run.contains("hidden");
+  run.emplace("optimiser", "adamw");
+  if (is_policy || is_value) run.emplace("architecture", "1");
+  if (!is_policy) return run;
+  run.emplace("roster", "everyone");
+  run.emplace("shortlist", kUnrecorded);
+  run.emplace("value_hash", kUnrecorded);
+  return run;
+}
 
 std::string value_in(const Metadata& all, const std::string& key) {
   const auto found = all.find(key);
@@ -40,16 +52,25 @@ void require_checkpoint_or_nothing(const std::string& path) {
                      "is not a checkpoint, and the run would remove it; to start from a model, use --init");
 }
 
-std::optional<bool> checkpoint_has_muon(const std::string& path) {
-  if (!is_file(path) || std::filesystem::is_empty(path)) return std::nullopt;
-  return Safetensors::open(path).metadata().contains(std::string(kRunPrefix) + "optimiser");
+Metadata interrupted_run(const std::string& path, Resume resume) {
+  // A device such as /dev/null does not count, and above all must not be removed.
+  if (!is_file(path) || std::filesystem::is_empty(path)) return {};
+  try {
+    const Safetensors file = Safetensors::open(path);
+    require_kind(file, kCheckpointKind);
+    Metadata run;
+    for (const auto& [key, value] : file.metadata())
+      if (key.starts_with(kRunPrefix)) run.emplace(key.substr(kRunPrefix.size()), value);
+    return upgraded(std::move(run));
+  } catch (const Error& error) {
+    if (resume == Resume::IfSame) return {};
+    throw Error(fmt::format("{}; {}", error.what(), kHowToStartAfresh));
+  }
 }
 
-// A device such as /dev/null does not count, and above all must not be removed.
-bool Checkpoint::exists() const { return is_file(path_); }
-
 void Checkpoint::remove() const {
-  if (exists()) unlink(path_.c_str());
+  const Metadata stored = interrupted_run(path_, Resume::IfSame);
+  if (is_file(path_) && (stored.empty() || differences_from(stored).empty())) unlink(path_.c_str());
 }
 
 void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
@@ -75,10 +96,18 @@ void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
   out.finish(Output::Appears::Now);
 }
 
-std::string Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistory& history) const {
+bool Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistory& history, Resume resume,
+                      const Log& log) const {
+  const Metadata stored = interrupted_run(path_, resume);
+  if (stored.empty()) return false;
+  if (const std::string differences = differences_from(stored); !differences.empty()) {
+    if (resume != Resume::IfSame)
+      throw Error(path_, fmt::format("is of another run ({}); {}", differences, kHowToStartAfresh));
+    log.note("starting afresh, as " + differences);
+    unlink(path_.c_str());
+    return false;
+  }
   const Safetensors file = Safetensors::open(path_);
-  require_kind(file, kCheckpointKind);
-  if (std::string differences = differences_from(file); !differences.empty()) return differences;
   parameters.load(file);
   adamw.steps = file.integer("step", 0, std::numeric_limits<std::int64_t>::max());
   load_moment(file, "adamw.mean", adamw.mean);
@@ -91,20 +120,16 @@ std::string Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, Trai
     history.best_weights = file.floats("best_weights", {parameters.values().size()});
     history.best_loss = file.real("best_loss");
   }
-  return {};
+  return true;
 }
 
-std::string Checkpoint::differences_from(const Safetensors& file) const {
-  Metadata stored;
-  for (const auto& [key, value] : file.metadata())
-    if (key.starts_with(kRunPrefix)) stored.emplace(key.substr(kRunPrefix.size()), value);
-
+std::string Checkpoint::differences_from(const Metadata& stored) const {
   Metadata both = stored;
   both.insert(identity_.begin(), identity_.end());
   std::vector<std::string> differences;
   for (const auto& entry : both) {
     const std::string then = value_in(stored, entry.first), now = value_in(identity_, entry.first);
-    if (then != now && (stored.contains(entry.first) || !find_name(kNotInRelease1, entry.first)))
+    if (then != now && then != kUnrecorded)
       differences.push_back(fmt::format("{} was {} and is {}", entry.first, then, now));
   }
   return join(differences, "; ");

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/log.hpp"
 #include "train/optimiser.hpp"
 
 namespace plypipe::train {
@@ -23,15 +24,16 @@ class Checkpoint {
   Checkpoint(std::string path, Metadata identity) : path_(std::move(path)), identity_(std::move(identity)) {}
 
   const std::string& path() const { return path_; }
-  bool exists() const;
-  void remove() const;
+  void remove() const;  // Unless another run has written it.
 
   void save(const nn::Parameters& parameters, const AdamWState& adamw, const TrainHistory& history) const;
-  // If the file is of another run, it loads nothing and returns the differences.
-  std::string load(nn::Parameters& parameters, AdamWState& adamw, TrainHistory& history) const;
+  // Goes on from the file, and returns true, if it is of this run. Throws Error if it is of another, unless
+  // `resume` lets this one start afresh.
+  bool load(nn::Parameters& parameters, AdamWState& adamw, TrainHistory& history, Resume resume,
+            const Log& log) const;
 
  private:
-  std::string differences_from(const Safetensors& file) const;
+  std::string differences_from(const Metadata& stored) const;
 
   std::string path_;
   Metadata identity_;
@@ -40,7 +42,8 @@ class Checkpoint {
 // Throws UsageError if another kind of file is at the path, which a run would replace and then remove.
 void require_checkpoint_or_nothing(const std::string& path);
 
-// Whether the run of a checkpoint used Muon. Nothing if there is none.
-std::optional<bool> checkpoint_has_muon(const std::string& path);
+// The identity of the run whose checkpoint is at the path; empty if there is none. Throws Error for a damaged
+// one, unless `resume` lets the run start afresh.
+Metadata interrupted_run(const std::string& path, Resume resume);
 
 }  // namespace plypipe::train

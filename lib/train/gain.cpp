@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/hash.hpp"
 #include "stats/intervals.hpp"
 
 namespace plypipe::train {
@@ -34,9 +35,10 @@ GainReport::GainReport(Evaluate evaluate, Spool& held_out)
 
 GainReport::Guesses GainReport::guesses() const {
   Guesses all;
+  KeySet seen;
   held_out_.flush();
   held_out_.each_record([&](std::string_view record) {
-    if (all.size() < kMostGames) all.push_back(evaluate_(record));
+    if (all.size() < kMostGames && seen.insert(hash_bytes(record))) all.push_back(evaluate_(record));
   });
   return all;
 }

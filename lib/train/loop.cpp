@@ -61,18 +61,8 @@ class Run {
         optimiser_(learner, options.adamw, options.threads, derived(options.seed, "passes")) {}
 
   void start_or_resume() {
-    if (options_.resume != Resume::No && checkpoint_.exists()) {
-      const std::string differences = checkpoint_.load(learner_.parameters(), optimiser_.state(), history_);
-      if (!differences.empty() && options_.resume == Resume::Yes)
-        throw Error(checkpoint_.path(),
-                    fmt::format("is of another run ({}); repeat that run, or remove the file", differences));
-      log_.note(differences.empty() ? fmt::format("resuming after step {}", steps())
-                                    : fmt::format("starting afresh, as {}", differences));
-    } else if (options_.resume == Resume::Yes) {
-      log_.note(fmt::format("there is no checkpoint {}, so starting afresh", checkpoint_.path()));
-    } else if (checkpoint_.exists()) {
-      log_.note(fmt::format("starting afresh; --resume would go on from {}", checkpoint_.path()));
-    }
+    if (checkpoint_.load(learner_.parameters(), optimiser_.state(), history_, options_.resume, log_))
+      log_.note(fmt::format("resuming after step {}", steps()));
     if (options_.log_path.empty()) return;
     if (history_.log.empty()) history_.log = train_log_header(learner_);
     log_file_.emplace(options_.log_path, Output::Content::Live).outlast_reader();
@@ -104,7 +94,7 @@ class Run {
     }
   }
 
-  void conclude(Outcome& result) {
+  void conclude(Outcome& result, Spool& judged) {
     // No step follows the last to find that it broke the weights.
     const LossSums last = optimiser_.score(train_order_.read((steps() - 1) * batch_, batch_));
     if (!std::isfinite(last.loss))
@@ -114,7 +104,10 @@ class Run {
     result.steps = steps();
     result.samples = history_.samples;
     result.seconds = history_.seconds;
-    result.test = score_held_out(std::max<std::uint64_t>(steps() / 4, kMostReportBatches));
+    judged.flush();
+    Shuffler order(judged, options_.memory_mib << 17, Seed{});
+    result.test =
+        score(order, std::min(judged.records(), std::max(steps() / 4, kMostReportBatches) * batch_));
   }
 
  private:
@@ -130,17 +123,20 @@ class Run {
   void take_step() {
     // The middle of the step, so that neither the first nor the last has a rate of 0.
     rate_ = scheduled_rate(options_, share_done(0.5));
-    const LossSums score = optimiser_.step(train_order_.read(steps() * batch_, batch_), rate_);
-    history_.samples += score.samples;
-    history_.since_report += score;
+    const LossSums sums = optimiser_.step(train_order_.read(steps() * batch_, batch_), rate_);
+    history_.samples += sums.samples;
+    history_.since_report += sums;
   }
 
   // Always the same records, so that the scores make a curve.
   LossSums score_held_out(std::uint64_t batches) {
-    const std::uint64_t records = std::min(test_records_, batches * batch_);
+    return score(test_order_, std::min(test_records_, batches * batch_));
+  }
+
+  LossSums score(Shuffler& order, std::uint64_t records) {
     LossSums total;
     for (std::uint64_t at = 0; at < records; at += batch_)
-      total += optimiser_.score(test_order_.read(at, std::min(batch_, records - at)));
+      total += optimiser_.score(order.read(at, std::min(batch_, records - at)));
     return total;
   }
 
@@ -176,7 +172,8 @@ class Run {
     if (checkpoint_.path().empty()) return;
     checkpoint_.save(learner_.parameters(), optimiser_.state(), history_);
     if (stopping)
-      log_.note(fmt::format("stopped after step {}; --resume goes on from {}", steps(), checkpoint_.path()));
+      log_.note(fmt::format("stopped after step {}; the same command goes on from {}", steps(),
+                            checkpoint_.path()));
   }
 
   Learner& learner_;
@@ -216,7 +213,7 @@ Outcome run_training(Learner& learner, TrainingData& data, const Options& option
   Run run(learner, data, options, checkpoint, log);
   run.start_or_resume();
   run.train_to_the_end();
-  run.conclude(result);
+  run.conclude(result, options.keeps_best ? data.judged() : data.test());
   save(result);
   publish_outputs();
   checkpoint.remove();

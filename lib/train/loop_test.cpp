@@ -130,7 +130,6 @@ TEST_CASE("a resumed run ends as an unbroken one does, log and all") {
 
   options.checkpoint_path = checkpoint.path;
   options.checkpoint_seconds = 0;
-  options.resume = Resume::Yes;
   broken.steps_left = 33;
   CHECK_THROWS_WITH(fit(broken, options), "power cut");
 

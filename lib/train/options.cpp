@@ -18,7 +18,7 @@ Metadata describe(const Options& options) {
   set("learning-rate", options.adamw.learning_rate);
   set("weight-decay", options.adamw.weight_decay);
   set("clip", options.adamw.clip);
-  if (options.adamw.muon) set("optimiser", "muon");
+  set("optimiser", options.adamw.muon ? "muon" : "adamw");
   set("schedule", kSchedules[static_cast<int>(options.schedule)]);
   set("warmup", options.warmup);
   set("test-share", options.test_share);

@@ -45,6 +45,7 @@ struct Options {
   std::string checkpoint_path;  // Empty for no checkpoints.
   double checkpoint_seconds = 60;
   Resume resume = Resume::No;
+  Metadata interrupted;  // The settings of the run whose checkpoint is there, if one is.
 };
 
 // The options that shape the result, named as on the command line, for a model's metadata.

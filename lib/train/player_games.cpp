@@ -28,20 +28,20 @@ std::string moment_of(const Game& game) {
 
 void hold_out_latest(std::vector<DatedExample>& examples, const HoldOut& hold_out) {
   constexpr double kFewestToChooseBy = 10;
-  const auto& [share, data, judged] = hold_out;
+  const auto& [share, data, judges] = hold_out;
   std::stable_sort(examples.begin(), examples.end(),
                    [](const auto& a, const auto& b) { return a.when < b.when; });
   std::map<Speed, std::vector<const DatedExample*>> groups;
   for (const DatedExample& example : examples)
-    groups[judged != nullptr ? example.speed : Speed::Unknown].push_back(&example);
+    groups[judges ? example.speed : Speed::Unknown].push_back(&example);
   std::unordered_set<std::uint64_t> held_plays;
   for (const auto& [speed, group] : groups)
     for (const DatedExample* example :
          std::span(group).last(std::lround(share * static_cast<double>(group.size()))))
       if (held_plays.insert(example->play).second)
-        (judged != nullptr ? *judged : data.test()).add(example->record);
+        (judges ? data.judged() : data.test()).add(example->record);
 
-  const bool chooses = judged != nullptr && share * static_cast<double>(examples.size()) >= kFewestToChooseBy;
+  const bool chooses = judges && share * static_cast<double>(examples.size()) >= kFewestToChooseBy;
   for (const DatedExample& example : examples)
     if (!held_plays.contains(example.play))
       (chooses && data.holds_out(example.play) ? data.test() : data.train()).add(example.record);

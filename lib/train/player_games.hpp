@@ -28,13 +28,12 @@ using LearnedSides = std::array<bool, 2>;  // By colour.
 // Gets a game and its number in the input. Gives its record, or nothing to leave it out.
 using EncodeGame = std::function<std::string(const Game&, std::uint64_t, LearnedSides)>;
 
-// Where one player's games go. Without `judged`, the latest are the data's test side, as a policy of version
-// 1 has it. With it, the latest of each speed go there, and the data holds out others to choose the weights
-// by.
+// Where one player's games go. The latest of each speed are the data's judged side, and others are held out
+// to choose the weights by; or, unless it `judges`, the latest are its test side.
 struct HoldOut {
   double share;
   TrainingData& data;
-  Spool* judged = nullptr;
+  bool judges = true;
 };
 
 // Reads one player's games, and holds out the latest. `names` are the ways in which the games spell the

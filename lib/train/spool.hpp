@@ -84,6 +84,7 @@ class TrainingData {
   // For a trainer that has its own rule of what to hold out.
   Spool& train() { return train_; }
   Spool& test() { return test_; }
+  Spool& judged() { return judged_; }  // For the verdict, where the test side has chosen the weights.
 
   void flush() {
     train_.flush();
@@ -96,7 +97,7 @@ class TrainingData {
   static constexpr std::uint64_t kSalt = 0x68656c642d6f7574;
 
   double test_share_;
-  Spool train_, test_;
+  Spool train_, test_, judged_;
 };
 
 // A spool's records in an endless random order that has each once an epoch. An epoch deals the blocks at

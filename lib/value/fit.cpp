@@ -69,9 +69,8 @@ void fit_value_network(const Fit& fit, const Log& log) {
       start ? start->architecture : kArchitectures[fit.architecture.value_or(1) - 1];
   Metadata settings{{"label", std::string(label_name(label))},
                     {"blend", fmt::format("{}", fit.blend)},
-                    {"hidden", std::to_string(hidden)}};
-  // Checkpoints of release 1 do not name it.
-  if (architecture.version > 1) settings["architecture"] = std::to_string(architecture.version);
+                    {"hidden", std::to_string(hidden)},
+                    {"architecture", std::to_string(architecture.version)}};
   ValueLearner learner(hidden, fit.training.threads, settings, architecture);
   if (start) {
     learner.start_from(*start);

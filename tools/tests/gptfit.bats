@@ -72,9 +72,9 @@ metadata() {
     wait $! && false
     [[ ! -e $signal ]]
 
-    run -1 "${fit[@]}" --resume --seed 9 -o "$signal"
-    says 'seed was 1 and is 9'
-    run -0 "${fit[@]}" --resume -o "$signal"
+    run -1 "${fit[@]}" --seed 9 -o "$signal"
+    says 'seed was 1 and is 9); to start afresh, delete it'
+    run -0 "${fit[@]}" -o "$signal"
     says 'resuming after step'
     diff -r unbroken "$signal"
     [[ ! -e $signal.checkpoint ]]
@@ -96,7 +96,8 @@ metadata() {
   run -0 gptfit --init "$theirs" --learning-rate 0 --steps 1 --test-share 0 san -o model
   says '3 moves are not in the vocabulary'
   same "$(jq -c '[.n_embd, .bos_token_id]' model/config.json)" '[18,2]'
-  cmp <(movepredict --model "$theirs" games.pgn) <(movepredict --model model games.pgn)
+  movepredict --model "$theirs" games.pgn > theirs.tsv
+  movepredict --model model games.pgn | cmp - theirs.tsv
   run -1 gptfit --init "$theirs" tokens -o model
   says "tokens:1: 'e2e4' is no move in SAN"
   run -2 gptfit --init "$theirs" --width 64 san -o model
@@ -111,7 +112,8 @@ metadata() {
   says 'no moves to train on'
   run -1 gptfit games.pgn -o out/model
   says 'pipe them through pgn2tokens'
-  run -1 gptfit -o out/model < <(pos2tensor games.pgn)
+  pos2tensor games.pgn > tensors
+  run -1 gptfit -o out/model < tensors
   says 'in place of pos2tensor'
   run -1 gptfit cut.bin -o out/model
   says 'cut off inside game 3'
@@ -165,11 +167,11 @@ metadata() {
 
 @test "a checkpoint of AdamW goes on with AdamW" {
   write_games
-  gptfit "${TINY[@]}" --optimiser adamw --minutes 0.04 --checkpoint-every 0 tokens -o model &
-  while [[ ! -e model.checkpoint ]]; do sleep 0.05; done
-  kill $!
-  wait $! || true
-  run -0 gptfit "${TINY[@]}" --minutes 0.04 --resume tokens -o model
+  # The log fails at its first row, after a checkpoint has been written.
+  fit=(gptfit "${TINY[@]}" --steps 50 --checkpoint-every 0 tokens -o model)
+  head -c $((1024 * 1024 - 80)) /dev/zero > log
+  run -1 bash -c 'ulimit -f 1024; "$@" >> log' - "${fit[@]}" --optimiser adamw --log -
+  run -0 "${fit[@]}"
   says 'resuming after step'
-  same "$(metadata model/model.safetensors optimiser)" null
+  same "$(metadata model/model.safetensors optimiser)" adamw
 }

@@ -17,7 +17,8 @@ rows() { tail -n +2 | tr '\t' '|' | paste -sd ,; }
   same "$(head -n 1 moves.vec)" "9 7"
   same "$(tail -n +2 moves.vec | awk 'NF == 8 { print $1 }' | xargs)" "d4 e4 e5 Nf3 Nc6 Bb5 d5 c4 e6"
   tokens | zstd | movevec --dimensions 7 --threads 2 | cmp - moves.vec
-  run -1 cmp -s moves.vec <(tokens | movevec --dimensions 7 --threads 2 --seed 2)
+  tokens | movevec --dimensions 7 --threads 2 --seed 2 -o other.vec
+  run -1 cmp -s moves.vec other.vec
   same "$(tokens | movevec --min-count 1 | head -n 1)" "10 100"
 }
 

@@ -17,11 +17,14 @@ TINY=(--width 32 --layers 1 --threads 1)
   cmp model again
 }
 
-@test "the result, evals, clocks and later moves reach neither training nor prediction" {
-  gamefilter --limit 4 "$SAMPLE" > games
-  jq -c 'del(.evals, .clocks, .termination) | .result = "1/2-1/2"' games > bare
-  for name in games bare; do policyfit "${TINY[@]}" --steps 2 "$name" -o "$name.model"; done
-  cmp games.model bare.model
+@test "evals and later moves reach neither training nor prediction, nor do results and clocks reach version 1" {
+  gamefilter --limit 4 "$SAMPLE" | jq -c '.evals = (.moves | split(" ") | keys)' > games
+  jq -c 'del(.evals)' games > unscored
+  jq -c 'del(.clocks, .termination) | .result = "1/2-1/2"' unscored > bare
+  for name in games unscored; do policyfit "${TINY[@]}" --steps 2 "$name" -o "$name.2"; done
+  cmp games.2 unscored.2
+  for name in games bare; do policyfit "${TINY[@]}" --architecture 1 --steps 2 "$name" -o "$name.1"; done
+  cmp games.1 bare.1
   jq -c '.moves |= (split(" ")[:12] | join(" "))' bare | movepredict --model human | cut -f 1,2,7,8 > short
   movepredict --model human games | awk 'NR == 1 || $2 <= 12' | cut -f 1,2,7,8 | diff - short
 }
@@ -31,7 +34,8 @@ TINY=(--width 32 --layers 1 --threads 1)
   run -0 policyfit --init human --player ME --test-share 0 --steps 40 --learning-rate 0.003 games -o me
   says 'no move was held out'
   same "$(likeliest me '') $(likeliest me f2f3)" 'g2g4 h7h5'
-  [[ $(likeliest me g2g4) != g7g5 ]]
+  reply=$(likeliest me g2g4)
+  [[ $reply && $reply != g7g5 ]]
   run -0 modeluci --model me <<< uci
   says 'id name plypipe as me'
   says 'UCI_Elo type spin default 1700'
@@ -80,8 +84,9 @@ TINY=(--width 32 --layers 1 --threads 1)
   model=$TESTDATA/policy/model-v1.safetensors.zst
   gamefilter --limit 1 "$SAMPLE" > game
   # The wanted values are exact; prediction rounds the weights.
-  paste <(movepredict --model "$model" game | cut -f 10; eloguess --model "$model" game | cut -f 5) \
-    "$TESTDATA/policy/model-v1.want" |
+  movepredict --model "$model" game | cut -f 10 > got
+  eloguess --model "$model" game | cut -f 5 >> got
+  paste got "$TESTDATA/policy/model-v1.want" |
     awk '$1 + 0 > 1.03 * $2 || $1 + 0 < 0.97 * $2 || NF != 2 { print "line " NR ": " $0; bad = 1 } END { exit bad }'
   run -0 modeluci --model "$model" <<< uci
   says 'id name plypipe as me'
@@ -110,7 +115,7 @@ TINY=(--width 32 --layers 1 --threads 1)
   for ((i = 0; i < 6; ++i)); do
     echo '{"white_elo":1500,"black_elo":1500,"result":"0-1","time_control":"300+0","moves":"f2f3 e7e5 e1f2 d7d5","clocks":[300,300,260,299]}'
   done > games
-  policyfit "${TINY[@]}" --architecture 2 --steps 400 --batch 2 --test-share 0 games -o model
+  policyfit "${TINY[@]}" --steps 400 --batch 2 --test-share 0 games -o model
   head -n 1 games | movepredict --model model --send-clocks | cut -f 2,13,14 > seconds
   awk '$1 == 3 && $2 == 40 && $3 > 35 && $3 < 50 || $1 == 4 && $2 == 1 && $3 < 3 { ++good } END { exit good != 2 }' seconds
   play() { selfplay --model model --option UCI_Elo=1500 --random-plies 0 --tc 300 --games 1 --max-plies 6 "$@"; }
@@ -122,16 +127,43 @@ TINY=(--width 32 --layers 1 --threads 1)
 
 @test "a warm start plays like its model of version 1, and keeps the players' styles" {
   { repeated 6 'Ibis, Ann' Wren 2020.01.01 'g2g3 e7e5'; repeated 6 Wren 'Ibis,A' 2020.01.01 'f2f4 d7d5'; } > games
-  policyfit "${TINY[@]}" --player-games 6 --steps 120 --batch 6 --test-share 0 games -o old
-  policyfit --architecture 2 --warm-start old --player-games 6 --steps 1 --learning-rate 0 games -o new
+  policyfit "${TINY[@]}" --architecture 1 --player-games 6 --steps 120 --batch 6 --test-share 0 games -o old
+  policyfit --warm-start old --player-games 6 --steps 1 --learning-rate 0 games -o new
   same "$(modeluci --model new players | paste -sd ';')" 'Ibis, Ann;Wren'
   same "$(likeliest new '' 'setoption name Player value ibis')" g2g3
   same "$(likeliest new '' 'setoption name Player value Wren')" f2f4
-  repeated 6 Heron Heron 2020.01.01 'e2e4 e7e5' | policyfit --architecture 2 --warm-start new --player-games 6 --steps 1 -o newer
+  repeated 6 Heron Heron 2020.01.01 'e2e4 e7e5' | policyfit --warm-start new --player-games 6 --steps 1 -o newer
   same "$(modeluci --model newer players | paste -sd ';')" 'Heron;Ibis, Ann;Wren'
   modeluci --model newer --option Player=Ibis,A < /dev/null
   run -2 policyfit --warm-start old --width 64 games -o new
   says 'warm-start'
+  run -2 policyfit --warm-start new --architecture 1 games -o older
+  says 'the model of --warm-start has 2'
+}
+
+@test "a model names no online account unless it is asked to" {
+  { repeated 2 'Ibis, Ann' Wren 2020.01.01 'e2e4 e7e6'; repeated 2 heron_77 Tern 2020.01.01 'e2e4 e7e5' |
+    jq -c '.tags.Site = "https://lichess.org/aaaaaaaa"'; repeated 2 kite Skua 2020.01.01 'e2e4 c7c5' | jq -c '.time_control = "60+0"'
+  } > games
+  fit=(policyfit "${TINY[@]}" --player-games 2 --steps 1 --test-share 0 games -o model)
+  run -0 "${fit[@]}"
+  says '--know NAME asks for one'
+  same "$(modeluci --model model players | paste -sd ';')" 'Ibis, Ann;Wren'
+  run -1 grep -aE 'heron_77|Skua' model
+  "${fit[@]}" --know heron_77
+  same "$(modeluci --model model players | LC_ALL=C sort | paste -sd ';')" 'Ibis, Ann;Wren;heron_77'
+}
+
+@test "a new model that release 2 began goes on as version 1, and ends without its accounts" {
+  zstd -dq "$TESTDATA/training/accounts-2.checkpoint.zst" -o model.checkpoint
+  run -0 policyfit --warm-start "$TESTDATA/policy/model-v1.safetensors.zst" --player-games 1 --steps 60 --batch 1 --test-share 0 \
+    --learning-rate 0 --memory 1 \
+    --value "$TESTDATA/tensors/value-v1.safetensors" -o model <<< '{"white":"heron_77","black":"Ibis, Ann","moves":"e2e4 e7e5"}'
+  says 'resuming after step'
+  modeluci --model model players > known
+  grep -qx 'Ibis, Ann' known
+  run -1 grep -a heron_77 model
+  grep -aq '"architecture":"1"' model
 }
 
 @test "a model of format version 2 gives the probabilities and times that it gave" {

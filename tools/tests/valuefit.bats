@@ -17,7 +17,8 @@ worst() {
     awk -F'\t' 'NR > 1 && NR <= 5 {e = $3 - $4; if (e < 0) e = -e; if (e > w) w = e} END {print w + 0}'
 }
 
-below() { awk -v a="$1" -v b="$2" 'BEGIN {if (a >= b) {print a " is not below " b; exit 1}}'; }
+# below A B: as `same` does, it fails if the last command substituted into an argument did.
+below() { local status=$?; ((status == 0)) && awk -v a="$1" -v b="$2" 'BEGIN {if (a == "" || a >= b) {print a " is not below " b; exit 1}}'; }
 
 @test "it learns the stream's label, and records how" {
   run -0 --separate-stderr valuefit "${LEARN[@]}" --log log.tsv -o net "$STREAM"
@@ -81,9 +82,19 @@ below() { awk -v a="$1" -v b="$2" 'BEGIN {if (a >= b) {print a " is not below " 
   says 'cut off after 300 bytes'
   run -1 valuefit -o net "$TESTDATA/tensors/games.pgn"
   says 'pipe games through pos2tensor'
-  run -1 valuefit --label eval -o net <(echo '1. e4 *' | pos2tensor)
+  run -1 bash -c "pos2tensor <<< '1. e4 *' | valuefit --label eval -o net"
   says 'only positions without an eval'
   run -2 valuefit --hidden 48 -o net "$STREAM"
   same "$(ls)" ''
   valuefit "${QUICK[@]}" --allow-truncated -o net <(head -c 300 "$STREAM")
+}
+
+@test "a damaged checkpoint is not thrown away unasked" {
+  zstd -dc "$TESTDATA/release-1/value.checkpoint.zst" > whole
+  head -c 5000 whole | tee net.checkpoint > kept
+  run -1 valuefit "${QUICK[@]}" --steps 1 -o net "$STREAM"
+  says 'to start afresh, delete it or give --resume-if-same'
+  cmp net.checkpoint kept
+  valuefit "${QUICK[@]}" --steps 1 --resume-if-same -o net "$STREAM"
+  [[ ! -e net.checkpoint ]]
 }

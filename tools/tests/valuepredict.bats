@@ -68,6 +68,7 @@ predict() { valuepredict --model "$MODEL" "$@"; }
 }
 
 @test "predstats sets the error beside a material count's" {
-  run -0 --separate-stderr predstats <(predict --clip 300 "$GAMES")
+  predict --clip 300 "$GAMES" > values.tsv
+  run -0 --separate-stderr predstats values.tsv
   same "$(awk -F'\t' '$3 == "mae" {print $4, int($5 / 10)}' <<< "$output" | xargs)" 'model 0 material 9'
 }

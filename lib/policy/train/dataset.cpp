@@ -7,6 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "chess/notation.hpp"
 
 namespace plypipe::policy {
@@ -81,9 +82,22 @@ Example::Timing timing_of(const Game& game, std::size_t index) {
           static_cast<float>(clocks.increment), static_cast<float>(spent.value_or(NAN))};
 }
 
-Example example_of(const Game& game, int version, std::uint64_t number) {
+// No server allows a space or a comma in an account. A single word is taken for a person only if it is
+// spelled as a surname is, and nothing about the game is as servers record it.
+bool may_be_account(const Game& game, Color color) {
+  const std::string_view name = game.player(color), site = game.tag("Site");
+  if (name.empty() || name.find_first_of(" ,") != std::string_view::npos || !is_ascii(name)) return false;
+  const bool like_surname = name.front() != to_lower(name.front()) &&
+                            std::ranges::all_of(name.substr(1), [](char c) { return c >= 'a' && c <= 'z'; });
+  const auto names_server = [site](std::string_view part) { return contains_ignoring_case(site, part); };
+  return !like_surname || !game.id.empty() || !game.time_control.empty() || !game.clocks.empty() ||
+         std::ranges::any_of(std::array{"://", ".com", ".org", "chess", "fics", "icc", "internet"},
+                             names_server);
+}
+
+Example example_of(const Game& game, bool with_conduct, std::uint64_t number) {
   try {
-    return Example::of(game, version);
+    return Example::of(game, with_conduct);
   } catch (const Error& error) {
     throw Error("game " + std::to_string(number), error.what());
   }
@@ -91,12 +105,12 @@ Example example_of(const Game& game, int version, std::uint64_t number) {
 
 }  // namespace
 
-Example Example::of(const Game& game, int version) {
+Example Example::of(const Game& game, bool with_conduct) {
   const auto side = [&game](Color color) {
     return Side{.conditions = conditions_of(game, color), .name = train::name_key(game.player(color))};
   };
   Example example{game.start, game.moves, {side(White), side(Black)}, move_shares_of(game)};
-  if (version == 1) return example;
+  if (!with_conduct) return example;
   example.last_decision = last_decision_in(game);
   for (std::size_t i = 0; !game.clocks.empty() && i <= game.moves.size(); ++i)
     example.timings.push_back(timing_of(game, i));
@@ -160,19 +174,22 @@ Example Example::decode(std::string_view record) {
   return example;
 }
 
-std::vector<std::string> read_all_games(const InputOptions& input, int version, std::size_t fewest_games,
-                                        train::TrainingData& data, const Log& log) {
-  train::NameCounts names;
+Regulars read_all_games(const InputOptions& input, bool with_conduct, std::size_t fewest_games,
+                        train::TrainingData& data, const Log& log) {
+  train::NameCounts people, everyone;
   struct Encoded {
     std::uint64_t play;
     std::string record;  // Empty for a game without moves.
     std::string fault;
     std::array<std::string, 2> players;
+    std::array<bool, 2> accounts;
   };
-  const auto encode = [version](const Game& game, Encoded& encoded, Job) {
-    encoded = {.play = hash_of_play(game), .players = {game.white, game.black}};
+  const auto encode = [with_conduct](const Game& game, Encoded& encoded, Job) {
+    encoded = {.play = hash_of_play(game),
+               .players = {game.white, game.black},
+               .accounts = {may_be_account(game, White), may_be_account(game, Black)}};
     try {
-      if (!game.moves.empty()) encoded.record = Example::of(game, version).encode();
+      if (!game.moves.empty()) encoded.record = Example::of(game, with_conduct).encode();
     } catch (const Error& error) {
       encoded.fault = error.what();
     }
@@ -183,17 +200,22 @@ std::vector<std::string> read_all_games(const InputOptions& input, int version, 
     if (!encoded.fault.empty()) throw Error("game " + std::to_string(number), encoded.fault);
     if (encoded.record.empty()) return true;
     data.add(encoded.play, encoded.record);
-    for (const std::string& name : encoded.players) names.add(name);
+    for (const Color color : {White, Black}) {
+      everyone.add(encoded.players[color]);
+      if (!encoded.accounts[color]) people.add(encoded.players[color]);
+    }
     return true;
   };
-  map_games<Encoded>(input, {{.annotations = version > 1, .shares = true}}, {encode, keep}, log);
-  return names.commonest(fewest_games, kMostPlayersLearned);
+  map_games<Encoded>(input, {{.shares = true}}, {encode, keep}, log);
+  return {people.commonest(fewest_games, kMostPlayersLearned),
+          everyone.commonest(fewest_games, kMostPlayersLearned)};
 }
 
-std::string read_player_games(const InputOptions& input, int version, const std::vector<std::string>& names,
-                              const train::HoldOut& hold_out, const Log& log) {
-  const auto encode = [version](const Game& game, std::uint64_t number, train::LearnedSides learned) {
-    Example example = example_of(game, version, number);
+std::string read_player_games(const InputOptions& input, bool with_conduct,
+                              const std::vector<std::string>& names, const train::HoldOut& hold_out,
+                              const Log& log) {
+  const auto encode = [with_conduct](const Game& game, std::uint64_t number, train::LearnedSides learned) {
+    Example example = example_of(game, with_conduct, number);
     for (const Color color : {White, Black}) example.sides[color].learned = learned[color];
     return example.encode();
   };

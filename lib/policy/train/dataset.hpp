@@ -16,8 +16,8 @@
 
 namespace plypipe::policy {
 
-// A game as training keeps it. The evals are left out, so they cannot be learned from; for version 1, so are
-// the result and the clocks.
+// A game as training keeps it. The evals are left out, so they cannot be learned from; for a model without
+// conduct, so are the result and the clocks.
 struct Example {
   struct Side {
     bool learned = true;
@@ -30,7 +30,6 @@ struct Example {
   std::array<Side, 2> sides;       // By colour.
   std::vector<MoveShares> shares;  // By ply. If there are any, they are learned in place of the moves.
 
-  // From version 2.
   struct Timing {
     float own, opponent, increment, spent;  // Seconds, or NaN.
   };
@@ -38,19 +37,24 @@ struct Example {
   std::optional<engine::Decision>
       last_decision;  // Of the side to move in the last position, if it ended the game.
 
-  static Example of(const Game& game, int version = 1);
+  static Example of(const Game& game, bool with_conduct = true);
   static Example decode(std::string_view record);
   std::string encode() const;
 };
 
-// Reads games as examples in both sides' moves. Returns the names that occur in at least `fewest_games`
-// games, the commonest first.
-std::vector<std::string> read_all_games(const InputOptions& input, int version, std::size_t fewest_games,
-                                        train::TrainingData& data, const Log& log);
+// The names that occur in enough games, the commonest first.
+struct Regulars {
+  std::vector<std::string> people, everyone;  // Only the latter has online accounts.
+};
+
+// Reads games as examples in both sides' moves.
+Regulars read_all_games(const InputOptions& input, bool with_conduct, std::size_t fewest_games,
+                        train::TrainingData& data, const Log& log);
 
 // The same for one player's moves alone; see train::read_player_games.
-std::string read_player_games(const InputOptions& input, int version, const std::vector<std::string>& names,
-                              const train::HoldOut& hold_out, const Log& log);
+std::string read_player_games(const InputOptions& input, bool with_conduct,
+                              const std::vector<std::string>& names, const train::HoldOut& hold_out,
+                              const Log& log);
 
 // Counts the opening moves of the sides that are learned.
 void add_openings(train::Spool& examples, Repertoire& repertoire);

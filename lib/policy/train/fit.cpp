@@ -14,6 +14,12 @@
 namespace plypipe::policy {
 namespace {
 
+// What an interrupted run began with, so that the same command goes on whatever the defaults have become.
+std::string begun_with(const Fit& fit, const std::string& setting, const std::string& usual) {
+  const auto found = fit.training.interrupted.find(setting);
+  return found == fit.training.interrupted.end() ? usual : found->second;
+}
+
 Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
   const auto value = [&] {
     return value::load_value_network(find_model(fit.value_model.empty() ? "value" : fit.value_model));
@@ -25,38 +31,66 @@ Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
   }
   NetworkSize size = warm ? warm->network.size() : fit.size;
   size.players = 0;
-  size.version = fit.size.version;
+  if (warm && fit.architecture && *fit.architecture < size.version)
+    throw UsageError(fmt::format("--architecture is {}, but the model of --warm-start has {}",
+                                 *fit.architecture, size.version));
+  size.version =
+      fit.architecture.value_or(begun_with(fit, "architecture", "") == "1" ? 1 : kPolicyKind.version);
   Model model{.network = Network(size), .value = value()};
   model.network.parameters().randomise(fit.training.seed);
   return model;
 }
 
+Roster roster_of(std::vector<std::string> names, const Fit& fit, const std::optional<Model>& warm,
+                 const Model& model) {
+  // A name that a script gives the old model must work with its successor.
+  if (warm) std::ranges::copy(warm->roster.every_spelling(), std::back_inserter(names));
+  std::ranges::copy(fit.known, std::back_inserter(names));
+  Roster roster = model.network.has_conduct() ? Roster::of_people(names) : Roster();
+  for (const std::string& name : names) roster.add(name);
+  return roster;
+}
+
 // Reads the games, and gives the model the players and the usual conditions that it is to learn from them.
-void read_games(const Fit& fit, const std::optional<Model>& warm, Model& model,
-                const train::HoldOut& hold_out, const Log& log) {
-  const bool adapts = !fit.training.init_path.empty();
+// Returns the players that it may name when saved, which are fewer if a run of release 2 goes on.
+Roster read_games(const Fit& fit, const std::optional<Model>& warm, Model& model,
+                  const train::HoldOut& hold_out, const Log& log) {
+  const bool adapts = !fit.training.init_path.empty(), with_conduct = model.network.has_conduct();
   const std::optional<std::size_t> was_own = model.own.player;
   std::optional<std::size_t> own_player = was_own;
+  std::optional<Roster> people;
   if (!fit.player.empty()) {
-    own_player = model.roster.add(read_player_games(fit.input, model.version(), fit.player, hold_out, log));
-  } else {
-    auto names = read_all_games(fit.input, model.version(), fit.player_games, hold_out.data, log);
-    // A name that a script gives the old model must work with its successor.
-    if (warm) std::ranges::copy(warm->roster.every_spelling(), std::back_inserter(names));
-    if (!adapts && model.version() > 1) model.roster = Roster::of_people(names);
-    for (const std::string& name : names)
-      if (!adapts) model.roster.add(name);
+    own_player = model.roster.add(read_player_games(fit.input, with_conduct, fit.player, hold_out, log));
+  } else if (const Regulars names =
+                 read_all_games(fit.input, with_conduct, fit.player_games, hold_out.data, log);
+             !adapts) {
+    people = roster_of(names.people, fit, warm, model);
+    model.roster =
+        begun_with(fit, "roster", "") == "everyone" ? roster_of(names.everyone, fit, warm, model) : *people;
+    const auto is_left_out = [&people](const std::string& name) { return !people->find(name); };
+    if (std::ranges::any_of(names.everyone, is_left_out))
+      log.note("names that may be online accounts are not stored; --know NAME asks for one");
   }
   if (adapts || own_player) model.own = usual_conditions(hold_out.data.train());
   if (own_player != was_own) model.repertoire = {};
   model.own.player = own_player;
   model.network = model.network.with_players(model.roster.names().size());
+  return people.value_or(model.roster);
 }
 
-void take_weights(const Model& warm, Model& model) {
+void take_weights(const Model& source, const Roster& roster, Network& network) {
   std::vector<std::optional<std::size_t>> players;
-  for (const std::string& name : model.roster.names()) players.push_back(warm.roster.find(name));
-  model.network.take_weights(warm.network, players);
+  for (const std::string& name : roster.names()) players.push_back(source.roster.find(name));
+  network.take_weights(source.network, players);
+}
+
+void keep_only(const Roster& roster, Model& model) {
+  NetworkSize size = model.network.size();
+  size.players = roster.names().size();
+  Network network(size);
+  take_weights(model, roster, network);
+  model.network = std::move(network);
+  model.roster = roster;
 }
 
 }  // namespace
@@ -67,23 +101,23 @@ void fit_policy(const Fit& fit, const Log& log) {
   Model model = starting_model(fit, warm);
   model.rater.reset();  // It would no longer fit the network.
   train::TrainingData data(fit.training.test_share);
-  const bool is_persona = !fit.player.empty() && model.version() > 1;
-  train::Spool judged;
-  read_games(fit, warm, model, {fit.training.test_share, data, is_persona ? &judged : nullptr}, log);
-  if (warm) take_weights(*warm, model);
+  const bool is_persona = !fit.player.empty() && model.network.has_conduct();
+  const Roster named = read_games(fit, warm, model, {fit.training.test_share, data, is_persona}, log);
+  if (warm) take_weights(*warm, model.roster, model.network);
 
   SafetensorsWriter value_tensors(Metadata{});
   add_value_tensors(model.value, "", value_tensors);
   Metadata settings{{"from-ply", std::to_string(fit.from_ply)},
+                    {"architecture", std::to_string(model.network.size().version)},
+                    {"roster", begun_with(fit, "roster", "people")},
                     {"shortlist", std::to_string(model.network.size().shortlist)},
                     {"value_hash", fmt::format("{:016x}", hash_bytes(value_tensors.bytes()))}};
   if (fit.approved < 1) settings["approved"] = fmt::format("{}", fit.approved);
-  if (model.version() > 1) settings["architecture"] = std::to_string(model.version());
   PolicyLearner learner(model, fit.training.threads, fit.from_ply, settings, fit.approved);
   std::optional<train::GainReport> gain;
   if (!fit.training.init_path.empty())
     gain.emplace([&](std::string_view record) { return learner.evaluate(record); },
-                 is_persona ? judged : data.test());
+                 is_persona ? data.judged() : data.test());
 
   train::Options training = fit.training;
   training.keeps_best = is_persona;
@@ -93,9 +127,11 @@ void fit_policy(const Fit& fit, const Log& log) {
     if (is_persona)
       for (train::Spool* games : {&data.train(), &data.test()}) add_openings(*games, model.repertoire);
     if (gain) verdict = gain->lines();
-    add_openings(judged, model.repertoire);
+    add_openings(data.judged(), model.repertoire);
+    if (named.names() != model.roster.names()) keep_only(named, model);
     model.metadata = model_metadata(kPolicyKind, result.data_hash);
     model.metadata.insert(result.options.begin(), result.options.end());
+    model.metadata.erase("roster");
     model_file(model).write(fit.model_path);
   });
   for (const std::string& line : verdict) log.note(line);

@@ -164,11 +164,10 @@ Conditions PolicyLearner::conditions_for(const Example& example, std::size_t ind
     if (!only_rating && hidden()) conditions.rating.reset();
     if (hidden()) conditions.year.reset();
     // Whoever names no speed does not mean bullet.
-    const bool hurried =
-        model_.version() > 1 && (conditions.speed == Speed::Bullet || conditions.speed == Speed::UltraBullet);
+    const bool hurried = conditions.speed == Speed::Bullet || conditions.speed == Speed::UltraBullet;
     if (hidden() && !hurried) conditions.speed = Speed::Unknown;
     if (hidden()) conditions.player.reset();
-    if (model_.version() > 1 && hidden()) conditions.opponent_rating.reset();
+    if (hidden()) conditions.opponent_rating.reset();
     // Few games have clocks, so those are seldom hidden.
     if (conditions.clocks && pass.random.uniform() < kUnknownShare) conditions.clocks.reset();
   }
@@ -185,7 +184,7 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
     const auto& [ply, targets, conduct, weight] = workspace.turns[i];
     const auto logits = batch.of_position(std::span(memory.logits), i),
                first_logits = batch.of_position(std::span(memory.first_logits), i);
-    if (model_.version() > 1) Conduct::loss(memory.conduct.view().row(i), conduct);
+    if (model_.network.has_conduct()) Conduct::loss(memory.conduct.view().row(i), conduct);
     if (targets.empty()) {
       for (const std::span<float> unused : {logits, first_logits}) std::ranges::fill(unused, 0);
       continue;

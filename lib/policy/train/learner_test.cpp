@@ -77,8 +77,12 @@ TEST_CASE("in version 2 the gradient takes in the clocks, the second look and co
 }
 
 TEST_CASE("training, scoring and playing see a position alike, whatever was asked before") {
-  Model model = untrained_model();
-  const Game game = record_of(random_game({}, 60, 3));
+  int version = 1;
+  SUBCASE("version 1") {}
+  SUBCASE("version 2") { version = 2; }
+  Model model = untrained_model(8, version);
+  Game game = record_of(random_game({}, 60, 3));
+  game.black_elo = 1900;
   const std::array conditions{conditions_of(game, White), conditions_of(game, Black)};
   const QuantisedModel quantised(model);
   Predictor predictor(quantised, Predictor::Precision::Float);
