@@ -1,6 +1,8 @@
 #define ZLIB_CONST
 #include "io/decompress.hpp"
 
+#include <bzlib.h>
+#include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -11,7 +13,6 @@
 #include <vector>
 
 #include "base/parallel.hpp"
-#include "io/archive.hpp"
 #include "io/zstd_frames.hpp"
 
 namespace plypipe::inline io {
@@ -39,14 +40,12 @@ class Decompressor : public Decoder {
       const bool at_end = packed.empty() && !may_hold_output_;
       if (at_end && !in_frame_) return 0;
       if (at_end) throw TruncatedError(name(), std::string("the ") + format_ + " stream is cut off");
-      if (!in_frame_ && packed.front() == '\0') {  // Tape and disk images pad with zeros.
-        input_.skip(std::min(packed.find_first_not_of('\0'), packed.size()));
-        continue;
-      }
+      if (!in_frame_ && packed.front() == '\0') return skip_padding();
       const Step step = decode(packed, buffer);
       if (step.fault != nullptr)
         throw Error(name(), std::string("damaged ") + format_ + " data: " + step.fault);
       input_.skip(step.used);
+      packed_bytes_ += step.used;
       in_frame_ = !step.frame_ended;
       may_hold_output_ = in_frame_ && step.made == buffer.size();
       if (step.made > 0) return step.made;
@@ -58,8 +57,20 @@ class Decompressor : public Decoder {
  protected:
   bool in_frame() const { return in_frame_; }
 
+  std::uint64_t packed_bytes_ = 0;  // Those used up.
+
  private:
   virtual Step decode(std::string_view in, std::span<char> out) = 0;
+
+  // Any other run of zeros may stand where frames were.
+  std::size_t skip_padding() {
+    const std::string_view rest = input_.peek(kTarRecord);
+    input_.throw_if_failed();
+    if (!is_tar_padding(rest, packed_bytes_))
+      throw Error(name(), std::string("damaged ") + format_ + " data: a run of zeros");
+    input_.skip(rest.size());
+    return 0;
+  }
 
   const char* format_;
   bool in_frame_ = false;
@@ -180,6 +191,7 @@ class ParallelZstd : public Zstd {
     if (unlent != spare_.end()) spare_.erase(unlent);
     Frame& frame = *ahead_.back();
     input_.take(packed_size, frame.packed);
+    packed_bytes_ += packed_size;
     frame.task.start([&frame] { frame.unpack(); });
   }
 
@@ -190,7 +202,8 @@ class ParallelZstd : public Zstd {
   std::vector<std::shared_ptr<Frame>> spare_;
 };
 
-// Not through libarchive, which checks no CRC of gzip, and at a cut drops what it has unpacked.
+// These three are not read through libarchive, which checks no CRC of gzip, takes a damaged stream of bzip2
+// for the end, and at a cut drops what it has unpacked.
 class Gzip : public Decompressor {
  public:
   explicit Gzip(Input input) : Decompressor(std::move(input), "gzip") {
@@ -218,7 +231,60 @@ class Gzip : public Decompressor {
   z_stream stream_{};
 };
 
+class Bzip2 : public Decompressor {
+ public:
+  explicit Bzip2(Input input) : Decompressor(std::move(input), "bzip2") {}
+  ~Bzip2() override { BZ2_bzDecompressEnd(&stream_); }
+
+ private:
+  Step decode(std::string_view in, std::span<char> out) override {
+    if (!in_frame()) BZ2_bzDecompressEnd(&stream_);
+    if (!in_frame() && BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
+    stream_.next_in = const_cast<char*>(in.data());
+    stream_.avail_in = in.size();
+    stream_.next_out = out.data();
+    stream_.avail_out = out.size();
+    const int status = BZ2_bzDecompress(&stream_);
+    if (status == BZ_MEM_ERROR) throw std::bad_alloc();
+    return {in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == BZ_STREAM_END,
+            status >= BZ_OK                 ? nullptr
+            : status == BZ_DATA_ERROR_MAGIC ? "a stream lacks its header"
+                                            : "a check fails"};
+  }
+
+  bz_stream stream_{};
+};
+
+class Xz : public Decompressor {
+ public:
+  explicit Xz(Input input) : Decompressor(std::move(input), "xz") {}
+  ~Xz() override { lzma_end(&stream_); }
+
+ private:
+  Step decode(std::string_view in, std::span<char> out) override {
+    if (!in_frame() && lzma_stream_decoder(&stream_, UINT64_MAX, 0) != LZMA_OK) throw std::bad_alloc();
+    stream_.next_in = reinterpret_cast<const std::uint8_t*>(in.data());
+    stream_.avail_in = in.size();
+    stream_.next_out = reinterpret_cast<std::uint8_t*>(out.data());
+    stream_.avail_out = out.size();
+    const lzma_ret status = lzma_code(&stream_, LZMA_RUN);
+    if (status == LZMA_MEM_ERROR) throw std::bad_alloc();
+    const bool is_sound = status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR;
+    return {in.size() - stream_.avail_in, out.size() - stream_.avail_out, status == LZMA_STREAM_END,
+            is_sound                      ? nullptr
+            : status == LZMA_FORMAT_ERROR ? "a stream lacks its header"
+                                          : "a check fails"};
+  }
+
+  lzma_stream stream_{};
+};
+
 }  // namespace
+
+bool is_tar_padding(std::string_view rest, std::uint64_t offset) {
+  return rest.size() < kTarRecord && (offset + rest.size()) % kTarBlock == 0 &&
+         rest.find_first_not_of('\0') == std::string_view::npos;
+}
 
 Input decompressed(Input input, Lookahead lookahead) {
   const std::string_view start = input.peek(4);
@@ -226,8 +292,8 @@ Input decompressed(Input input, Lookahead lookahead) {
     return Input(std::make_unique<ParallelZstd>(std::move(input)));
   if (starts_zstd_frame(start)) return Input(std::make_unique<Zstd>(std::move(input)));
   if (start.starts_with("\x1f\x8b")) return Input(std::make_unique<Gzip>(std::move(input)));
-  if (start.starts_with("BZh")) return unpacked_by_libarchive(std::move(input), "bzip2");
-  if (start == "\3757zX") return unpacked_by_libarchive(std::move(input), "xz");
+  if (start.starts_with("BZh")) return Input(std::make_unique<Bzip2>(std::move(input)));
+  if (start == "\3757zX") return Input(std::make_unique<Xz>(std::move(input)));
   return input;
 }
 

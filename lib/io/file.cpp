@@ -70,6 +70,8 @@ NamelessFile::~NamelessFile() {
   if (fd_ >= 0) close(fd_);
 }
 
+std::string NamelessFile::path() const { return "/proc/self/fd/" + std::to_string(fd_); }
+
 void NamelessFile::append(std::string_view bytes) {
   if (fd_ < 0) {
     const char* chosen = std::getenv("TMPDIR");

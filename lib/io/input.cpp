@@ -10,7 +10,6 @@
 #include <cerrno>
 
 #include "base/text.hpp"
-#include "io/decompress.hpp"
 #include "io/encoding.hpp"
 #include "io/failure_mark.hpp"
 #include "io/file.hpp"
@@ -154,15 +153,13 @@ Input open_bytes(const std::string& path, ByteRange range) {
 
 Members open_members(const std::string& path, const Log& log) {
   const std::string file = path == "-" ? "/dev/stdin" : path;
-  Input raw(std::make_unique<FileSource>(path, log));
-  const bool lies_as_archive = is_file(file) && (raw.peek(2) == "PK" || raw.peek(2) == "7z");
-  return {decompressed(std::move(raw)), lies_as_archive ? file : ""};
+  return {Input(std::make_unique<FileSource>(path, log)), is_file(file) ? file : ""};
 }
 
 std::optional<Input> next_member(Members& members) {
   std::optional<Input> member = members.next();
   if (!member) return std::nullopt;
-  return watched_for_failure(members.is_archive() ? decompressed(*std::move(member)) : *std::move(member));
+  return watched_for_failure(*std::move(member));
 }
 
 Input open_input(const std::string& path, const Log& log) {

@@ -38,15 +38,6 @@ void RejectLog::reject(std::string_view place, std::string_view cause, std::stri
   ++(known != by_kind_.end() ? *known : by_kind_.emplace_back(kind, 0)).second;
 }
 
-void RejectLog::skip_member(const std::string& why) {
-  if (strict_) {
-    close();
-    throw Error(why);
-  }
-  note_loss("a member of an archive was skipped");
-  if (++members_skipped_ <= kMostWarnings) log_.note(why + "; skipped");
-}
-
 void RejectLog::cut_off(const TruncatedError& error) {
   if (allow_truncated_ || truncation_) return log_.note(error.what());
   truncation_ =
@@ -72,8 +63,6 @@ void RejectLog::close() {
     log_.note(fmt::format("skipped {} {}s in all{}{}", rejected_, noun_, counts.empty() ? "" : ": ",
                           join(counts, ", ")));
   }
-  if (members_skipped_ > 0)
-    log_.note(fmt::format("skipped {} of archives", counted(members_skipped_, "member")));
   if (file_) file_->flush();
 }
 
@@ -81,6 +70,16 @@ void RejectLog::finish(std::string_view input_name, std::optional<std::uint64_t>
   close();
   if (truncation_) std::rethrow_exception(truncation_);
   if (records == rejected_) throw Error(input_name, "holds no readable " + noun_);
+}
+
+void SkippedMembers::add(const std::string& why) {
+  if (strict_) throw Error(why);
+  note_loss("a member of an archive was skipped");
+  if (++count_ <= kMostWarnings) log_.note(why + "; passed over");
+}
+
+void SkippedMembers::end_archive(std::string_view name) {
+  if (count_ > 0) log_.note(fmt::format("{}: skipped {}", name, counted(std::exchange(count_, 0), "member")));
 }
 
 }  // namespace plypipe::inline io

@@ -26,8 +26,6 @@ class RejectLog {
   // record is only the victim of a cut.
   void reject(std::string_view place, std::string_view cause, std::string_view kind = {},
               bool at_a_cut = false);
-  // Counts a member of an archive that is not read; `why` begins with its name. Throws Error under --strict.
-  void skip_member(const std::string& why);
   // A stream ended early. The other files are still read, and the first cut is the one that fails the pass.
   void cut_off(const TruncatedError& error);
 
@@ -42,9 +40,23 @@ class RejectLog {
   std::string noun_;
   bool strict_, allow_truncated_, closed_ = false;
   std::shared_ptr<Output> file_;
-  std::uint64_t rejected_ = 0, members_skipped_ = 0;
+  std::uint64_t rejected_ = 0;
   std::vector<std::pair<std::string_view, std::uint64_t>> by_kind_;
   std::exception_ptr truncation_;
+};
+
+// The same for the members of archives that are not read.
+class SkippedMembers {
+ public:
+  SkippedMembers(const InputOptions& input, const Log& log) : log_(log), strict_(input.strict) {}
+
+  void add(const std::string& why);  // It begins with the member's name. Throws Error under --strict.
+  void end_archive(std::string_view name);
+
+ private:
+  const Log& log_;
+  bool strict_;
+  std::uint64_t count_ = 0;
 };
 
 }  // namespace plypipe::inline io
