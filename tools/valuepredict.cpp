@@ -22,7 +22,7 @@ int run(Command& command) {
   add_game_input(command, input);
   command.parse();
 
-  const value::Network network = value::load_value_network(find_model(model));
+  const value::Network network = value::load_value_network(resolve_model(model).path);
   Output out(output);
   predict_values(network, input, clip, out, command.log());
   out.finish();

@@ -66,10 +66,7 @@ void fit_gpt(const Fit& fit, const Log& log) {
   train::Options options = fit.training;
   options.keeps_best = !fit.player.empty();
   std::optional<Model> start;
-  // To release 1 a folder at hand was all that --init could mean.
-  if (const std::string& path = options.init_path; !path.empty())
-    start = load_gpt_folder(
-        exists(path + "/config.json") || shipped_model(path).empty() ? path : shipped_model(path));
+  if (!options.init_path.empty()) start = load_gpt_folder(resolve_model(options.init_path).path);
   Config config = choose_config(fit.size, start);
   prepare_gpt_folder(fit.folder);
 

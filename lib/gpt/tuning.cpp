@@ -6,13 +6,12 @@
 #include <map>
 
 #include "base/bytes.hpp"
-#include "gpt/predictor.hpp"
+#include "gpt/prompt.hpp"
 
 namespace plypipe::gpt {
 
 void read_tuning_games(const InputOptions& input, const std::vector<std::string>& player,
                        MoveTokenizer& tokenizer, const train::HoldOut& hold_out, const Log& log) {
-  Prompt prompt(tokenizer);
   const std::size_t first_move = tokenizer.first_move(),
                     first_condition = first_move - tokenizer.conditions.size();
   std::vector<std::map<tokens::TokenId, std::uint64_t>> counts(tokenizer.conditions.size());
@@ -20,9 +19,7 @@ void read_tuning_games(const InputOptions& input, const std::vector<std::string>
   const auto encode = [&](const Game& game, std::uint64_t, train::LearnedSides learned) {
     set_up += game.start.is_standard_start() ? 0 : 1;
     if (!game.start.is_standard_start() || game.moves.empty()) return std::string();
-    const engine::GameContext context{.ratings = {game.white_elo, game.black_elo},
-                                      .time_control = game.time_control};
-    const std::vector<tokens::TokenId>& ids = prompt.tokens(game.moves, &context, game.result);
+    const std::vector<tokens::TokenId> ids = prompt(tokenizer, game.moves, {}, &game, game.result);
     for (std::size_t kind = 0; kind < counts.size(); ++kind) ++counts[kind][ids[first_condition + kind]];
     std::string record(bytes_of_all(std::span(ids)));
     if (tokenizer.special.end) record += bytes_of(*tokenizer.special.end);

@@ -28,8 +28,6 @@ class Roster {
   // there is none.
   std::vector<std::string> candidates(std::string_view name) const;
   std::size_t choose(std::string_view name) const;  // The first of those.
-  enum class SharedSurname { MeansTheFirst, IsRefused };
-  std::size_t choose(std::string_view name, SharedSurname) const { return choose(name); }
 
  private:
   std::vector<std::string> names_;

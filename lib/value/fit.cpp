@@ -46,7 +46,7 @@ tensors::Label read_examples(const Fit& fit, train::TrainingData& data, const Lo
 
 std::optional<Network> starting_network(const Fit& fit) {
   if (fit.training.init_path.empty()) return std::nullopt;
-  Network network = load_value_network(find_model(fit.training.init_path));
+  Network network = load_value_network(resolve_model(fit.training.init_path).path);
   if (fit.hidden && fit.hidden != network.hidden)
     throw UsageError(
         fmt::format("--hidden is {}, but the network of --init has {}", *fit.hidden, network.hidden));

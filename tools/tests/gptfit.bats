@@ -98,6 +98,9 @@ metadata() {
   same "$(jq -c '[.n_embd, .bos_token_id]' model/config.json)" '[18,2]'
   movepredict --model "$theirs" games.pgn > theirs.tsv
   movepredict --model model games.pgn | cmp - theirs.tsv
+  gptfit --init model/model.safetensors --steps 1 san -o gpt
+  gptfit --init gpt --steps 1 san -o again
+  cmp again/config.json model/config.json
   run -1 gptfit --init "$theirs" tokens -o model
   says "tokens:1: 'e2e4' is no move in SAN"
   run -2 gptfit --init "$theirs" --width 64 san -o model

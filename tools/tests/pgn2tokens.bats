@@ -27,7 +27,8 @@ spelled() {
 
 @test "ids are the words between a begin and an end token" {
   pgn2tokens --format u16 --conditions result --write-tokenizer uci.json <<< "$GAME" > ids
-  expected="<bos> $(pgn2tokens --conditions result <<< "$GAME") <eos>"
+  words=$(pgn2tokens --conditions result <<< "$GAME")
+  expected="<bos> $words <eos>"
   same "$(spelled uci.json < ids)" "$expected"
   jq . "$TESTDATA/tokens/uci-tokenizer-v1.json" > stored.json
   jq . uci.json | cmp - stored.json

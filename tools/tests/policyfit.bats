@@ -33,7 +33,8 @@ TINY=(--width 32 --layers 1 --threads 1)
   { repeated 6 me Wren 2020.01.01 'g2g4 g7g5'; repeated 6 Wren me 2020.01.02 'f2f3 h7h5'; } > games
   run -0 policyfit --init human --player ME --test-share 0 --steps 40 --learning-rate 0.003 games -o me
   says 'no move was held out'
-  same "$(likeliest me '') $(likeliest me f2f3)" 'g2g4 h7h5'
+  same "$(likeliest me '')" g2g4
+  same "$(likeliest me f2f3)" h7h5
   reply=$(likeliest me g2g4)
   [[ $reply && $reply != g7g5 ]]
   run -0 modeluci --model me <<< uci

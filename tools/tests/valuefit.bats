@@ -17,33 +17,33 @@ worst() {
     awk -F'\t' 'NR > 1 && NR <= 5 {e = $3 - $4; if (e < 0) e = -e; if (e > w) w = e} END {print w + 0}'
 }
 
-# below A B: as `same` does, it fails if the last command substituted into an argument did.
-below() { local status=$?; ((status == 0)) && awk -v a="$1" -v b="$2" 'BEGIN {if (a == "" || a >= b) {print a " is not below " b; exit 1}}'; }
+# below LIMIT: the number on stdin is.
+below() { awk -v limit="$1" '{ got = $1 } END { if (got == "" || got >= limit) { print got " is not below " limit; exit 1 } }'; }
 
 @test "it learns the stream's label, and records how" {
   run -0 --separate-stderr valuefit "${LEARN[@]}" --log log.tsv -o net "$STREAM"
   same "$output" ''
   says '800 steps'
-  below "$(worst net)" 0.02
+  worst net | below 0.02
   same "$(metadata net kind) $(metadata net label) $(metadata net hidden)" 'value progress 32'
-  below "$(tail -n 1 log.tsv | cut -f6)" "$(sed -n 2p log.tsv | cut -f6)"
+  tail -n 1 log.tsv | cut -f6 | below "$(sed -n 2p log.tsv | cut -f6)"
 }
 
 @test "it learns any other label from the same stream" {
   valuefit "${LEARN[@]}" --label result -o net "$STREAM"
-  below "$(worst net)" 0.1
+  worst net | below 0.1
   run -0 valuefit "${LEARN[@]}" --label mate -o net "$STREAM"
   says 'left out 6 of 10 positions, those of games that do not end in checkmate'
-  below "$(worst net)" 3
+  worst net | below 3
 }
 
 @test "a blend lies between the eval and the result" {
   # off_by CENTIPAWNS: how far the first position's value is from that.
   off_by() { valuepredict --model net "$STREAM" | awk -F'\t' -v x="$1" 'NR == 2 {print sqrt(($4 - x) ^ 2)}'; }
   valuefit "${LEARN[@]}" --label eval -o net "$STREAM"
-  below "$(off_by -50)" 20 # An expected score of 46%.
+  off_by -50 | below 20 # An expected score of 46%.
   valuefit "${LEARN[@]}" --label eval --blend 0.5 -o net "$STREAM"
-  below "$(off_by -364)" 20 # Halfway to a loss.
+  off_by -364 | below 20 # Halfway to a loss.
 }
 
 @test "a run repeats itself, from a pipe and to a pipe too, and the seed matters" {

@@ -22,7 +22,7 @@ std::string begun_with(const Fit& fit, const std::string& setting, const std::st
 
 Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
   const auto value = [&] {
-    return value::load_value_network(find_model(fit.value_model.empty() ? "value" : fit.value_model));
+    return value::load_value_network(resolve_model(fit.value_model.empty() ? "value" : fit.value_model).path);
   };
   if (!fit.training.init_path.empty()) {
     Model model = load_model(fit.training.init_path);

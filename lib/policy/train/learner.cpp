@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/conduct.hpp"
 #include "nn/softmax.hpp"
-#include "policy/conduct.hpp"
 
 namespace plypipe::policy {
 namespace {

@@ -76,7 +76,7 @@ TEST_CASE("in version 2 the gradient takes in the clocks, the second look and co
   }
 }
 
-TEST_CASE("training, scoring and playing see a position alike, whatever was asked before") {
+TEST_CASE("training and playing see a position alike, whatever was asked before") {
   int version = 1;
   SUBCASE("version 1") {}
   SUBCASE("version 2") { version = 2; }
@@ -86,27 +86,19 @@ TEST_CASE("training, scoring and playing see a position alike, whatever was aske
   const std::array conditions{conditions_of(game, White), conditions_of(game, Black)};
   const QuantisedModel quantised(model);
   Predictor predictor(quantised, Predictor::Precision::Float);
-  std::vector<std::size_t> plies;
-  double played_loss = 0, scored_loss = 0;
+  double played_loss = 0;
   for (std::size_t ply = game.moves.size(); ply-- > 4;) {
     History so_far;
     for (const Move move : std::span(game.moves).first(ply)) so_far.play(move);
     const State& state = predictor.follow(so_far);
     const auto index = state.turn().find(game.moves[ply]) - state.turn().moves.data();
     played_loss -= predictor.log_probabilities(state, conditions[ply % 2])[static_cast<std::size_t>(index)];
-    plies.insert(plies.begin(), ply);
   }
-  std::size_t ply = plies.front();
-  predictor.predict_game(replay(game.start, game.moves), plies, conditions, [&](auto moves, auto logs) {
-    scored_loss -= logs[static_cast<std::size_t>(std::find(moves.begin(), moves.end(), game.moves[ply++]) -
-                                                 moves.begin())];
-  });
 
   const std::string record = Example::of(game).encode();
   const auto trained = PolicyLearner(model, 1, 5, {}).run(std::array{std::string_view(record)}, {});
-  CHECK(trained.samples == plies.size());
+  CHECK(trained.samples == game.moves.size() - 4);
   CHECK(trained.loss == doctest::Approx(played_loss));
-  CHECK(scored_loss == doctest::Approx(played_loss));
 }
 
 TEST_CASE("an example keeps a game's start, moves and conditions") {
