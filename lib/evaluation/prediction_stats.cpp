@@ -32,6 +32,7 @@ struct ScoredRow {
   Facts facts;
   std::vector<MetricSample> scores;
 
+  auto place() const { return std::tuple(facts.game, facts.step, facts.model); }
   std::string packed() const { return std::string(bytes_of(facts)).append(bytes_of_all(std::span(scores))); }
 
   static ScoredRow unpacked(std::string_view bytes) {
@@ -40,6 +41,29 @@ struct ScoredRow {
     bytes.copy(reinterpret_cast<char*>(row.scores.data()), bytes.size(), sizeof(Facts));
     return row;
   }
+};
+
+// Tables of one name may share ids as copies do, or by numbering their games from 1. But if they agree on the
+// truth and not on the predictions, they are of two models.
+class TableOverlap {
+ public:
+  void add(const ScoredRow& earlier, const ScoredRow& row) {
+    if (earlier.facts.file == row.facts.file) return;
+    ++rows_;
+    if (earlier.facts.played != row.facts.played || earlier.facts.actual != row.facts.actual) return;
+    ++with_same_truth_;
+    if (!differing_ &&
+        !std::ranges::equal(earlier.scores, row.scores, {}, &MetricSample::value, &MetricSample::value))
+      differing_ = row;
+  }
+
+  std::optional<ScoredRow> sign_of_two_models() const {
+    return 10 * with_same_truth_ > 9 * rows_ ? differing_ : std::nullopt;
+  }
+
+ private:
+  std::uint64_t rows_ = 0, with_same_truth_ = 0;
+  std::optional<ScoredRow> differing_;
 };
 
 std::string_view text_if_any(const TsvReader& table, std::string_view name) {
@@ -72,21 +96,23 @@ class RowCollector {
   // By game, copy, step and model. A game may be of any size, since its repeats wait in a sorter too.
   void for_each_row(const std::function<void(ScoredRow)>& visit) {
     Sorter repeats(kSortingBytes);
+    TableOverlap overlap;
     const auto visit_repeats = [&] {
       repeats.drain([&](std::string_view, std::string_view bytes) {
         visit(ScoredRow::unpacked(bytes));
         return true;
       });
     };
-    std::optional<ScoredRow::Facts> last;
+    std::optional<ScoredRow> last;
     sorter_.drain([&](std::string_view, std::string_view bytes) {
       ScoredRow row = ScoredRow::unpacked(bytes);
       ScoredRow::Facts& facts = row.facts;
-      if (last && last->game != facts.game) visit_repeats();
-      if (last &&
-          std::tie(last->game, last->step, last->model) == std::tie(facts.game, facts.step, facts.model))
-        facts.copy = last->copy + 1;
-      last = facts;
+      if (last && last->facts.game != facts.game) visit_repeats();
+      if (last && last->place() == row.place()) {
+        facts.copy = last->facts.copy + 1;
+        overlap.add(*last, row);
+      }
+      last = row;
       if (facts.copy == 0) {
         visit(std::move(row));
       } else {
@@ -95,6 +121,10 @@ class RowCollector {
       return true;
     });
     visit_repeats();
+    if (const auto row = overlap.sign_of_two_models())
+      throw Error(where(*row),
+                  "this predicts the same as another table, but differently; to compare models, give "
+                  "NAME=FILE for each");
   }
 
  private:
@@ -192,8 +222,7 @@ class Scorer {
       log.note(fmt::format("rows left out for lack of a prediction or a true value: {}", unscored_));
     if (repeats_ > 0)
       log.note(
-          fmt::format("rows that repeat the id and ply of another, and are pooled with it: {}, such as {}; "
-                      "to compare models, give NAME=FILE for each",
+          fmt::format("rows that repeat the id and ply of another, and are pooled with it: {}, such as {}",
                       repeats_, a_repeat_));
   }
 

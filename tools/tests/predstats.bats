@@ -152,6 +152,10 @@ moves() {
   says "--min-clock needs the column clock"
   run -0 predstats <(moves) <(moves)
   says "rows that repeat the id and ply of another, and are pooled with it: 4"
+  run -1 predstats <(moves) <(moves | sed 2s/0.5/0.4/)
+  says "to compare models, give NAME=FILE for each"
+  predstats <(table id,actual,predicted 1,1500,1400 2,900,950) <(table id,actual,predicted 1,1500,1700 2,1800,1800) -o scores.tsv
+  same "$(figure all mae model)" "87.5 4"
 }
 
 @test "named tables are compared pair by pair, with their rows in any order" {
