@@ -2,6 +2,8 @@
 
 BUILD ?= build
 OPTIMIZE ?= -O3
+# An active environment made from pipelines/setup/environment.yml takes the place of the system's packages.
+ENVIRONMENT := $(if $(wildcard $(CONDA_PREFIX)/include/hwy/highway.h),$(CONDA_PREFIX))
 INSTALL_PACKAGES ?= yes
 export INSTALL_PACKAGES
 
@@ -20,7 +22,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -Woverloaded-vi
 # Clang blames us for a deprecated function that GCC 12's own stable_sort calls. GCC takes the sources of a unit
 # for headers, in which a type of an anonymous namespace would be a mistake.
 WARNINGS += $(if $(findstring clang,$(CXX)),-Wno-deprecated-declarations,-Wno-subobject-linkage)
-LANGUAGE := -std=c++20 -Ilib -isystem /usr/include/eigen3 -DFMT_SHARED -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS
+LANGUAGE := -std=c++20 -Ilib -isystem $(or $(ENVIRONMENT),/usr)/include/eigen3 -DFMT_SHARED -DDOCTEST_CONFIG_SUPER_FAST_ASSERTS
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(SANITIZE) $(CPPFLAGS) $(CXXFLAGS)
 # With --as-needed a program loads only the libraries that it calls; oneDNN alone is 40 MB.
 LIBRARIES := -Wl,--as-needed -Wl,--gc-sections -lboost_program_options -lsimdjson -lfmt -lxxhash -lzstd -lz -lbz2 -llzma -larchive -lnettle \
@@ -55,11 +57,11 @@ PAGES := $(patsubst man/%.md,$(BUILD)/man/%,$(wildcard man/*.md))
 
 shell_word = '$(subst ','\'',$1)'
 
-.PHONY: all test demo man clean help always
+.PHONY: all test demo man lowdown duckdb clean help always
 
 all: $(TOOLS) ## Build the tools into build/bin
 
-test: $(TOOLS) $(UNIT_TESTS) $(FIXTURES) $(PAGES) | packages-test ## Run all tests
+test: $(TOOLS) $(UNIT_TESTS) $(FIXTURES) $(PAGES) | packages-test duckdb ## Run all tests
 	@tools/tests/run $(BUILD) $(filter-out $(LEAVE_OUT),$(wildcard tools/tests/*.bats)) $(UNIT_TESTS)
 
 demo: $(TOOLS) | packages-demo ## Make datasets, models and a report from model-played games, or from GAMES=FILE
@@ -75,7 +77,7 @@ help: ## List the targets
 	@echo 'Missing Debian packages are installed first, unless INSTALL_PACKAGES=no.'
 
 packages-%:
-	@pipelines/setup/packages $*
+	@$(if $(ENVIRONMENT),:,pipelines/setup/packages $*)
 
 # stamp TEXT: a recipe that touches its target only when the text has changed.
 stamp = @mkdir -p $(@D); printf '%s\n' $1 | cmp -s - $@ || printf '%s\n' $1 > $@
@@ -130,10 +132,18 @@ $(BUILD)/tests/%: $(BUILD)/obj/units/%-tests.o $(BUILD)/obj/tools/tests/unit_mai
 	@mkdir -p $(@D)
 	@$(LINK) -lrapidcheck
 
+lowdown: | packages-man
+	@command -v lowdown > /dev/null || echo 'There is no lowdown, so no man pages are made. The manual is in man/.' >&2
+
+# Debian has none. Without it the tests of Parquet say that they are skipped.
+duckdb:
+	@PATH=$$PATH:$(BUILD)/conda/duckdb/bin command -v duckdb > /dev/null || \
+		pipelines/setup/conda $(BUILD)/conda/duckdb PATH duckdb-cli || true
+
 # Without --out-no-smarty, lowdown turns the two hyphens of a flag into a dash.
-$(BUILD)/man/%: man/%.md pipelines/setup/tidy-roff.awk | packages-man
+$(BUILD)/man/%: man/%.md pipelines/setup/tidy-roff.awk | lowdown
 	@mkdir -p $(@D)
-	@lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M section=$(subst .,,$(suffix $*)) \
+	@! command -v lowdown > /dev/null || lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M section=$(subst .,,$(suffix $*)) \
 		-M source=plypipe $< | awk -f $(word 2,$^) > $@
 
 include $(addprefix pipelines/setup/,checks.mk bench.mk install.mk)

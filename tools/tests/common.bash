@@ -8,12 +8,18 @@ export ROOT
 export TESTDATA=$ROOT/testdata
 export REAL_DATA=${PLYPIPE_DATA:-$ROOT/../shared/data}
 export PLYPIPE_BUILD=${PLYPIPE_BUILD:-$ROOT/build}
-export PATH=$PLYPIPE_BUILD/bin:$PLYPIPE_BUILD/fixtures:$PATH:/usr/games
+export PATH=$PLYPIPE_BUILD/bin:$PLYPIPE_BUILD/fixtures:$PATH:/usr/games:$PLYPIPE_BUILD/conda/duckdb/bin
 
 setup() {
   set -o pipefail
   shopt -s inherit_errexit
   cd "$BATS_TEST_TMPDIR" || return
+}
+
+# needs PROGRAM...: for those that Debian or conda-forge lacks.
+needs() {
+  local program
+  for program in "$@"; do command -v "$program" > /dev/null || skip "there is no $program"; done
 }
 
 needs_real_data() {
