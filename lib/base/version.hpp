@@ -4,6 +4,6 @@
 
 namespace plypipe::inline base {
 
-inline constexpr std::string_view kVersion = "0.1.0";
+inline constexpr std::string_view kVersion = "0.3.0";
 
 }  // namespace plypipe::inline base
