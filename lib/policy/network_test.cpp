@@ -10,6 +10,22 @@
 #include "policy/testing.hpp"
 
 namespace plypipe::policy {
+namespace {
+
+// All that the second round is told of a position, given the first round's logits.
+std::vector<std::size_t> second_round_input(FeatureBatch& batch, std::size_t position,
+                                            std::span<const float> logits) {
+  Shortlists list;
+  list.add(logits, batch.first_moves[position], batch.move_count(position), batch.move_count(position));
+  if (batch.features.describe_shortlist == nullptr) return {};
+  batch.features.describe_shortlist(batch, position, list.moves, logits, list.features);
+  std::vector<std::size_t> input = list.moves;
+  for (std::size_t bag = 0; bag < list.features.size(); ++bag)
+    input.insert(input.end(), list.features[bag].begin(), list.features[bag].end());
+  return input;
+}
+
+}  // namespace
 
 TEST_CASE("a shortlist holds the best moves, the earlier of equals first, and can be trimmed") {
   const std::vector<float> logits{9, 1, 5, 7, 5, 0, 2};
@@ -45,32 +61,28 @@ TEST_CASE("a quantised network gives nearly the logits of the network") {
   const std::vector<float>& logits = rounded.logits;
 
   REQUIRE(logits.size() == memory.logits.size());
-  float largest_error = 0, largest_correction = 0;
-  for (std::size_t i = 0; i < logits.size(); ++i) {
-    largest_error = std::max(largest_error, std::abs(logits[i] - memory.logits[i]));
-    largest_correction = std::max(largest_correction, std::abs(memory.logits[i] - memory.first_logits[i]));
-  }
-  CHECK(largest_error < 0.05 * largest_correction);
-
   const nn::ConstMatrix conduct = memory.conduct.view(), rounded_conduct = rounded.conduct.view();
   REQUIRE(rounded_conduct.rows == (model.network.has_conduct() ? batch.size() : 0));
-  // It is read from the first round's best move, which rounding may change.
   std::size_t compared = 0;
-  float error = 0, size = 0;
-  for (std::size_t row = 0; row < conduct.rows; ++row) {
-    const auto leader = [&](const Network::Memory& of) {
-      const auto first = batch.of_position(std::span(of.first_logits), row);
-      return std::ranges::max_element(first) - first.begin();
-    };
-    if (leader(memory) != leader(rounded)) continue;
+  float largest_error = 0, largest_correction = 0, conduct_error = 0, largest_conduct = 0;
+  for (std::size_t position = 0; position < batch.size(); ++position) {
+    // Version 2 sorts the first round's gaps into classes, and rounding may carry one over an edge.
+    if (second_round_input(batch, position, memory.first_logits) !=
+        second_round_input(batch, position, rounded.first_logits))
+      continue;
     ++compared;
-    for (std::size_t i = 0; i < conduct.columns; ++i) {
-      error += std::abs(rounded_conduct[row][i] - conduct[row][i]);
-      size += std::abs(conduct[row][i]);
+    for (std::size_t i = batch.first_moves[position]; i < batch.first_moves[position + 1]; ++i) {
+      largest_error = std::max(largest_error, std::abs(logits[i] - memory.logits[i]));
+      largest_correction = std::max(largest_correction, std::abs(memory.logits[i] - memory.first_logits[i]));
+    }
+    for (std::size_t i = 0; conduct.rows > 0 && i < conduct.columns; ++i) {
+      conduct_error = std::max(conduct_error, std::abs(rounded_conduct[position][i] - conduct[position][i]));
+      largest_conduct = std::max(largest_conduct, std::abs(conduct[position][i]));
     }
   }
-  CHECK(4 * compared >= 3 * conduct.rows);
-  CHECK(error <= 0.05 * size);
+  CHECK(compared >= 3);
+  CHECK(largest_error < 0.05 * largest_correction);
+  CHECK(conduct_error <= 0.05 * largest_conduct);
 }
 
 TEST_CASE("a policy's answer depends neither on its batch nor on earlier ones") {

@@ -42,10 +42,23 @@ ask() {
   same "$(draws 0 1 | sort -u)" 'bestmove e2e4'
   expected=$(draws 20 1)
   same "$(draws 20 1)" "$expected"
-  [[ $(draws 20 1) != "$(draws 20 2)" ]]
-  (($(draws 20 1 | sort -u | wc -l) > 1))
+  other=$(draws 20 2)
+  [[ $other != "$expected" ]]
+  (($(sort -u <<< "$expected" | wc -l) > 1))
   run -0 ask uci 'setoption name Temperature value -1'
   says 'not a number from 0 to 100'
+}
+
+@test "with the default seed, each new game draws afresh" {
+  ask uci 'setoption name Temperature value 100' "$(yes $'ucinewgame\ngo' | head -n 24)" | grep ^bestmove | sort -u > moves
+  (($(wc -l < moves) > 1))
+}
+
+@test "games that share batches are those that are played alone" {
+  match=(--model "$BATS_FILE_TMPDIR/piece" --option Temperature=2 --option Fallback=false --games 7 --max-plies 24)
+  selfplay "${match[@]}" --jobs 1 -o together
+  selfplay "${match[@]}" --jobs 7 | cmp - together
+  same "$(jq -r .moves together | sort -u | wc -l)" 7
 }
 
 @test "without the mask an illegal move forfeits, unless there are tries left" {
@@ -69,6 +82,37 @@ ask() {
   [[ ${lines[-1]} == 'bestmove '[a-h]* ]]
 }
 
+@test "a game in which another model moved says so, and Fallback=false keeps that one out" {
+  match=(--model "$BATS_FILE_TMPDIR/uci" --opponent random --games 2 --random-plies 0 --max-plies 10)
+  run -0 selfplay "${match[@]}" -o games
+  says 'the model human moved for a player in 2 of 2 games'
+  same "$(jq -c '.tags | [.WhiteFallback, .BlackFallback]' games | xargs)" '[human from ply 9,null] [null,human from ply 10]'
+  run -0 selfplay "${match[@]}" --chess960 -o games
+  same "$(jq -r '.tags | .WhiteFallback // .BlackFallback' games | xargs)" 'human from ply 1 human from ply 2'
+  run -0 selfplay "${match[@]}" --option Fallback=false
+  [[ $output != *human* ]]
+  run -2 selfplay "${match[@]}" --option Fallback=false --chess960
+  says 'cannot play from a set-up position'
+}
+
+@test "the file of human is among a GPT-2's settings" {
+  mkdir -p prefix/bin prefix/share/plypipe/pipelines/models
+  cp "$(command -v selfplay)" prefix/bin
+  selfplay --model "$BATS_FILE_TMPDIR/uci" --show-settings > with
+  prefix/bin/selfplay --model "$BATS_FILE_TMPDIR/uci" --show-settings > without
+  same "$(grep -vxFf with without | xargs)" 'engine fallback=none opponent fallback=none'
+}
+
+@test "a model at hand wins over a shipped name, and another folder does not" {
+  mkdir gpt
+  same "$(modeluci --model gpt path)" "$ROOT/pipelines/models/gpt"
+  cp "$BATS_FILE_TMPDIR"/uci/* gpt
+  same "$(modeluci --model gpt path)" gpt
+  same "$(modeluci --model gpt/model.safetensors files | xargs)" 'gpt/config.json gpt/model.safetensors gpt/tokenizer.json'
+  expected=$(movepredict --model "$BATS_FILE_TMPDIR/uci" "$BATS_FILE_TMPDIR/game.pgn")
+  same "$(movepredict --model gpt "$BATS_FILE_TMPDIR/game.pgn")" "$expected"
+}
+
 @test "the shipped model has our ids, takes a rating, and gives a score" {
   pgn2tokens --notation piece --write-tokenizer ours.json < /dev/null
   expected=$(jq -c .model.vocab "$ROOT/pipelines/models/gpt/tokenizer.json")
@@ -79,7 +123,8 @@ ask() {
   rows() { movepredict --model gpt "$@" "$BATS_FILE_TMPDIR/game.pgn"; }
   expected=$(rows --option 'Conditions=<white:900> <black:900>')
   same "$(rows --option UCI_Elo=950)" "$expected"
-  [[ $(rows --option UCI_Elo=950) != "$(rows --option UCI_Elo=2400)" ]]
+  other=$(rows --option UCI_Elo=2400)
+  [[ $other != "$expected" ]]
 }
 
 @test "conditions steer the play" {

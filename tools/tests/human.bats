@@ -33,7 +33,9 @@ at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption na
   first_moves() { answer human "$(at 1800)" "setoption name Seed value $1" "$(yes go | head -n 60)"; }
   moves=$(first_moves 7)
   same "$(first_moves 7)" "$moves"
-  [[ $(first_moves 0) != "$(first_moves 0)" ]]
+  fresh=$(first_moves 0)
+  again=$(first_moves 0)
+  [[ $fresh != "$again" ]]
   [[ $moves == *e2e4* && $moves == *d2d4* && ! $moves =~ [ah]2|f2f3|g2g4|[ah]3 ]]
 }
 
@@ -41,7 +43,8 @@ at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption na
   same "$(likeliest human e2e4 'setoption name Year value 1860')" e7e5
   same "$(likeliest human e2e4 'setoption name Year value 1995')" c7c5
   same "$(likeliest human '' 'setoption name Player value Fischer')" e2e4
-  [[ $(likeliest human '' 'setoption name Player value Petrosian, Tigran V') != e2e4 ]]
+  move=$(likeliest human '' 'setoption name Player value Petrosian, Tigran V')
+  [[ $move == ???? && $move != e2e4 ]]
   run -0 modeluci --model human <<< $'setoption name Player value Nobody\nsetoption name Speed value slow'
   says "knows no player 'Nobody'"
   says "'slow' is not one of"
@@ -61,7 +64,14 @@ at() { printf '%s\n' 'setoption name UCI_LimitStrength value true' "setoption na
 position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
   says ' nodes 400 '
   says ' pv e2e8 d8e8 e1e8'
-  [[ $(answer human 'setoption name Search value true' 'go infinite' stop) == ???? ]]
+  move=$(answer human 'setoption name Search value true' 'go infinite' stop)
+  [[ $move == ???? ]]
+}
+
+@test "a dead draw has no score of 0 but a draw offer" {
+  run -0 modeluci --model human --option Search=true <<< $'position fen 8/8/4k3/8/8/3BK3/8/8 w - -\ngo nodes 20'
+  says 'score cp 1 '
+  [[ $output != *'score cp 0 '* ]]
 }
 
 @test "it matches half of the moves of real games that it has not seen" {
@@ -78,11 +88,14 @@ position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
   says Hurry
 }
 
-@test "each master has one entry, and a surname that several share is refused with the choices" {
+@test "each master has one entry, and a surname that several share means the first, which is said" {
   same "$(modeluci players | grep -E '^(Kasparov|Carlsen|Anand|Karpov),' | cut -d , -f 1 | xargs)" 'Anand Carlsen Karpov Kasparov'
-  run -2 modeluci --model human --option Player=Polgar
+  run -0 modeluci --model human <<< 'setoption name Player value Polgar'
+  says "info string 'Polgar' is taken to mean the first of: Polgar, "
   says 'Polgar, Judit'
   says 'Polgar, Sofia'
+  run -0 selfplay --model human --option Player=Polgar --games 3 --max-plies 9
+  same "$(grep -c 'is taken to mean' <<< "$output")" 1
 }
 
 @test "every player of release 1 can still be named" {
@@ -95,7 +108,8 @@ position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
       --opponent-model value --opponent-option Hash=1 --opponent-nodes 5000 |
       jq -s 'map(select(.result == if .white == "plypipe human" then "1-0" else "0-1" end)) | length'
   }
-  (($(wins 2000 "$TESTDATA/chess/won-pawn-endings.epd") >= 16))
+  won=$(wins 2000 "$TESTDATA/chess/won-pawn-endings.epd")
+  ((won >= 16))
   printf '%s w - -\n' 8/8/8/4k3/8/8/8/{1NB1K3,4KBN1,1N2KB2,2B1K1N1} > book.epd
   same "$(wins 600 book.epd)" 0
 }
@@ -105,7 +119,9 @@ position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
     selfplay --model human --option UCI_Elo=1500 --option Resign=false --tc "$1" --games 4 --max-plies 40 |
       jq -s "map($1 - .clocks[-1]) | add | round"
   }
-  (($(seconds 900) > 3 * $(seconds 60)))
+  long=$(seconds 900)
+  short=$(seconds 60)
+  ((long > 3 * short))
   # With half an hour on the clock it is still thinking when it is asked again.
   { printf '%s\n' 'setoption name HumanTime value true' 'position startpos moves e2e4 e7e5 g1f3 b8c6 f1c4 g8f6 f3g5 d7d5 e4d5 f6d5' \
     'go wtime 1800000 btime 1800000' isready; sleep 0.3; printf '%s\n' isready stop; } |

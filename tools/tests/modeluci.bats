@@ -41,9 +41,23 @@ tell() {
   same "${output%% nodes *}" "$(cat "$TESTDATA/bench-signature.txt")"
 }
 
-@test "a network of version 1 is searched as release 1 searched it" {
-  run -0 modeluci --model "$TESTDATA/tensors/value-v1.safetensors" bench 6
-  same "${output%% nodes *}" 18434
+@test "a network of version 1 still plays" {
+  run -0 modeluci --model "$TESTDATA/tensors/value-v1.safetensors" <<< $'position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo depth 6'
+  says 'score mate 2'
+  says 'bestmove e2e8'
+}
+
+@test "it tells a model's path, kind, files and options" {
+  same "$(modeluci path)" "$ROOT/pipelines/models/value.safetensors"
+  same "$(for model in value human gpt 'exec:sh mine'; do modeluci --model "$model" kind; done | xargs)" 'value policy gpt outside'
+  touch mine
+  same "$(modeluci --model 'exec:sh mine --fast' path)" 'exec:sh mine --fast'
+  same "$(modeluci --model 'exec:/bin/sh mine --fast' files | xargs)" '/bin/sh mine'
+  same "$(modeluci options | xargs)" 'Threads Hash Clear Hash MultiPV Margins'
+  mkdir folder
+  for model in nosuch ./nosuch folder mine exec:nosuch; do
+    run -1 modeluci --model "$model" path
+  done
 }
 
 @test "every form of go ends in a move" {

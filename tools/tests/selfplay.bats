@@ -31,7 +31,8 @@ load engines
 }
 
 @test "under 0.1% of 10,000 default openings repeat" {
-  (($(selfplay --engine random --games 10000 --max-plies 8 | jq .moves | sort -u | wc -l) > 9990))
+  different=$(selfplay --engine random --games 10000 --max-plies 8 | jq .moves | sort -u | wc -l)
+  ((different > 9990))
 }
 
 @test "an opponent gets each opening with the colours swapped, under a name of its own" {
@@ -50,6 +51,27 @@ load engines
   run ! grep Hash two
   fake log=both --nodes 7 --opponent-movetime 5 --option Hash=2 --max-plies 2
   same "$(grep ^go both | xargs) $(grep -c Hash both)" 'go nodes 7 go movetime 5 2'
+}
+
+@test "each side's rating goes into the records as it is given" {
+  selfplay --engine greedy --rating 500 --opponent random --opponent-rating 100 --games 2 --max-plies 9 -o games
+  same "$(jq '.white_elo, .black_elo' games | xargs)" '500 100 100 500'
+  same "$(selfplay --engine random --rating 100 --games 1 | jq -c '[.white_elo, .black_elo, .tags.Round]')" '[100,100,"1"]'
+}
+
+@test "a score that the engine has since refuted is not stored" {
+  cat > engine << 'END'
+#!/bin/sh
+while read -r word rest; do
+  case $word in
+    uci) echo uciok ;;
+    isready) echo readyok ;;
+    go) printf '%s\n' 'info depth 8 score cp 471 pv e2e4' 'info depth 9 score cp 26 upperbound pv e2e4' 'bestmove e2e4' ;;
+  esac
+done
+END
+  chmod +x engine
+  same "$(selfplay -q --engine ./engine --games 1 --random-plies 0 --max-plies 1 | jq -c .evals)" '[26]'
 }
 
 @test "a clock is sent, charged and recorded" {
@@ -97,7 +119,8 @@ load engines
 @test "PGN comes out the same to a file as to a pipe" {
   selfplay --engine fake_engine --games 3 --to pgn -o games.pgn.zst
   selfplay --engine fake_engine --games 3 --to pgn | cmp - <(zstd -dc games.pgn.zst)
-  same "$(gamecat --strict games.pgn.zst | wc -l) $(echo games*)" '3 games.pgn.zst'
+  same "$(gamecat --strict games.pgn.zst | wc -l)" 3
+  same "$(echo games*)" games.pgn.zst
 }
 
 @test "no games, or an empty shard, is no error" {
