@@ -10,23 +10,25 @@
 #include "chess/notation.hpp"
 #include "formats/pgn/signs.hpp"
 #include "games/shares.hpp"
+#include "games/time_control.hpp"
 #include "games/values.hpp"
 #include "io/encoding.hpp"
+#include "io/output.hpp"
 
 namespace plypipe::inline formats {
 namespace {
 
-enum class Rules { Standard, Chess960, Other };
+enum class Rules { Standard, FromPosition, Chess960, Other };
 
 Rules rules_named(std::string_view variant) {
   if (variant.empty() || variant == "Standard") return Rules::Standard;
   std::string name;
   for (const char c : variant)
     if (is_letter(c) || is_digit(c)) name += to_lower(c);
-  for (const auto* known :
-       {"", "standard", "standardchess", "chess", "normal", "regular", "orthodox", "classic", "classical",
-        "rapid", "blitz", "lightning", "untimed", "fromposition", "oddschess"})
+  for (const auto* known : {"", "standard", "standardchess", "chess", "normal", "regular", "orthodox",
+                            "classic", "classical", "rapid", "blitz", "lightning", "untimed"})
     if (name == known) return Rules::Standard;
+  if (name == "fromposition" || name == "oddschess") return Rules::FromPosition;
   if (name.starts_with("chess")) name.erase(0, 5);
   if (name.ends_with("chess")) name.resize(name.size() - 5);
   for (const auto* known : {"960", "fischer", "fischerandom", "fischerrandom", "fischerrandom960", "frc",
@@ -82,16 +84,9 @@ void MoveCache::remember(std::string_view word, const MoveText& text) {
 bool names_a_field(TagKey key) {
   return std::ranges::any_of(
       split_words("Result FEN Variant SetUp TimeControl PositionEval MoveShares bm GameId "
-                  "White Black Termination ECO WhiteElo BlackElo Date UTCDate Link"),
+                  "White Black Termination ECO WhiteElo BlackElo Date UTCDate Link PuzzleId "
+                  "WhiteTimeControl BlackTimeControl"),
       [key](std::string_view name) { return tag_key(name) == key; });
-}
-
-std::string_view id_in_link(std::string_view link) {
-  const auto has = [link](std::string_view part) { return link.find(part) != std::string_view::npos; };
-  const std::string_view last = link.substr(link.rfind('/') + 1);
-  if (has("chess.com/game/") || has("chess.com/live/game/")) return last;
-  const bool on_lichess = link.substr(0, link.size() - last.size()).ends_with("lichess.org/");
-  return on_lichess && last.size() == 8 ? last : std::string_view();
 }
 
 void GameBuilder::reset() {
@@ -99,20 +94,40 @@ void GameBuilder::reset() {
   if (!game_.tags.empty()) spare_tags_.swap(game_.tags);
   tag_filter_ = 0;
   game_.clear();
-  for (std::string* text : {&fen_, &variant_, &linked_id_, &utc_date_, &best_moves_}) text->clear();
+  for (std::string* text : {&fen_, &variant_, &linked_id_, &other_id_, &puzzle_id_, &utc_date_, &best_moves_,
+                            &side_controls_[White], &side_controls_[Black]})
+    text->clear();
   comments_.reset();
   notes_.reset();
   language_ = given_language_.value_or(Language::English);
-  may_be_minutes_ = is_online_ = false;
+  may_be_minutes_ = is_online_ = is_of_runner_ = needs_fen_ = says_illegal_ = met_pawn_letter_ = false;
   flaw_.reset();
 }
 
 void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view value) {
   switch (key) {
-    case tag_key("Result"): game_.result = parse_result(trim(value)).value_or(Result::Unknown); break;
+    case tag_key("Result"): {
+      const auto result = parse_result(trim(value));
+      game_.result = result.value_or(Result::Unknown);
+      if (!result) set_tag("ResultText", value);  // Such as the forfeit "+/-".
+      break;
+    }
     case tag_key("FEN"): fen_ = trim(value); break;
     case tag_key("Variant"): variant_ = trim(value); break;
-    case tag_key("SetUp"): break;
+    case tag_key("SetUp"): needs_fen_ = trim(value) == "1"; break;
+    case tag_key("Termination"):
+      says_illegal_ = value.size() == 12 && equal_ignoring_case(value, "illegal move");
+      if (detail_.fields || detail_.tags) set_field(key, name, trim(value));
+      break;
+    case tag_key(kSideControlTags[White]):
+    case tag_key(kSideControlTags[Black]):
+      side_controls_[key == tag_key(kSideControlTags[White]) ? White : Black] = trim(value);
+      [[fallthrough]];
+    case tag_key("GameDuration"):
+    case tag_key("GameStartTime"):
+      is_of_runner_ = true;
+      if (detail_.tags) set_field(key, name, trim(value));
+      break;
     case tag_key("TimeControl"): set_time_control(value, false); break;
     case tag_key(kPositionTag):
       game_.is_position = true;
@@ -144,10 +159,17 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
       break;  // Such as "unrated", which stays a tag.
     }
     case tag_key("Date"):
-      game_.date = parse_date(value);
-      // A date that we cannot be sure of stays a tag, so that it is neither guessed nor lost.
+      game_.date = parse_date(value, conventions_.dates);
       if (!game_.date.empty() || value.starts_with("????")) return;
+      // A date that we cannot be sure of stays a tag, so that it is neither guessed nor lost.
+      if (!parse_date(value, DateOrder::DayFirst).empty() ||
+          !parse_date(value, DateOrder::MonthFirst).empty())
+        doubt(
+            "a date's day and month cannot be told apart, so it stays in the tag Date; give --field "
+            "day_first=date "
+            "or --field month_first=date");
       break;
+    case tag_key("PuzzleId"): assign_text(puzzle_id_, value); break;
     case tag_key("UTCDate"): utc_date_ = value; break;
     case tag_key("Site"):
     case tag_key("Link"):
@@ -157,9 +179,27 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
     case tag_key("Event"):
       is_online_ = is_online_ || value.starts_with("Rated ") || value.starts_with("Casual ");
       break;
-    default: break;
+    default: take_id_from(key, value);
   }
   if (detail_.tags) keep_tag(key, name, value);
+}
+
+void GameBuilder::take_id_from(TagKey key, std::string_view link) {
+  switch (key) {
+    case tag_key("LichessURL"):
+    case tag_key("GameURL"):
+    case tag_key("game_url"):
+    case tag_key("GameLink"):
+    case tag_key("game_link"):
+    case tag_key("Site"):
+    case tag_key("Link"):
+    case tag_key("URL"):
+    case tag_key("Source"):
+      if (const auto id = id_in_link(link); !id.empty()) assign_text(other_id_, id);
+      is_online_ = is_online_ || !other_id_.empty();
+      break;
+    default: break;
+  }
 }
 
 [[gnu::noinline]] void GameBuilder::set_time_control(std::string_view text, bool surely_seconds) {
@@ -168,16 +208,13 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
   if (means_unknown(text)) return;
   assign_text(game_.time_control, text);
   may_be_minutes_ = false;
+  if (!is_digit(text.back()) || text.find_first_not_of("0123456789+") != std::string_view::npos) [[unlikely]]
+    if (const std::string seconds = spoken_to_seconds(game_.time_control); !seconds.empty()) {
+      set_tag("TimeControlText", text);
+      game_.time_control = seconds;
+      return;
+    }
   if (surely_seconds) return;
-  if (const std::size_t unit = text.find_first_of("m'"); unit != std::string_view::npos) {
-    // "90 min + 30 sec" or 90'+30"
-    const std::string_view rest = text.substr(std::min(text.find_first_of("0123456789", unit), text.size()));
-    const std::string_view increment = rest.substr(0, rest.find_first_not_of("0123456789"));
-    const std::string seconds = minutes_to_seconds(text.substr(0, unit));
-    if (!seconds.empty() && rest.find_first_of("0123456789", increment.size()) == std::string_view::npos)
-      game_.time_control = seconds + (increment.empty() ? "" : "+") + std::string(increment);
-    return;
-  }
   constexpr double kMostMinutes = 180;
   const auto period = text.find_first_of("+:") <= 6 ? first_period(text) : std::nullopt;
   may_be_minutes_ =
@@ -193,7 +230,7 @@ void GameBuilder::settle_time_control() {
           ? static_cast<double>((*clock)->count()) / 1000 > 10 * (period.base + period.increment)
           : period.increment >= 2 && period.base <= 5 * period.increment;
   if (const std::string seconds = minutes_to_seconds(game_.time_control); in_minutes && !seconds.empty())
-    game_.time_control = seconds;
+    set_tag("TimeControlText", std::exchange(game_.time_control, seconds));
 }
 
 void GameBuilder::set_position(std::optional<Eval> eval, std::string_view best_moves) {
@@ -231,36 +268,59 @@ void GameBuilder::keep_tag(TagKey key, std::string_view name, std::string_view v
 }
 
 void GameBuilder::end_tags() {
-  if (game_.id.empty()) game_.id = linked_id_;
-  if (game_.date.empty() && !utc_date_.empty()) game_.date = parse_date(utc_date_);
+  if (!puzzle_id_.empty() && game_.id != puzzle_id_)
+    set_tag("PuzzleGame", std::exchange(game_.id, puzzle_id_));
+  // Many positions may name the game that they come from.
+  if (game_.id.empty()) game_.id = linked_id_.empty() && !game_.is_position ? other_id_ : linked_id_;
+  if (game_.date.empty() && !utc_date_.empty()) game_.date = parse_date(utc_date_, conventions_.dates);
 }
 
 void GameBuilder::begin_moves() {
   const Rules rules = rules_named(variant_);
   if (rules == Rules::Other)
     return fail(Fault::OtherVariant, "the variant " + excerpt(variant_) + " is not supported");
+  if (!means_unknown(fen_)) {
+    set_start(rules == Rules::Chess960);
+  } else if (needs_fen_ || rules != Rules::Standard) {
+    fail(Fault::BadPosition, "the game has a start of its own, but no FEN");
+  }
+  position_ = game_.start;
+  comments_.begin(game_, is_of_runner_);
+  if (game_.is_position && !flaw_) read_best_moves();
+}
+
+// An unplayed array whose castling rights only Chess960 allows needs no tag to say so.
+[[gnu::noinline]] void GameBuilder::set_start(bool chess960) {
   try {
-    if (!means_unknown(fen_)) {
-      game_.start = parse_fen(plain_ascii(fen_), rules == Rules::Chess960);
-    } else if (rules == Rules::Chess960) {
-      game_.start = parse_fen(to_fen(Position()), true);
-    }
+    const std::string fen = plain_ascii(fen_);
+    game_.start = parse_fen(fen, chess960);
+    constexpr Bitboard kArray = 0xFFFF'0000'0000'FFFF;
+    if (game_.start.chess960() || game_.start.occupied() != kArray) return;
+    const Position shuffled = parse_fen(fen, true);
+    for (const Color color : {White, Black})
+      for (const Wing wing : {Wing::Kingside, Wing::Queenside})
+        if (shuffled.castling_rook(color, wing) == NoSquare) return;
+    if (!shuffled.same_placement_and_rights(game_.start)) game_.start = shuffled;
   } catch (const Error& error) {
     fail(Fault::BadPosition, error.what());
   }
-  position_ = game_.start;
-  if (game_.is_position && !flaw_) read_best_moves();
+}
+
+void GameBuilder::check_first_number(std::string_view number) {
+  if (means_unknown(fen_) && parse_number<unsigned>(number) > 1U)
+    fail(Fault::BadPosition, fmt::format("the game begins at move {}, but has no FEN", number));
 }
 
 void GameBuilder::restart_moves(Language language) {
   language_ = language;
-  met_foreign_move_ = false;
+  met_foreign_move_ = met_pawn_letter_ = false;
   position_ = game_.start;
   game_.moves.clear();
   game_.clocks.clear();
   game_.evals.clear();
   game_.notes.clear();
   comments_.reset();
+  comments_.begin(game_, is_of_runner_);
   flaw_.reset();
 }
 
@@ -274,16 +334,18 @@ void GameBuilder::restart_moves(Language language) {
 
 [[gnu::noinline]] void GameBuilder::add_move(std::string_view word) {
   auto text = parse_move(word);
+  met_pawn_letter_ = met_pawn_letter_ || word.starts_with('P');
   if (language_ != Language::English) {
-    met_foreign_move_ = met_foreign_move_ || !text;
+    met_foreign_move_ = met_foreign_move_ || !text || met_pawn_letter_;
     // Figurines have become English letters by now.
     const auto english = in_english(word, language_);
     if (english || !given_language_) text = english ? parse_move(*english) : std::nullopt;
   }
   if (!text && is_null_move(word)) return fail_at_move(Fault::NullMove, "null move", word);
   if (!text) return fail_at_move(Fault::UnreadableMove, "unreadable move", word);
-  // The quick paths, which play what is remembered, would pass over a sign.
-  if (language_ == Language::English && (!detail_.notes || signs_ending(word).signs.empty()))
+  // The quick paths, which play what is remembered, would pass over a sign or a pawn's letter.
+  if (language_ == Language::English && !word.starts_with('P') &&
+      (!detail_.notes || signs_ending(word).signs.empty()))
     move_cache_.remember(word, *text);
   if (try_move(*text)) return;
   if (resolve(position_, *text).ambiguous) return fail_at_move(Fault::AmbiguousMove, "ambiguous move", word);
@@ -310,9 +372,28 @@ void GameBuilder::fail_at_move(Fault fault, std::string_view problem, std::strin
                           position_.mover() == White ? "White" : "Black", position_.move_number()));
 }
 
+void GameBuilder::forgive_forfeit(std::optional<Ending> told, Result result) {
+  if ((!says_illegal_ && told != Ending::IllegalMove) || result != win_for(~position_.mover())) return;
+  flaw_.reset();
+  game_.result = result;
+  set_tag("IllegalMove", bad_word_);
+  lose("what followed an illegal move was left out");
+}
+
+void GameBuilder::lose(std::string_view what) const {
+  if (detail_.notes) note_loss(what);
+}
+
+void GameBuilder::doubt(std::string_view literal) {
+  if (std::ranges::find(doubts_, literal) == doubts_.end()) doubts_.push_back(literal);
+}
+
 void GameBuilder::finish() {
-  if (awaits_clocks()) settle_time_control();
-  comments_.finish(game_);
+  if (awaits_clocks() && !comments_.shows_seconds()) settle_time_control();
+  comments_.finish_clocks(game_, side_controls_);
+  if (const auto why = comments_.finish_evals(game_, conventions_.scores);
+      !why.empty() && detail_.annotations)
+    doubt(why);
   game_.is_position = game_.is_position && game_.moves.empty();
   try {
     notes_.finish(game_, language_);

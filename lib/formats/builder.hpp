@@ -3,11 +3,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "chess/move_text.hpp"
 #include "chess/steps.hpp"
 #include "formats/comments.hpp"
+#include "formats/dialects/links.hpp"
+#include "formats/fields.hpp"
 #include "formats/languages.hpp"
 #include "formats/notes.hpp"
 #include "formats/scan.hpp"
@@ -121,20 +124,24 @@ class GameBuilder {
   GameBuilder(GameDetail detail, std::optional<Language> language)
       : detail_(detail), given_language_(language) {}
 
+  void follow(Conventions conventions) { conventions_ = conventions; }  // For all games from now on.
   void reset();
 
   // Files a PGN tag under its field, or else among the tags. Unknown values are left out.
   void set_tag(std::string_view name, std::string_view value) { set_tag(tag_key(name), name, value); }
   void set_tag(TagKey key, std::string_view name, std::string_view value);
   void set_time_control(std::string_view text, bool surely_seconds);
+  void take_id_from(TagKey key, std::string_view link);  // If such a tag holds a link to the game.
   // Makes the record a position. The best moves are words of any notation.
   void set_position(std::optional<Eval> eval, std::string_view best_moves);
   void end_tags();  // Fills the id and the date from other tags, if they are missing.
 
   // Whether the time control may be in minutes, which the clocks will show.
-  bool awaits_clocks() const { return may_be_minutes_ && !is_online_; }
+  bool awaits_clocks() const { return may_be_minutes_ && !is_online_ && !is_of_runner_; }
 
   void begin_moves();  // Checks the variant and sets up the board.
+  void check_first_number(
+      std::string_view number);  // Of the moves, which may show that the start is unknown.
   // Plays the move if it is the only legal one that fits.
   bool try_move(const MoveText& text);
   // The same for a run, as far as Position::play_steps goes. Returns how many it played.
@@ -167,7 +174,20 @@ class GameBuilder {
   void restart_moves(Language language);                       // Forgets the moves and their flaw.
   bool met_foreign_move() const { return met_foreign_move_; }  // One that English would not read at all.
 
+  bool met_pawn_letter() const {
+    return met_pawn_letter_;
+  }  // As in "Pf3", which is a knight's move in Dutch.
+
+  bool lacks_ending() const { return detail_.fields && game_.termination.empty(); }
+  void set_ending(Ending ending) { game_.termination = words_for(ending).termination; }
+  // Takes back the flaw of the last move, if the game was lost by making it.
+  void forgive_forfeit(std::optional<Ending> told, Result result);
+
   void finish();  // May find a flaw.
+
+  void lose(std::string_view what) const;  // Something of the input is not in the record.
+  // Why values were left unknown since the last call, each once.
+  std::vector<std::string_view> take_doubts() { return std::exchange(doubts_, {}); }
 
   void fail(Fault fault, std::string cause);
   void fail_for_too_many_tags();
@@ -184,6 +204,8 @@ class GameBuilder {
  private:
   void set_field(TagKey key, std::string_view name, std::string_view value);
   void keep_tag(TagKey key, std::string_view name, std::string_view value);
+  void set_start(bool chess960);
+  void doubt(std::string_view literal);
   void read_best_moves();
   void settle_time_control();
   void fail_at_move(Fault fault, std::string_view problem, std::string_view word);
@@ -191,21 +213,22 @@ class GameBuilder {
   GameDetail detail_;
   std::optional<Language> given_language_;
   Language language_ = Language::English;
-  bool met_foreign_move_ = false, may_be_minutes_ = false, is_online_ = false;
+  Conventions conventions_;
+  std::vector<std::string_view> doubts_;
+  bool is_of_runner_ = false, needs_fen_ = false, says_illegal_ = false, met_pawn_letter_ = false,
+       met_foreign_move_ = false, may_be_minutes_ = false, is_online_ = false;
   CommentReader comments_;
   NoteReader notes_;
   Game game_;
   Position position_;
   std::vector<Tag> spare_tags_;
   std::uint64_t tag_filter_ = 0;
-  std::string fen_, variant_, linked_id_, utc_date_, best_moves_, bad_word_;
+  std::string fen_, variant_, linked_id_, other_id_, puzzle_id_, utc_date_, best_moves_, bad_word_;
+  std::array<std::string, 2> side_controls_;
   std::optional<Flaw> flaw_;
   MoveCache move_cache_;
 };
 
 bool names_a_field(TagKey key);  // Whether `set_tag` takes such a tag for more than text.
-
-// The id in a link to a game on Lichess or chess.com, or nothing.
-std::string_view id_in_link(std::string_view link);
 
 }  // namespace plypipe::inline formats

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "formats/pgn/lexer.hpp"
@@ -12,34 +11,6 @@
 
 namespace plypipe::inline formats {
 namespace {
-
-struct Status {
-  std::string_view name, termination;
-  bool finished;
-};
-
-// The terminations are those of Lichess's own PGN.
-constexpr std::array<Status, 15> kStatuses{{
-    {"created", "Unterminated", false},
-    {"started", "Unterminated", false},
-    {"aborted", "Abandoned", false},
-    {"nostart", "Abandoned", false},
-    {"unknownfinish", "", false},
-    {"cheat", "Rules infraction", true},
-    {"timeout", "Time forfeit", true},
-    {"outoftime", "Time forfeit", true},
-    {"out of time", "Time forfeit", true},
-    {"mate", "Normal", true},
-    {"resign", "Normal", true},
-    {"stalemate", "Normal", true},
-    {"draw", "Normal", true},
-    {"insufficientmaterialclaim", "Normal", true},
-    {"variantend", "Normal", true},
-}};
-
-bool is_among(std::string_view word, std::string_view words) {
-  return std::ranges::count(split_words(words), lower_case(word)) > 0;
-}
 
 template <class T, class Parse>
 void read_list(std::string_view cell, std::string_view name, GameBuilder& builder,
@@ -69,6 +40,12 @@ bool in_centiseconds(const Game& game) {
 }
 
 }  // namespace
+
+bool is_among(std::string_view cell, std::string_view words) {
+  for (std::string_view word; !(word = take_word(words)).empty();)
+    if (equal_ignoring_case(cell, word)) return true;
+  return false;
+}
 
 bool is_true(std::string_view cell) { return is_among(cell, "true 1 1.0"); }
 
@@ -104,14 +81,24 @@ std::optional<Color> parse_color(std::string_view cell) {
   return winner == Result::WhiteWins ? White : Black;
 }
 
-bool apply_lichess_status(std::string_view status, GameBuilder& builder) {
-  builder.set_tag("Status", status);
-  for (const Status& known : kStatuses) {
-    if (!equal_ignoring_case(status, known.name)) continue;
-    builder.set_tag("Termination", known.termination);
-    return known.finished;
-  }
-  return false;
+bool is_like_fen(std::string_view cell) {
+  const bool has_mover = mover_in_fen(cell).has_value();
+  return has_mover && std::ranges::count(take_word(cell), '/') == 7;
+}
+
+std::optional<Color> mover_in_fen(std::string_view fen) {
+  take_word(fen);
+  const std::string_view side = take_word(fen);
+  if (side.size() != 1 || (to_lower(side[0]) != 'w' && to_lower(side[0]) != 'b')) return std::nullopt;
+  return to_lower(side[0]) == 'w' ? White : Black;
+}
+
+std::optional<double> parse_timestamp(std::string_view cell) {
+  constexpr double kSmallest = 1e8;  // Above any YYYYMMDD.
+  std::string number(cell);
+  std::ranges::replace(number, ',', '.');
+  const auto timestamp = parse_number<double>(number);
+  return timestamp >= kSmallest ? timestamp : std::nullopt;
 }
 
 void read_clock_list(std::string_view cell, bool from_lichess, GameBuilder& builder) {

@@ -10,6 +10,7 @@ namespace plypipe::inline formats {
 
 // The values of tables, as data frames and web sites write them.
 
+bool is_among(std::string_view cell, std::string_view words);  // In any letter case.
 bool is_true(std::string_view cell);
 bool is_list(std::string_view cell);
 std::string words_of_list(std::string_view cell);  // Without brackets, quotes and Move.from_uci.
@@ -18,9 +19,9 @@ std::string words_of_list(std::string_view cell);  // Without brackets, quotes a
 std::optional<Result> parse_outcome_for(Color side, std::string_view cell);
 std::optional<Color> parse_color(std::string_view cell);
 
-// Records a Lichess status, such as "outoftime", as a termination. Returns whether it is one of a game that
-// was played to its end.
-bool apply_lichess_status(std::string_view status, GameBuilder& builder);
+bool is_like_fen(std::string_view cell);
+std::optional<Color> mover_in_fen(std::string_view fen);
+std::optional<double> parse_timestamp(std::string_view cell);  // A Unix time in seconds or milliseconds.
 
 // These fill the game's list, once its moves are read, from one with an entry a ply.
 void read_clock_list(std::string_view cell, bool from_lichess, GameBuilder& builder);

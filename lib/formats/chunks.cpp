@@ -80,12 +80,18 @@ void ChunkStream::keep_to_share(Chunk::File& file) {
   const FileShare share = shares_[opened_ - 1];
   if (share.is_whole()) return;
   const std::string& path = paths_[opened_ - 1];
-  const auto find = [&file](std::string_view text) { return file.format->first_sure_boundary(text); };
+  bool found = false;  // By the last search, which is for the end of the share.
+  const auto find = [&](std::string_view text) {
+    const std::size_t boundary = file.format->first_sure_boundary(text);
+    found = boundary != std::string_view::npos;
+    return boundary;
+  };
   if (members_->is_archive() || !can_be_entered(path, find)) {
     file.share = share;
     return;
   }
   input_ = open_share(path, share, find);
+  file.goes_on = found;
   file.name += fmt::format(" (part {}/{})", part_.number, part_.count);
 }
 
@@ -219,10 +225,12 @@ void ChunkParser::parse(ParsedChunk& parsed, const Accept& accept) {
     builder_.fail_for_size();
     end_record(chunk.text());
   } else if (chunk.holds == Chunk::Holds::Records && chunk.size > 0) {
+    builder_.follow(chunk.file->format->names.conventions);
     parsed.evidence =
         chunk.file->format->parse(chunk.text(), chunk.failure ? TextEnd::CutOff : TextEnd::Whole, *this);
   }
   count_lines_up_to(chunk.text().data() + chunk.size);
+  parsed.doubts = builder_.take_doubts();
 }
 
 bool ChunkParser::admit(bool judge_later) {

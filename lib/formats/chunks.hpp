@@ -24,6 +24,7 @@ struct Chunk {
     std::string name;
     std::unique_ptr<Format> format;  // Null if the file failed before it showed one.
     std::optional<FileShare> share;  // If its records are dealt out among parts.
+    bool goes_on = false;            // In the next part.
   };
 
   std::string_view text() const { return {buffer.data(), size}; }  // Padded.
@@ -97,6 +98,7 @@ struct ParsedChunk {
   std::vector<Reject> rejects;
   CutEvidence evidence;
   ColumnsSeen columns;
+  std::vector<std::string_view> doubts;
   Reject last_if_cut;  // The last record, as it is reported if it proves to be cut off.
 };
 
@@ -114,6 +116,7 @@ class ChunkParser : private GameSink {
  private:
   GameBuilder& builder() override { return builder_; }
   bool admit(bool judge_later) override;
+  bool dropped() const override { return dropped_; }
   void end_record(std::string_view text) override;
   ColumnsSeen& columns_seen() override { return parsed_->columns; }
   void count_lines_up_to(const char* place);

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "formats/scan.hpp"
+#include "games/time_control.hpp"
 #include "games/values.hpp"
 
 namespace plypipe::inline formats {
@@ -24,26 +25,12 @@ void fit_to_plies(std::vector<std::optional<T>>& by_ply, std::size_t plies) {
   if (std::ranges::none_of(by_ply, [](const auto& entry) { return entry.has_value(); })) by_ply.clear();
 }
 
-Eval mate_in(int moves, bool for_white) { return {Eval::Unit::MovesToMate, for_white ? moves : -moves}; }
-
-// "+0.31", "#-3" or "-M3".
-std::optional<Eval> parse_score(std::string_view text) {
-  const std::size_t mark = text.find_first_of("M#");
-  if (mark > 1) return parse_pawns_eval(text);
-  const auto moves = parse_number<std::int16_t>(text.substr(mark + 1));
-  return moves ? std::optional(mate_in(*moves, text.front() != '-')) : std::nullopt;
-}
-
 std::optional<Eval> parse_eval_command(std::string_view text) {
   if (const auto plain = parse_pawns_eval(text)) return plain;
   std::string score(text.substr(0, text.find('/')));
   if (score.size() < text.size()) std::ranges::replace(score, ',', '.');  // PyChess: pawns/depth
-  const std::size_t comma = std::min(score.find(','), score.size());
-  const auto whole = comma < score.size() ? parse_number<std::int16_t>(score.substr(0, comma)) : std::nullopt;
-  if (!whole) return parse_score(score.substr(0, comma));
-  // ChessBase: centipawns,depth
-  constexpr int kMate = 32767;
-  return std::abs(*whole) > 32000 ? mate_in(kMate - std::abs(*whole), *whole > 0) : Eval{.for_white = *whole};
+  const auto centipawns = parse_chessbase_eval(score);
+  return centipawns ? centipawns : parse_engine_score(score.substr(0, score.find(',')));
 }
 
 // Whether the bytes are the pattern's, in which a 0 stands for any digit. Leaves the digits' values in them.
@@ -85,22 +72,22 @@ bool read_lichess_comment(std::string_view text, std::size_t plies, Game& game) 
   return *at == '}';
 }
 
-// "0.3s" or "0.3s,"
-std::optional<ClockTime> parse_seconds(std::string_view word) {
-  if (word.ends_with(',')) word.remove_suffix(1);
-  return word.ends_with('s') ? parse_clock(word.substr(0, word.size() - 1)) : std::nullopt;
-}
-
 }  // namespace
 
 void CommentReader::reset() {
   scores_.clear();
   profile_.clear();
   spent_.clear();
+  has_timestamps_ = false;
+}
+
+void CommentReader::begin(const Game& game, bool has_runner_tags) {
+  is_daily_ = is_daily(game.time_control);
+  is_of_runner_ = has_runner_tags;
 }
 
 bool CommentReader::read(std::string_view comment, std::size_t plies, Game& game) {
-  if (read_lichess_comment(comment, plies, game)) return true;
+  if (!is_daily_ && read_lichess_comment(comment, plies, game)) return true;
   read_any(comment, plies, game);
   return false;
 }
@@ -117,7 +104,12 @@ bool CommentReader::read(std::string_view comment, std::size_t plies, Game& game
     read_command(comment.substr(name, argument - name), trim(comment.substr(argument, at - argument)), plies,
                  game);
   }
-  if (!has_commands && plies > 0) read_engine_comment(comment.substr(1), plies, game);
+  if (has_commands || plies == 0) return;
+  const auto engine = EngineComment::of(comment.substr(1, comment.find('}') - 1));
+  scores_.add(plies, engine);
+  set_last(spent_, plies, engine.spent);
+  set_last(game.clocks, plies, engine.left);
+  is_of_runner_ = is_of_runner_ || engine.is_of_runner;
 }
 
 void CommentReader::read_command(std::string_view name, std::string_view argument, std::size_t plies,
@@ -128,7 +120,7 @@ void CommentReader::read_command(std::string_view name, std::string_view argumen
     std::erase_if(joined, is_space);
     return parse_clock(joined);
   };
-  if (name == "clk") {
+  if (name == "clk" && !is_daily_) {
     set_last(game.clocks, plies, time());
   } else if (name == "eval") {
     set_last(game.evals, plies, parse_eval_command(take_word(argument)));
@@ -136,108 +128,60 @@ void CommentReader::read_command(std::string_view name, std::string_view argumen
     set_last(game.clocks, plies, clock_of_seconds(parse_number<double>(argument).value_or(-1) / 100));
   } else if (name == "emt") {
     set_last(spent_, plies, time());
+  } else if (const auto tenths = parse_number<unsigned>(argument); name == "timestamp" && tenths) {
+    set_last(spent_, plies, std::optional(ClockTime(std::int64_t{100} * *tenths)));
+    has_timestamps_ = true;
   } else if (name == "evp") {
-    read_eval_profile(argument);
+    profile_.read(argument);
   }
 }
 
-// The first and last ply, then centipawns for White. The start is ply 0.
-void CommentReader::read_eval_profile(std::string_view argument) {
-  constexpr int kUnknown = 32767, kMate = 30000;
-  const auto words = split(argument, ',');
-  const auto first = parse_number<std::uint16_t>(trim(words[0]));
-  for (std::size_t i = 2; first && i < words.size(); ++i) {
-    const int value = parse_number<std::int16_t>(trim(words[i])).value_or(kUnknown),
-              plies_to_mate = kMate - std::abs(value);
-    if (plies_to_mate >= 0)
-      set_last(profile_, *first + i - 2,
-               std::optional(plies_to_mate < 1000 ? mate_in((plies_to_mate + 1) / 2, value > 0)
-                                                  : Eval{.for_white = value}));
+// One side's, from the time of each move. Book moves have none, and earn no increment. False if the times do
+// not fit the control.
+bool CommentReader::run_clock(std::string_view control, std::size_t first, Game& game) const {
+  double left = Stage::first_of(control).value_or(Stage{}).base;
+  bool running = false;
+  for (std::size_t ply = first;
+       ply < std::min(spent_.size(), game.clocks.size()) && (spent_[ply] || !running); ply += 2) {
+    const auto stage = stage_after(control, ply / 2);
+    if (!stage) break;
+    running = spent_[ply].has_value();
+    if (running)
+      left +=
+          stage->increment - std::max(static_cast<double>(spent_[ply]->count()) / 1000 - stage->delay, 0.0);
+    if (left < -1) return false;
+    left += time_added_after(control, ply / 2 + 1);
+    if (running) game.clocks[ply] = clock_of_seconds(std::max(left, 0.0));
   }
+  return true;
 }
 
-// "+0.31/12 0.3s", perhaps after "(Nf3)" and before "tl=9.7s"; or OpenBench's older "+0.31 12/18 300 12345".
-void CommentReader::read_engine_comment(std::string_view comment, std::size_t plies, Game& game) {
-  comment = comment.substr(0, comment.find('}'));
-  std::string_view word = take_word(comment);
-  if (word.starts_with('(') && word.ends_with(')')) word = take_word(comment);
-  if (word.empty() || is_letter(word.front()) != (word.front() == 'M')) return;
-  const Color mover = plies % 2 == 1 ? game.start.mover() : ~game.start.mover();
-  const std::size_t slash = word.find('/');
-  const std::string_view number = word.substr(0, slash);
-  const auto score =
-      number.find_first_of(".M#") != std::string_view::npos ? parse_score(number) : std::nullopt;
-  const auto words = split_words(comment);
-  const bool is_openbench =
-      words.size() >= 3 && words[0].find('/') != std::string_view::npos && parse_number<unsigned>(words[1]);
-  const bool is_alone = words.empty() && (word.front() == '+' || word.front() == '-' || word == "0.00");
-  const bool is_book = word == "+0.00/1";  // As CCRL has them.
-  const bool is_new = scores_.empty() || scores_.back().ply < plies;
-  if (score && is_new && !is_book && (slash != std::string_view::npos || is_openbench || is_alone))
-    scores_.push_back({plies, mover, *score});
-
-  if (is_book) return;
-  if (score && is_openbench)
-    return set_last(spent_, plies, std::optional(ClockTime(*parse_number<unsigned>(words[1]))));
-  set_last(spent_, plies, parse_seconds(score && !words.empty() ? words[0] : word));
-  for (const std::string_view other : words)
-    if (other.starts_with("tl=")) set_last(game.clocks, plies, parse_seconds(other.substr(3)));
-}
-
-void CommentReader::add_engine_scores(Game& game) const {
-  // Some programs give every score for White. Clear scores then keep their sign from one move to the next.
-  int agreement = 0;
-  for (std::size_t i = 1; i < scores_.size(); ++i) {
-    const int a = scores_[i - 1].score.for_white, b = scores_[i].score.for_white;
-    if (scores_[i - 1].mover != scores_[i].mover && std::min(std::abs(a), std::abs(b)) >= 100)
-      agreement += (a > 0) == (b > 0) ? 1 : -1;
+void CommentReader::finish_clocks(Game& game, const std::array<std::string, 2>& side_controls) const {
+  if (game.clocks.empty() && !spent_.empty() && !is_daily_) {
+    game.clocks.resize(game.moves.size());
+    for (const Color side : {White, Black})
+      if (!run_clock(game.time_control.empty() ? side_controls[side] : game.time_control,
+                     side == game.start.mover() ? 0 : 1, game))
+        game.clocks.clear();
   }
-  const bool all_for_white = agreement >= 3;
-  game.evals.resize(game.moves.size());
-  for (auto [ply, mover, eval] : scores_) {
-    if (mover == Black && !all_for_white) eval.for_white *= -1;
-    if (eval.is_mate()) eval.for_white /= 2;  // The plies are counted from before the move.
-    const bool false_mate = eval == kMated && ply < game.moves.size();
-    if (!game.evals[ply - 1] && !false_mate) game.evals[ply - 1] = eval;
-  }
-}
-
-// From the time control and the time of each move. Book moves have none, and earn no increment.
-void CommentReader::run_clocks(Game& game) const {
-  const auto periods = split(game.time_control, ':');
-  std::vector<std::optional<ClockTime>> clocks(game.moves.size());
-  for (const std::size_t first : {0, 1}) {
-    std::size_t period = 0, moves_in_period = 0;
-    auto rules = first_period(periods[0]);
-    double left = rules ? rules->base : 0;
-    bool running = false;
-    for (std::size_t ply = first;
-         rules && ply < std::min(spent_.size(), clocks.size()) && (spent_[ply] || !running); ply += 2) {
-      running = spent_[ply].has_value();
-      if (running) left += rules->increment - static_cast<double>(spent_[ply]->count()) / 1000;
-      if (left < -1) return;  // The times do not fit the control.
-      const std::size_t slash = periods[period].find('/');
-      if (slash != std::string_view::npos &&
-          parse_number<std::size_t>(periods[period].substr(0, slash)) == ++moves_in_period) {
-        period = std::min(period + 1, periods.size() - 1);
-        moves_in_period = 0;
-        rules = first_period(periods[period]);
-        left += rules ? rules->base : 0;
-      }
-      if (running) clocks[ply] = clock_of_seconds(std::max(left, 0.0));
-    }
-  }
-  game.clocks = std::move(clocks);
-}
-
-void CommentReader::finish(Game& game) {
-  if (!scores_.empty()) add_engine_scores(game);
-  if (!profile_.empty()) game.evals.resize(game.moves.size());
-  for (std::size_t ply = 0; ply < std::min(profile_.size(), game.evals.size()); ++ply)
-    if (!game.evals[ply]) game.evals[ply] = profile_[ply];
-  if (game.clocks.empty() && !spent_.empty()) run_clocks(game);
   fit_to_plies(game.clocks, game.moves.size());
+}
+
+std::string_view CommentReader::finish_evals(Game& game, Viewpoint given) const {
+  std::string_view doubt;
+  if (!scores_.empty() && !scores_.add_to(game, given != Viewpoint::Usual ? given
+                                                : is_of_runner_           ? Viewpoint::OfMover
+                                                                          : scores_.viewpoint()))
+    doubt =
+        "nothing shows for which side the scores in a game's comments are, so Black's are no evals; give "
+        "--field "
+        "for_white=comments or --field for_mover=comments";
+  if (!profile_.empty() && !profile_.add_to(game))
+    doubt =
+        "a game's [%evp] fits neither its moves nor those of the game that it was cut from, and gives no "
+        "evals";
   fit_to_plies(game.evals, game.moves.size());
+  return doubt;
 }
 
 }  // namespace plypipe::inline formats

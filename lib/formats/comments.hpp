@@ -1,9 +1,13 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "formats/dialects/chessbase.hpp"
+#include "formats/dialects/runners.hpp"
 #include "games/game.hpp"
 
 namespace plypipe::inline formats {
@@ -12,29 +16,26 @@ namespace plypipe::inline formats {
 class CommentReader {
  public:
   void reset();
+  void begin(const Game& game, bool has_runner_tags);  // Once its tags are read.
   // The comment follows so many plies of the game, and padding follows it. True if it surely holds
   // nothing but a clock and an eval.
   bool read(std::string_view comment, std::size_t plies, Game& game);
 
-  void finish(Game& game);  // Leaves each list empty or with an entry a ply.
+  // Whether they are of a source whose time controls are in seconds.
+  bool shows_seconds() const { return is_of_runner_ || has_timestamps_; }
+
+  // These leave their list empty or with an entry a ply. The controls are by colour.
+  void finish_clocks(Game& game, const std::array<std::string, 2>& side_controls) const;
+  std::string_view finish_evals(Game& game, Viewpoint given) const;  // Returns why some were left out.
 
  private:
-  // A match runner gives the score of the search that chose the move.
-  struct EngineScore {
-    std::size_t ply;
-    Color mover;
-    Eval score;  // For the mover, unless the game shows otherwise. A mate is in plies.
-  };
-
   void read_any(std::string_view comment, std::size_t plies, Game& game);
   void read_command(std::string_view name, std::string_view argument, std::size_t plies, Game& game);
-  void read_engine_comment(std::string_view comment, std::size_t plies, Game& game);
-  void read_eval_profile(std::string_view argument);
-  void add_engine_scores(Game& game) const;
-  void run_clocks(Game& game) const;
+  bool run_clock(std::string_view control, std::size_t first, Game& game) const;
 
-  std::vector<EngineScore> scores_;
-  std::vector<std::optional<Eval>> profile_;     // ChessBase's list for the whole game.
+  bool is_daily_ = false, is_of_runner_ = false, has_timestamps_ = false;
+  EngineScores scores_;
+  EvalProfile profile_;
   std::vector<std::optional<ClockTime>> spent_;  // On each move.
 };
 

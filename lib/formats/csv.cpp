@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "formats/format.hpp"
+#include "formats/cells.hpp"
 #include "formats/json/record.hpp"
-#include "formats/row.hpp"
+#include "formats/row_format.hpp"
 #include "games/values.hpp"
 #include "io/encoding.hpp"
 
@@ -50,10 +50,12 @@ Header header_of(std::string_view row, std::uint64_t lines, char separator, cons
   return header;
 }
 
-class CsvFormat : public Format {
+class CsvFormat : public RowFormat {
  public:
-  CsvFormat(Header header, FieldNames names) : header_(std::move(header)), names_(std::move(names)) {
+  CsvFormat(Header header, Input& input, const FieldNames& field_names)
+      : RowFormat(field_names, false), header_(std::move(header)) {
     named_ = header_.names.rend() - std::find_if_not(header_.names.rbegin(), header_.names.rend(), is_blank);
+    survey(input, true);
   }
 
   std::size_t last_boundary(std::string_view text) const override {
@@ -61,7 +63,8 @@ class CsvFormat : public Format {
       const CsvRow row = split_csv_row(text.substr(at), header_.separator, nullptr);
       // An open quote may yet be closed, unless it is further back than a game is long.
       const bool undecided = row.open_quote && text.size() - at <= kLargestGame;
-      if (undecided || at + row.size == text.size()) return at;
+      if (undecided || at + row.size == text.size())
+        return has_runs() ? start_of_last_run(text.substr(0, at)) : at;
       at += row.size;
     }
   }
@@ -69,30 +72,40 @@ class CsvFormat : public Format {
   CutEvidence parse(std::string_view text, TextEnd end, GameSink& sink) const override {
     CutEvidence evidence;
     std::vector<std::string> values;
-    std::vector<Cell> cells;
-    GameBuilder& builder = sink.builder();
+    RowReader rows(names, false, has_runs(), sink);
     while (!text.empty()) {
       if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
       const CsvRow row = split_csv_row(text, header_.separator, &values);
       const std::string_view record = text.substr(0, row.size);
       text.remove_prefix(row.size);
-      if (is_filler(record, values)) continue;
-      builder.reset();
-      if (!row.terminated && end == TextEnd::CutOff) builder.fail(Fault::CutOff, "the row is cut off");
-      if (!builder.flaw() && fill_cells(values, cells, builder)) read_row(cells, sink);
-      const auto& flaw = builder.flaw();
-      if (flaw && !row.terminated &&
-          (values.size() < named_ || flaw->fault == Fault::UnreadableMove || row.open_quote))
+      if (is_filler(record, values)) {
+        if (!trim(record).empty()) rows.flush();
+        continue;
+      }
+      if (!row.terminated && end == TextEnd::CutOff) {
+        rows.reject(Fault::CutOff, "the row is cut off", record);
+      } else if (auto cells = cells_of(values)) {
+        rows.read(*std::move(cells), record);
+      } else {
+        rows.reject(Fault::Malformed,
+                    fmt::format("the row has {} cells, the header {}", values.size(), named_), record);
+      }
+      if (row.terminated) continue;
+      rows.flush();
+      const auto& flaw = sink.builder().flaw();
+      if (flaw && (values.size() < named_ || flaw->fault == Fault::UnreadableMove || row.open_quote))
         evidence.last = CutEvidence::Last::Unfinished;
-      sink.end_record(record);
     }
+    rows.flush();
     return evidence;
   }
 
   std::string_view header() const override { return header_.text; }
   std::uint64_t header_lines() const override { return header_.lines; }
   std::string_view noun() const override {
-    return header_.has(Column::PuzzleId) ? "puzzle" : header_.has(Column::Moves) ? "game" : "position";
+    return header_.has(Column::PuzzleId)                                   ? "puzzle"
+           : header_.has(Column::Moves) || names.conventions.row_is_a_move ? "game"
+                                                                           : "position";
   }
 
  private:
@@ -102,7 +115,22 @@ class CsvFormat : public Format {
            (header_.separator == ' ' && record.starts_with('#'));
   }
 
-  bool fill_cells(std::vector<std::string>& values, std::vector<Cell>& cells, GameBuilder& builder) const {
+  std::string_view take_row(std::string_view& text) const override {
+    while (!text.empty()) {
+      const std::string_view row = text.substr(0, split_csv_row(text, header_.separator, nullptr).size);
+      text.remove_prefix(row.size());
+      if (!trim(row).empty()) return row;
+    }
+    return {};
+  }
+
+  std::optional<std::vector<Cell>> cells_of(std::string_view row) const override {
+    std::vector<std::string> values;
+    split_csv_row(row, header_.separator, &values);
+    return is_filler(row, values) ? std::nullopt : cells_of(values);
+  }
+
+  std::optional<std::vector<Cell>> cells_of(std::vector<std::string>& values) const {
     const std::size_t columns = header_.names.size();
     if (header_.separator == ' ' && values.size() > columns) {
       values[columns - 1] = join(std::span(values).subspan(columns - 1), " ");
@@ -110,37 +138,35 @@ class CsvFormat : public Format {
     }
     // With a cell too few or too many, values could land under the wrong names.
     if (values.size() < named_ ||
-        !std::ranges::all_of(std::span(values).subspan(std::min(values.size(), columns)), is_blank)) {
-      builder.fail(Fault::Malformed,
-                   fmt::format("the row has {} cells, the header {}", values.size(), named_));
-      return false;
-    }
-    cells.clear();
+        !std::ranges::all_of(std::span(values).subspan(std::min(values.size(), columns)), is_blank))
+      return std::nullopt;
+    std::vector<Cell> cells;
+    cells.reserve(columns);
     for (std::size_t i = 0; i < std::min(values.size(), columns); ++i) {
       const std::string_view value = cleaned(values[i]);
       const Column column = header_.meanings[i].column;
       // Such as "fen_false", which says that there is none.
       if (header_.separator == ' ' && (value.ends_with("_false") || value.ends_with("_true"))) continue;
       const bool may_nest = value.starts_with('{') && column != Column::Tags && column != Column::Moves;
-      if (!may_nest || !add_nested_cells(header_.names[i], value, names_, cells))
-        cells.push_back({header_.names[i], std::string(value), header_.meanings[i]});
+      if (!may_nest || !add_nested_cells(header_.names[i], value, names, cells))
+        cells.push_back({header_.names[i], std::string(value)});
     }
-    return true;
+    return cells;
   }
 
   Header header_;
-  FieldNames names_;
   std::size_t named_ = 0;
 };
 
-// Evals are in pawns if any of the first has a fraction.
-void settle_unit_of_scores(Header& header, std::string_view rows) {
-  for (std::vector<std::string> values; !rows.empty();) {
-    rows.remove_prefix(split_csv_row(rows, header.separator, &values).size);
-    for (std::size_t i = 0; i < std::min(values.size(), header.meanings.size()); ++i)
-      if (header.meanings[i].column == Column::Score && has_fraction(values[i]))
-        header.meanings[i].column = Column::Pawns;
-  }
+// Moves or positions may also show by what the first row holds, or as a column of single moves.
+bool has_play(const Header& header, std::string_view rows) {
+  if (header.has(Column::Moves) || header.has(Column::Fen)) return true;
+  if (header.has(Column::BestMove) && (header.has(Column::Ply) || header.has(Column::Id))) return true;
+  std::vector<std::string> values;
+  split_csv_row(trim(rows), header.separator, &values);
+  const auto is_fen = [](const std::string& cell) { return is_like_fen(cell); };
+  return values.size() == header.names.size() && values.size() > 1 && std::ranges::any_of(values, is_fen) &&
+         std::ranges::none_of(header.names, is_fen);
 }
 
 // Older dumps of Lichess's puzzles have no header.
@@ -172,7 +198,7 @@ std::unique_ptr<Format> csv_format(Input& input, std::string_view start, const F
     at += row.size();
     for (const char separator : row.starts_with("# 1.") ? std::string_view(" ") : ",;\t|") {
       Header header = header_of(row, line, separator, names);
-      if (!header.has(Column::Moves) && !header.has(Column::Fen)) {
+      if (!has_play(header, start.substr(at))) {
         if (header.known() >= 3 && !lacking_moves) lacking_moves = header;
       } else if (!best || (best->known() < 2 && header.known() >= 2)) {
         best = std::move(header);
@@ -188,9 +214,8 @@ std::unique_ptr<Format> csv_format(Input& input, std::string_view start, const F
       !missing.empty() && missing.find('.') == std::string::npos)
     throw WrongKindError(input.name(),
                          "the table has no column " + excerpt(missing) + ", which --field names");
-  if (!best->has(Column::Moves)) settle_unit_of_scores(*best, start.substr(best_end));
   input.skip(best_end);
-  return std::make_unique<CsvFormat>(*std::move(best), names);
+  return std::make_unique<CsvFormat>(*std::move(best), input, names);
 }
 
 }  // namespace plypipe::inline formats

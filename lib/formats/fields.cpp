@@ -18,7 +18,8 @@ struct Entry {
 
 constexpr Entry kEntries[] = {
     {Column::Moves,
-     "moves movetext movessan movesuci sanmoves ucimoves san uci an movelist transcript pgn pgntext game "
+     "moves movetext movessan movesuci sanmoves ucimoves san uci an movelist transcript pgn pgntext gamepgn "
+     "game "
      "text"},
     {Column::Id, "id gameid", "GameId"},
     {Column::White,
@@ -65,14 +66,18 @@ constexpr Entry kEntries[] = {
     {Column::Color, "color colour playercolor playercolour usercolor mycolor mycolour playedas side"},
     {Column::Player, "player playername username user"},
     {Column::Opponent, "opponent opponentname opponentusername"},
-    {Column::Rating, "rating playerrating userrating myrating playerelo myelo elo"},
+    {Column::Rating,
+     "rating playerrating userrating myrating playerelo myelo activeelo moverelo elo puzzlerating"},
     {Column::OpponentRating, "opponentrating opponentelo"},
     {Column::PuzzleId, "puzzleid", "PuzzleId"},
-    {Column::Score, "eval evaluation score"},
+    {Column::Score, "eval evaluation score barevalue"},
     {Column::Centipawns, "cp centipawns"},
     {Column::Pawns, "pawns"},
     {Column::Mate, "mate"},
     {Column::BestMove, "bestmove bm move line"},
+    {Column::Solution, "puzzlesolution"},
+    {Column::Ply, "ply plynumber plyindex movenumber movenum moveno moveindex"},
+    {Column::Depth, "depth"},
     {Column::Ignored, "none unnamed0 index turns"},  // A data frame's index, and the number of plies.
 };
 
@@ -98,7 +103,7 @@ Meaning usual_meaning(std::string_view name) {
   const auto found = all.find(key_of(name));
   if (found == all.end()) return {};
   Meaning meaning = found->second;
-  meaning.own = find_name(kOwnNames, name).has_value();
+  meaning.own = is_own_name(name);
   return meaning;
 }
 
@@ -108,16 +113,36 @@ bool same_name(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+bool is_own_name(std::string_view name) { return find_name(kOwnNames, name).has_value(); }
+
+std::optional<Eval> for_white(Eval score, Color mover, Viewpoint viewpoint) {
+  if (viewpoint == Viewpoint::Unknown && mover == Black && score.for_white != 0) return std::nullopt;
+  return for_white(score, viewpoint == Viewpoint::OfMover ? mover : White);
+}
+
 FieldNames::FieldNames(const std::vector<std::pair<std::string, std::string>>& choices) {
   for (const auto& [name, column] : choices) {
-    const Meaning meaning = usual_meaning(name);
-    if (meaning.column == Column::Unknown || key_of(name).empty())
+    Meaning meaning = usual_meaning(name);
+    const std::string key = key_of(name);
+    const bool is_side = key == "forwhite" || key == "formover",
+               is_order = key == "dayfirst" || key == "monthfirst";
+    if (is_side) conventions.scores = key == "forwhite" ? Viewpoint::OfWhite : Viewpoint::OfMover;
+    if (is_order) conventions.dates = key == "dayfirst" ? DateOrder::DayFirst : DateOrder::MonthFirst;
+    if (is_side || is_order) {
+      // These say how to read a column, and what it is only if nothing else does.
+      const auto uses = std::ranges::count(choices, column, &std::pair<std::string, std::string>::second);
+      if (uses > 1 || column == "comments" || usual_meaning(column).column != Column::Unknown) continue;
+      meaning.column = is_side ? Column::Score : Column::Date;
+    }
+    if (meaning.column == Column::Unknown || key.empty())
       throw UsageError(excerpt(name) + " is no field; the usual ones are " + join(kOwnNames, ", "));
     chosen_.emplace_back(column, Meaning{.column = meaning.column, .tag = meaning.tag});
   }
 }
 
-Meaning FieldNames::meaning_of(std::string_view name) const {
+Meaning FieldNames::meaning_of(std::string_view name, bool surveyed) const {
+  for (const auto& [settled, column] : settled_)
+    if (surveyed && settled == name) return {column};
   for (const auto& [column, meaning] : chosen_)
     if (same_name(column, name)) return meaning;
   return usual_meaning(name);

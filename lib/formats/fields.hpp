@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "games/values.hpp"
+
 namespace plypipe::inline formats {
 
 // What a column of a table, or a key of a JSON record, can mean.
@@ -47,12 +49,7 @@ enum class Column : std::uint8_t {
   Analysis,
   Tags,
   Notes,
-  // Of the Lichess API.
-  Rated,
-  Perf,
-  Speed,
-  WhiteLevel,
-  BlackLevel,
+  Solution,  // Of a puzzle, after the moves of its game.
   // Of a table of one player's games.
   Color,
   Player,
@@ -65,6 +62,14 @@ enum class Column : std::uint8_t {
   Pawns,
   Mate,
   BestMove,
+  // These mean something only in some dialects, and pass through in others.
+  Ply,
+  Depth,
+  Rated,
+  Perf,
+  Speed,
+  WhiteLevel,
+  BlackLevel,
   Count,
 };
 
@@ -73,6 +78,20 @@ struct Meaning {
   int rank = 0;          // Of two columns with one meaning, the lower rank counts.
   bool own = false;      // The name is that of our own record.
   std::string_view tag;  // For those that become one.
+};
+
+// The name of a value that stands alone after a FEN.
+inline constexpr std::string_view kBareValue = "bare_value";
+
+// For which side a source's scores are. Usual is White in a table, and in comments what each game shows.
+enum class Viewpoint : std::uint8_t { Usual, OfWhite, OfMover, Unknown };
+std::optional<Eval> for_white(Eval score, Color mover, Viewpoint viewpoint);
+
+// What holds for a whole file, as --field says or its first rows show.
+struct Conventions {
+  Viewpoint scores = Viewpoint::Usual;
+  DateOrder dates = DateOrder::Usual;
+  bool row_is_a_move = false;
 };
 
 // The one table of names, for every format. Case and punctuation do not count, so the path of a nested value
@@ -84,12 +103,20 @@ class FieldNames {
   explicit FieldNames(const std::vector<std::pair<std::string, std::string>>& choices);
 
   bool are_usual() const { return chosen_.empty(); }
-  Meaning meaning_of(std::string_view name) const;
+  Meaning meaning_of(std::string_view name, bool surveyed = true) const;
   std::string first_missing(
       const std::vector<std::string>& names) const;  // Of the chosen columns, or nothing.
+  void settle(std::string name, Column column) {
+    settled_.emplace_back(std::move(name), column);
+  }  // By a survey.
+
+  Conventions conventions;
 
  private:
   std::vector<std::pair<std::string, Meaning>> chosen_;
+  std::vector<std::pair<std::string, Column>> settled_;
 };
+
+bool is_own_name(std::string_view name);  // Of a key of our records.
 
 }  // namespace plypipe::inline formats

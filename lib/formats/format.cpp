@@ -38,9 +38,10 @@ std::unique_ptr<Format> detect_format(Input& input, const FieldNames& names) {
   std::string storage;
   for (const std::size_t more_than : {std::size_t{0}, kSniffSize}) {
     const std::string_view start = trim(input.peek_available(more_than).substr(0, kSniffSize));
-    if (starts_json(start)) return json_format(start, names);
-    if (starts_quoted_tag(padded_copy(start, storage).data())) return pgn_format();
-    if (starts_with_position(start)) return epd_format();
+    if (starts_json(start)) return json_format(input, names);
+    if (starts_quoted_tag(padded_copy(start, storage).data())) return pgn_format(names);
+    if (starts_with_position(start)) return epd_format(input, names);
+    if (start.starts_with("fen ") && starts_with_position(start.substr(4))) return plain_format();
   }
 
   const std::string_view start = input.peek(kSniffSize);
@@ -50,9 +51,9 @@ std::unique_ptr<Format> detect_format(Input& input, const FieldNames& names) {
   }
   // JSON Lines whose first line is damaged.
   const std::size_t json_line = start.find("\n{\""), tag_line = start.find("\n[");
-  if (json_line < tag_line && starts_json(start.substr(json_line + 1))) return json_format(start, names);
+  if (json_line < tag_line && starts_json(start.substr(json_line + 1))) return json_format(input, names);
   if (auto csv = csv_format(input, start.substr(0, tag_line), names)) return csv;
-  return pgn_format();
+  return pgn_format(names);
 }
 
 }  // namespace plypipe::inline formats

@@ -26,6 +26,7 @@ class GameSink {
   virtual GameBuilder& builder() = 0;
   // Yes begins the moves. With `judge_later` the answer is yes, and the game is judged when whole.
   virtual bool admit(bool judge_later = false) = 0;
+  virtual bool dropped() const = 0;  // Whether `admit` said no to a game without a flaw.
   virtual void end_record(std::string_view text) = 0;
   virtual ColumnsSeen& columns_seen() = 0;
 };
@@ -54,6 +55,7 @@ struct CutEvidence {
 // One input format. All text is padded (see scan.hpp) and begins at a record boundary.
 class Format {
  public:
+  explicit Format(FieldNames field_names = {}) : names(std::move(field_names)) {}
   virtual ~Format() = default;
 
   // The last place known to be a record boundary whatever text follows, or 0. Threads parse the pieces
@@ -71,6 +73,9 @@ class Format {
   virtual std::string_view header() const { return {}; }
   virtual std::uint64_t header_lines() const { return 0; }
   virtual std::string_view noun() const { return "game"; }  // For a record, in messages.
+
+  FieldNames names;
+  std::vector<std::string> doubts;  // What to tell the user of how the file is read.
 };
 
 // Recognises the format by content, and uses up a header if it has one. Null for input that is empty or
@@ -79,9 +84,11 @@ std::unique_ptr<Format> detect_format(Input& input, const FieldNames& names);
 
 bool starts_with_position(std::string_view text);  // After any blank lines and comments.
 
-std::unique_ptr<Format> pgn_format();  // Also for text with one game a line.
-std::unique_ptr<Format> json_format(std::string_view start, const FieldNames& names);
-std::unique_ptr<Format> epd_format();  // Also for lines that begin with a FEN.
+std::unique_ptr<Format> pgn_format(const FieldNames& names);  // Also for text with one game a line.
+std::unique_ptr<Format> json_format(Input& input, const FieldNames& names);
+std::unique_ptr<Format> epd_format(Input& input,
+                                   const FieldNames& names);  // Also for lines that begin with a FEN.
+std::unique_ptr<Format> plain_format();
 // Null unless `start`, the first bytes of the input, holds the header of a table of games.
 std::unique_ptr<Format> csv_format(Input& input, std::string_view start, const FieldNames& names);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -35,11 +36,15 @@ class ChunkLog {
       header_kept_ = false;
       evidence_ = {};
       columns_ = {};
-      if (file_->format) rejects_.name_records(file_->format->noun());
+      if (file_->format) {
+        rejects_.name_records(file_->format->noun());
+        for (const std::string& doubt : file_->format->doubts) say_once(doubt);
+      }
     }
+    for (const std::string_view doubt : parsed.doubts) say_once(doubt);
     evidence_.unended += parsed.evidence.unended;
     evidence_.open_arrays += parsed.evidence.open_arrays;
-    if (chunk.ends_file && !chunk.failure) look_for_cut(parsed);
+    if (chunk.ends_file && !chunk.failure && !file_->goes_on) look_for_cut(parsed);
     note_columns(parsed.columns, chunk.ends_file);
   }
 
@@ -71,6 +76,10 @@ class ChunkLog {
   std::uint64_t records() const { return records_; }
 
  private:
+  void say_once(std::string_view doubt) {
+    if (said_.emplace(doubt).second) log_.note(fmt::format("{}: {}", file_->name, doubt));
+  }
+
   void look_for_cut(ParsedChunk& parsed) const {
     using enum CutEvidence::Last;
     const auto cut = [&](std::string_view where) {
@@ -120,6 +129,7 @@ class ChunkLog {
   std::uint64_t lines_in_file_ = 0, records_in_file_ = 0, files_ = 0, records_ = 0;
   bool header_kept_ = false;
   ColumnsSeen columns_;
+  std::set<std::string> said_;
   CutEvidence evidence_;  // Of the file so far.
 };
 

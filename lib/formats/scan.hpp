@@ -22,6 +22,13 @@ inline std::string_view padded_copy(std::string_view text, std::string& storage)
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
+// Removes the first line and one byte of its end, and returns the line.
+inline std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
 inline const char* skip_blanks(const char* at) {
   while (*at == ' ' || *at == '\t') ++at;
   return at;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "chess/notation.hpp"
 #include "chess/outcome.hpp"
+#include "games/time_control.hpp"
 
 namespace plypipe::inline games {
 
@@ -54,22 +55,16 @@ std::uint64_t hash_of_play(const Game& game) {
 }
 
 std::optional<Period> first_period(std::string_view time_control) {
-  // The first period of "40/7200+30:3600". chess.com writes a daily game as "1/86400".
-  std::string_view period = time_control.substr(0, time_control.find(':'));
-  period.remove_prefix(period.find_first_of("/*") + 1);
-  const std::size_t plus = std::min(period.find('+'), period.size());
-  const auto base = parse_number<double>(trim(period.substr(0, plus)));
-  const auto increment = plus == period.size() ? 0.0 : parse_number<double>(trim(period.substr(plus + 1)));
-  if (!base || !increment || !(*base >= 0 && *increment >= 0)) return std::nullopt;
-  return Period{*base, *increment};
+  const auto stage = Stage::first_of(time_control);
+  return stage ? std::optional(Period{stage->base, stage->increment}) : std::nullopt;
 }
 
 Speed speed_of(std::string_view time_control) {
   if (time_control == "-") return Speed::Correspondence;
-  const auto period = first_period(time_control);
+  const auto period = Stage::first_of(time_control);
   if (!period) return Speed::Unknown;
 
-  const double seconds = period->base + 40 * period->increment;
+  const double seconds = period->base + 40 * (period->increment + period->delay);
   if (seconds < 30) return Speed::UltraBullet;
   if (seconds < 180) return Speed::Bullet;
   if (seconds < 480) return Speed::Blitz;

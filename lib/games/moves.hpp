@@ -11,7 +11,11 @@ namespace plypipe::inline games {
 // The seconds that the mover had left when their last move was made, so unknown for their first.
 std::optional<double> clock_before(const Game& game, std::size_t index);
 std::optional<double> opponent_clock_before(const Game& game, std::size_t index);
-std::optional<double> seconds_spent(const Game& game, std::size_t index, double increment);
+// Unknown unless the clocks and the time control decide it. It needs the game's tags.
+std::optional<double> seconds_spent(const Game& game, std::size_t index);
+inline std::optional<double> seconds_spent(const Game& game, std::size_t index, double /*increment*/) {
+  return seconds_spent(game, index);
+}
 
 // Both clocks as a turn begins, in seconds.
 struct Clocks {

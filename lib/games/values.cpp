@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <ctime>
@@ -105,6 +106,25 @@ std::string date_text(int year, int month, int day) {
   return text;
 }
 
+// "Sep 22, 2019", "Sun, 22 September 2019 10:00" or "22-Sep-2019".
+std::string date_with_month_name(std::string_view text) {
+  constexpr std::array<std::string_view, 12> kMonths{"january",   "february", "march",    "april",
+                                                     "may",       "june",     "july",     "august",
+                                                     "september", "october",  "november", "december"};
+  std::string spaced = lower_case(plain_ascii(text));
+  std::ranges::replace_if(spaced, [](char c) { return c == ',' || c == '.' || c == '-' || c == '/'; }, ' ');
+  int year = 0, month = 0, day = 0;
+  for (const std::string_view word : split_words(spaced)) {
+    if (word.find(':') != std::string_view::npos) continue;  // The time.
+    const std::string_view digits = word.substr(0, word.find_first_not_of("0123456789"));
+    if (year == 0 && digits.size() == 4) year = date_part(digits, 9999);
+    if (digits.size() == 1 || digits.size() == 2) day = day == 0 ? date_part(digits, 31) : -1;
+    for (int i = 0; i < 12; ++i)
+      if (word.size() >= 3 && kMonths[i].starts_with(word)) month = month == 0 ? i + 1 : -1;
+  }
+  return month == 0 ? std::string() : date_text(year, month, day);
+}
+
 }  // namespace
 
 bool is_wide_space(char32_t code) {
@@ -171,7 +191,7 @@ std::optional<int> parse_rating(std::string_view text) {
   return static_cast<int>(std::lround(*value));
 }
 
-std::string parse_date(std::string_view text) {
+std::string parse_date(std::string_view text, DateOrder order) {
   std::array<std::string_view, 3> parts;
   std::size_t count = 0, at = 0;
   for (text = trim(text); count < parts.size() && at < text.size(); ++at) {
@@ -179,7 +199,7 @@ std::string parse_date(std::string_view text) {
     while (at < text.size() && (is_digit(text[at]) || text[at] == '?')) ++at;
     parts[count++] = text.substr(begin, at - begin);
     const bool separated = at == text.size() || text[at] == '.' || text[at] == '-' || text[at] == '/';
-    if (at == begin || (!separated && count < parts.size())) return {};
+    if (at == begin || (!separated && count < parts.size())) return date_with_month_name(text);
   }
   if (count == 1 && parts[0].size() == 8) parts = {text.substr(0, 4), text.substr(4, 2), text.substr(6, 2)};
   if (parts[0].size() == 4)
@@ -187,11 +207,12 @@ std::string parse_date(std::string_view text) {
   if (parts[2].size() != 4) return {};
 
   const int year = date_part(parts[2], 9999);
-  const std::string day_first = date_text(year, date_part(parts[1], 12), date_part(parts[0], 31));
+  std::string day_first = date_text(year, date_part(parts[1], 12), date_part(parts[0], 31));
   std::string month_first = date_text(year, date_part(parts[0], 12), date_part(parts[1], 31));
-  if (day_first.empty()) return month_first;
-  const bool sure = text[parts[0].size()] == '.' || month_first.empty() || month_first == day_first;
-  return sure ? day_first : std::string();
+  if (order == DateOrder::DayFirst) return day_first;
+  if (order == DateOrder::MonthFirst || day_first.empty()) return month_first;
+  const bool dotted = order == DateOrder::Usual && text[parts[0].size()] == '.';
+  return dotted || month_first.empty() || month_first == day_first ? day_first : std::string();
 }
 
 std::string date_of_timestamp(double timestamp) {
@@ -229,20 +250,19 @@ std::optional<Eval> parse_pawns_eval(std::string_view text) { return parse_eval(
 
 std::optional<Eval> parse_centipawns_eval(std::string_view text) { return parse_eval(text, 0); }
 
+Eval eval_of_score(int score, int mate) {
+  const int plies = mate - std::abs(score), moves = (plies + 1) / 2;
+  if (plies < 0 || plies >= 1000) return {.for_white = score};
+  return {Eval::Unit::MovesToMate, score > 0 ? moves : -moves};
+}
+
+Eval for_white(Eval eval, Color side) {
+  return {eval.unit, side == White ? eval.for_white : -eval.for_white};
+}
+
 bool has_fraction(std::string_view number) {
   const auto value = parse_number<double>(trim(number));
   return value && *value != std::floor(*value);
-}
-
-std::string minutes_to_seconds(std::string_view time_control) {
-  std::vector<std::string> periods;
-  for (const std::string_view period : split(time_control, ':')) {
-    const std::size_t start = period.find('/') + 1, plus = std::min(period.find('+', start), period.size());
-    const auto minutes = parse_number<double>(trim(period.substr(start, plus - start)));
-    if (!minutes || !(*minutes >= 0 && *minutes < 1e6)) return {};
-    periods.push_back(fmt::format("{}{:.0f}{}", period.substr(0, start), *minutes * 60, period.substr(plus)));
-  }
-  return join(periods, ":");
 }
 
 }  // namespace plypipe::inline games

@@ -31,9 +31,13 @@ std::optional<Result> parse_winner(std::string_view text);
 // "1500", "1500?", "1500.0" and "1,500" are 1500. Zero and anything else is unknown.
 std::optional<int> parse_rating(std::string_view text);
 
-// To YYYY.MM.DD, with ?? for missing parts. Takes year-first dates with any separator, DD.MM.YYYY, and
-// other year-last dates only where day and month cannot be confused. Empty if the text is no such date.
-std::string parse_date(std::string_view text);
+// Of the numbers before a year. Unless it is given, dots mean that the day is first, and any other date must
+// allow only one order. In a column that has both, so must one with dots.
+enum class DateOrder : std::uint8_t { Usual, DayFirst, MonthFirst, Mixed };
+
+// To YYYY.MM.DD, with ?? for missing parts. The year is first or last, or the month has its English name.
+// Empty if the text is no such date.
+std::string parse_date(std::string_view text, DateOrder order = DateOrder::Usual);
 // The UTC day of a Unix time in seconds or milliseconds, and its time as HH:MM:SS. Empty if out of range.
 std::string date_of_timestamp(double timestamp);
 std::string time_of_timestamp(double timestamp);
@@ -51,10 +55,10 @@ inline void put_seconds(Pen& pen, ClockTime time, int least_digits = 1) {
 std::optional<Eval> parse_pawns_eval(std::string_view text);       // "-0.18" or "#3", as in PGN.
 std::optional<Eval> parse_centipawns_eval(std::string_view text);  // "-18" or "#3", as in our records.
 
-bool has_fraction(std::string_view number);  // "0.5" has, and "12.0" has not.
+// Centipawns, or within a thousand of `mate`, that less the plies to a mate.
+Eval eval_of_score(int score, int mate);
+Eval for_white(Eval eval, Color side);  // From that side's point of view.
 
-// "90+30" and "40/90:30+30", in which the bases are minutes, as PGN would have them. Empty if it is no such
-// text.
-std::string minutes_to_seconds(std::string_view time_control);
+bool has_fraction(std::string_view number);  // "0.5" has, and "12.0" has not.
 
 }  // namespace plypipe::inline games

@@ -71,7 +71,9 @@ members() {
 }
 
 @test "--language settles letters that English reads too" {
-  same "$(moves <<< 'e4 e5 Pf3')" 'e2e4 e7e5 f2f3'
+  run -1 gamecat <<< 'e4 e5 Pf3'
+  says 'choose one with --language'
+  same "$(moves --language english <<< 'e4 e5 Pf3')" 'e2e4 e7e5 f2f3'
   same "$(moves --language dutch <<< 'e4 e5 Pf3')" 'e2e4 e7e5 g1f3'
 }
 

@@ -20,7 +20,7 @@ many_games() {
     done
     count=$((count + 1))
   done
-  same "$count" 55
+  same "$count" 61
 }
 
 @test "bare CR line ends and multi-stream bzip2" {

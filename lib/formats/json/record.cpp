@@ -55,30 +55,11 @@ void move_string(std::string_view& text, std::string& json) {
   text.remove_prefix(std::min(at + 1, text.size()));
 }
 
-// Mends what programs write that JSON forbids: text that is not UTF-8, and Python's quotes and constants.
-std::string mended(std::string_view original) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kConstants{
-      {{"NaN", "null"}, {"nan", "null"}, {"None", "null"}, {"True", "true"}, {"False", "false"}}};
-  std::string utf8, json;
-  append_utf8(utf8, original);
-  for (std::string_view text = utf8; !text.empty();) {
-    if (text.front() == '"' || text.front() == '\'') {
-      move_string(text, json);
-      continue;
-    }
-    const auto* constant =
-        std::ranges::find_if(kConstants, [text](auto pair) { return text.starts_with(pair.first); });
-    json += constant != kConstants.end() ? constant->second : text.substr(0, 1);
-    text.remove_prefix(constant != kConstants.end() ? constant->first.size() : 1);
-  }
-  return json;
-}
-
 // The result lives until the thread's next call.
 Member parse(std::string_view padded) {
   thread_local simdjson::dom::parser parser;
   const Member parsed = parser.parse(padded.data(), padded.size(), false);
-  return is_there(parsed) ? parsed : parser.parse(mended(padded));
+  return is_there(parsed) ? parsed : parser.parse(mended_json(padded));
 }
 
 Member parse_cell(std::string_view text) {
@@ -87,13 +68,12 @@ Member parse_cell(std::string_view text) {
 }
 
 void add_cells(const std::string& name, element value, const FieldNames& names, std::vector<Cell>& cells) {
-  const Meaning meaning = names.meaning_of(name);
   const auto members = as<object>(member_of(value));
-  if (members && meaning.column != Column::Tags) {
-    cells.push_back({name, "", {}});
+  if (members && names.meaning_of(name).column != Column::Tags) {
+    cells.push_back({.name = name, .holds_others = true});
     for (const auto [key, inner] : *members) add_cells(name + '.' + std::string(key), inner, names, cells);
   } else {
-    cells.push_back({name, text_of(member_of(value)), meaning});
+    cells.push_back({name, text_of(member_of(value))});
   }
 }
 
@@ -137,29 +117,38 @@ void read_note(element entry, GameBuilder& builder) {
 
 }  // namespace
 
-bool read_json_record(std::string_view text, const FieldNames& names, GameSink& sink) {
-  GameBuilder& builder = sink.builder();
-  builder.reset();
-  const Member parsed = parse(text);
-  const auto record = as<object>(parsed);
-  if (!record) {
-    builder.fail(Fault::Malformed,
-                 is_there(parsed) ? "not a JSON object" : "not valid JSON, or cut off: " + excerpt(text));
-    return false;
-  }
+std::optional<std::vector<Cell>> cells_of_record(std::string_view padded, const FieldNames& names) {
+  const auto record = as<object>(parse(padded));
+  if (!record) return std::nullopt;
   std::vector<Cell> cells;
   cells.reserve(32);
   for (const auto [key, value] : *record) {
     const std::size_t first = cells.size();
     add_cells(std::string(key), value, names, cells);
+    if (is_own_name(key) && key != "eval") continue;  // It never passes through.
     std::string& json = cells[first].json += ',';
-    if (cells[first].meaning.own && cells[first].meaning.column != Column::Score)
-      continue;  // It never passes through.
     append_json_string(json, key);
     (json += ':') += simdjson::minify(value);
   }
-  read_row(cells, sink);
-  return true;
+  return cells;
+}
+
+std::string mended_json(std::string_view original) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kConstants{
+      {{"NaN", "null"}, {"nan", "null"}, {"None", "null"}, {"True", "true"}, {"False", "false"}}};
+  std::string utf8, json;
+  append_utf8(utf8, original);
+  for (std::string_view text = utf8; !text.empty();) {
+    if (text.front() == '"' || text.front() == '\'') {
+      move_string(text, json);
+      continue;
+    }
+    const auto* constant =
+        std::ranges::find_if(kConstants, [text](auto pair) { return text.starts_with(pair.first); });
+    json += constant != kConstants.end() ? constant->second : text.substr(0, 1);
+    text.remove_prefix(constant != kConstants.end() ? constant->first.size() : 1);
+  }
+  return json;
 }
 
 bool is_valid_json(std::string_view padded) { return is_there(parse(padded)); }

@@ -5,13 +5,15 @@
 #include <string_view>
 #include <vector>
 
+#include "formats/builder.hpp"
 #include "formats/row.hpp"
 
 namespace plypipe::inline formats {
 
-// Reads one JSON object of padded text as a game or a position. Does not call `end_record`. False, with a
-// flaw, if it is not valid JSON.
-bool read_json_record(std::string_view text, const FieldNames& names, GameSink& sink);
+// Of one JSON object of padded text. Nothing if it is anything else.
+std::optional<std::vector<Cell>> cells_of_record(std::string_view padded, const FieldNames& names);
+// Mends what programs write that JSON forbids: text that is not UTF-8, and Python's quotes and constants.
+std::string mended_json(std::string_view original);
 bool is_valid_json(std::string_view padded);
 
 // A user's own keys, for formats that have only tags. A name that a reader would take for a field, or that a

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "base/text.hpp"
@@ -59,7 +60,7 @@ void read_quoted(const char* value, const char* text_end, PgnTag& tag, std::stri
   const char* close = nullptr;
   const char* at = value;
   for (bool escaped = false; at < text_end && !is_line_end(*at); escaped = *at++ == '\\' && !escaped) {
-    if (close == nullptr && std::string_view(at, text_end).starts_with("[Event \"") && at[8] != ']') {
+    if (close == nullptr && starts_quoted_tag(at) && std::strchr(at, '"')[1] != ']') {
       tag.whole = false;  // The file was cut here, and another joined on.
       tag.end = at;
       return;
@@ -82,6 +83,11 @@ void read_quoted(const char* value, const char* text_end, PgnTag& tag, std::stri
 
 void read_unquoted(const char* value, const char* text_end, PgnTag& tag) {
   const char* close = std::find_if(value, text_end, [](char c) { return c == ']' || is_line_end(c); });
+  if (const char* joined = first_tag_in({value, close})) {
+    tag.whole = false;
+    tag.end = joined;
+    return;
+  }
   tag.whole = *close == ']' && !tag.name.empty();
   tag.end = *close == ']' ? close + 1 : close;
   tag.value = trim({value, close});

@@ -28,6 +28,8 @@ CutEvidence::Last evidence_in(const PgnParser& parser, GameBuilder& builder) {
 
 class PgnFormat : public Format {
  public:
+  using Format::Format;
+
   std::size_t last_boundary(std::string_view text) const override {
     if (const std::size_t plain = last_plain_boundary(text)) return plain;
 
@@ -106,6 +108,13 @@ bool is_transcript(const PgnToken& comment) { return comment.text.starts_with(";
 
 bool is_json(const PgnToken& comment) {
   return comment.text.starts_with("{\"") && comment.text.find("\":") != std::string_view::npos;
+}
+
+// By the comment before the result.
+std::optional<Ending> ending_told(std::string_view movetext) {
+  movetext = movetext.substr(0, movetext.find_last_not_of("012/-* \t\r\n") + 1);
+  const std::size_t open = movetext.ends_with('}') ? movetext.rfind('{') : std::string_view::npos;
+  return open == std::string_view::npos ? std::nullopt : ending_in_comment(movetext.substr(open));
 }
 
 // The next token on this line that is more than an annotation.
@@ -204,9 +213,19 @@ void PgnParser::read_moves(GameBuilder* builder) {
   const char* start = lexer_.at();
   const bool was_sound = builder != nullptr && !builder->flaw();
   read_moves_once(builder);
-  if (was_sound && builder->flaw() && builder->flaw()->fault <= Fault::UnreadableMove &&
-      builder->may_try_languages())
-    try_other_languages(start, *builder);
+  if (was_sound) {
+    const auto has_bad_move = [builder] {
+      return builder->flaw() && builder->flaw()->fault <= Fault::UnreadableMove;
+    };
+    if ((has_bad_move() || (builder->met_pawn_letter() && !builder->flaw())) && builder->may_try_languages())
+      try_other_languages(start, *builder);
+    const bool may_be_forfeit = has_bad_move() && moves_after_flaw_ == 0;
+    const auto told =
+        may_be_forfeit || builder->lacks_ending() ? ending_told({start, lexer_.at()}) : std::nullopt;
+    if (may_be_forfeit)
+      builder->forgive_forfeit(told, last_result_ != Result::Unknown ? last_result_ : builder->game().result);
+    if (told && builder->lacks_ending()) builder->set_ending(*told);
+  }
   if (has_result_) read_closing_remarks(builder);
 }
 
@@ -244,8 +263,8 @@ void PgnParser::try_other_languages(const char* start, GameBuilder& builder) {
     read_moves_once(&builder);
     return !builder.flaw() && builder.met_foreign_move();
   };
-  std::optional<Language> found;
-  std::vector<Move> moves;
+  std::optional<Language> found = builder.flaw() ? std::nullopt : std::optional(Language::English);
+  std::vector<Move> moves = builder.game().moves;
   for (const Language language : {Language::German, Language::French, Language::Spanish, Language::Dutch}) {
     if (!reads_in(language)) continue;
     if (found && moves != builder.game().moves)
@@ -258,6 +277,13 @@ void PgnParser::try_other_languages(const char* start, GameBuilder& builder) {
 }
 
 void PgnParser::read_moves_once(GameBuilder* builder) {
+  moves_after_flaw_ = 0;
+  last_result_ = Result::Unknown;
+  if (const char* at = lexer_.at(); builder != nullptr && (at[0] != '1' || at[1] != '.')) [[unlikely]] {
+    at = skip_blanks(at);
+    const char* stop = std::find_if_not(at, lexer_.end(), is_digit);
+    if (*stop == '.' && !is_digit(stop[1])) builder->check_first_number({at, stop});
+  }
   MoveState state{builder != nullptr && !builder->flaw() ? builder : nullptr, !has_tags() && !only_game_};
   if (state.builder != nullptr)
     for (const std::string_view comment : remarks_) builder->add_remark(comment);
@@ -351,6 +377,7 @@ bool PgnParser::read_token(const PgnToken& token, MoveState& state) {
   state.numbered = state.numbered || (token.kind == Kind::Number && !state.has_moves);
   state.has_moves = state.has_moves || is_move;
   state.last = token.kind;
+  moves_after_flaw_ += is_move && state.builder == nullptr ? 1 : 0;
   if (is_move && state.builder != nullptr) {
     state.builder->add_move(token.text);
     if (state.builder->flaw()) state.builder = nullptr;
@@ -364,6 +391,7 @@ bool PgnParser::read_result(const PgnToken& token, MoveState& state) {
   if (state.builder != nullptr && token.result != Result::Unknown)
     state.builder->game().result = token.result;
   has_result_ = true;
+  last_result_ = token.result;
   const char* after = lexer_.at();
   const Kind next = next_of_substance(lexer_).kind;
   if (next != Kind::Result) lexer_.move_to(after);  // Some programs write the result twice.
@@ -389,6 +417,9 @@ bool PgnParser::next_line_continues(const MoveState& state) {
   if (first.kind == Kind::Number) {
     const std::string_view dots(lexer_.at(), 3);
     continues = first.text != "1" || (state.has_moves && (dots.starts_with("..") || dots == "…"));
+  } else if (first.kind == Kind::Result) {
+    const Kind next = next_of_substance(lexer_).kind;
+    continues = next != Kind::Word && next != Kind::Number;  // Or else it is the next game's.
   } else if (first.kind == Kind::Word && state.depth == 0 && state.last != Kind::Number) {
     continues =
         next_of_substance(lexer_).kind != Kind::Word;  // Two moves in a row have a number before them.
@@ -435,6 +466,6 @@ bool read_embedded_game(std::string_view text, GameSink& sink) {
   return !builder.flaw();
 }
 
-std::unique_ptr<Format> pgn_format() { return std::make_unique<PgnFormat>(); }
+std::unique_ptr<Format> pgn_format(const FieldNames& names) { return std::make_unique<PgnFormat>(names); }
 
 }  // namespace plypipe::inline formats

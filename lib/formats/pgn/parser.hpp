@@ -48,7 +48,9 @@ class PgnParser {
   TextEnd text_end_;
   const char* game_start_ = nullptr;
   bool only_game_ = false, has_result_ = false;
-  bool double_forfeit_ = false;  // The result is "0-0", which among the moves also means castling.
+  std::size_t moves_after_flaw_ = 0;
+  Result last_result_ = Result::Unknown;  // Of the moves, which a builder with a flaw is not told.
+  bool double_forfeit_ = false;           // The result is "0-0", which among the moves also means castling.
 
   std::vector<std::string_view> remarks_;  // The comments before and among the tags.
   std::vector<TagKey> tag_keys_;
