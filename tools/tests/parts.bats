@@ -23,8 +23,9 @@ frames() { zstd -l "$1" | awk 'NR == 2 { print $1 }'; }
 
 @test "pzstd's frames give the same games from a file or a pipe, and the same errors, on any number of threads" {
   pzstd -q -1 -p 2 "$BATS_FILE_TMPDIR/all.pgn" -o dump.zst
-  gamecat --threads 3 dump.zst | cmp - <(gamecat "$BATS_FILE_TMPDIR/all.pgn")
-  gamecat --threads 3 <(cat dump.zst) | cmp - <(gamecat "$BATS_FILE_TMPDIR/all.pgn")
+  gamecat "$BATS_FILE_TMPDIR/all.pgn" -o want
+  gamecat --threads 3 dump.zst | cmp - want
+  gamecat --threads 3 <(cat dump.zst) | cmp - want
   size=$(wc -c < dump.zst)
   head -c $((size * 3 / 4)) dump.zst > short.zst
   printf 'damage' | dd of=dump.zst bs=1 seek=$((size / 2)) conv=notrunc status=none
@@ -43,7 +44,8 @@ frames() { zstd -l "$1" | awk 'NR == 2 { print $1 }'; }
   pzstd -qf -1 -p 2 all.pgn -o dump.zst
   for files in all.pgn all.jsonl ours.zst dump.zst 'seed.jsonl dump.zst seed.jsonl'; do
     read -ra files <<< "$files"
-    for part in {1..5}; do gamefilter --strict --part "$part/5" "${files[@]}"; done | cmp - <(gamecat "${files[@]}")
+    for part in {1..5}; do gamefilter --strict --part "$part/5" "${files[@]}"; done > "$BATS_TEST_TMPDIR/parts"
+    gamecat "${files[@]}" | cmp - "$BATS_TEST_TMPDIR/parts"
   done
 }
 
@@ -60,7 +62,7 @@ frames() { zstd -l "$1" | awk 'NR == 2 { print $1 }'; }
   zstd -q "$seed" -o one-frame.zst && gzip < "$seed" > packed.gz && gamecat "$seed" -o table.csv
   for file in one-frame.zst packed.gz table.csv; do
     for part in 1 2 3; do gamefilter --part "$part/3" "$file" -o "part-$part" && [[ -s part-$part ]]; done
-    sort part-? | cmp - <(gamecat "$seed" | sort)
+    gamecat "$seed" | sort | cmp - <(sort part-?)
   done
   run -1 gamefilter --part 1/2 < "$seed"
   says '--shard'

@@ -43,10 +43,14 @@ engine() {
   settings() { selfplay --engine "$1" --show-settings | grep -E 'engine (files|models)'; }
   cp "$TESTDATA/tensors/value-v1.safetensors" model && cp -r "$TESTDATA/gpt/version-1" folder && chmod -R u+w model folder
   before=$(settings 'modeluci --model=model') && echo >> model
-  [[ $(settings 'modeluci --model=model') != "$before" ]]
+  after=$(settings 'modeluci --model=model')
+  [[ $after != "$before" ]]
   before=$(settings 'modeluci --model folder') && echo >> folder/config.json
-  [[ $(settings 'modeluci --model folder') != "$before" ]]
-  [[ $(settings 'modeluci --model human') != $(settings 'modeluci --model value') ]]
+  after=$(settings 'modeluci --model folder')
+  [[ $after != "$before" ]]
+  before=$(settings 'modeluci --model human')
+  after=$(settings 'modeluci --model value')
+  [[ $after != "$before" ]]
 }
 
 @test "policyfit does not resume with another value network or shortlist" {
