@@ -21,7 +21,8 @@ eventually() {
 }
 
 no_engine_left() {
-  [[ -z $(processes_here -x 'fake_engine|stockfish|selfplay|sh') ]]
+  local names='fake_engine|stockfish|selfplay|sh'
+  [[ -z $(processes_here -x "$names") ]]
 }
 
 # has_lines N FILE

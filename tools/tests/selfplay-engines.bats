@@ -55,9 +55,28 @@ FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
   says "'2001' is not a whole number from 1000 to 2000"
 }
 
-@test "a bound is not a score" {
-  local said='info depth 1 score cp 10 pv e2e4;info depth 2 score cp 90 lowerbound pv e2e4;info string score cp 7'
-  same "$(fake "say='$said'" --max-plies 1 | jq -c .evals)" '[10]'
+@test "a bound is no score, unless it refutes the last one" {
+  while read -r bound expected; do
+    said="info depth 1 score cp 10 pv e2e4;info depth 2 score cp 90 $bound pv e2e4;info string score cp 7"
+    same "$(fake "say='$said'" --max-plies 1 | jq -c .evals)" "[$expected]"
+  done << 'END'
+upperbound 10
+lowerbound 90
+END
+  same "$(gamescore --engine "fake_engine 'say=info score cp 471;info score cp 26 upperbound'" \
+    <<< 'k7/8/8/8/8/8/7P/K7 w - - 0 1' | jq .eval)" 26
+}
+
+# shellcheck disable=SC2016
+@test "an engine that ignores a limit of nodes is stopped at once, and the message says so" {
+  run -1 fake "log=log say='info depth 9 nodes 2500000'"
+  says 'ignores `go nodes 1000`, and had searched 2,500,000 nodes; limit it with --depth or --movetime'
+  same "$(grep -c ^go log)" 1
+  fake "say='info depth 9 nodes 2500000'" --depth 9 --max-plies 2
+  fake "say='info depth 9 nodes 30000'" --max-plies 2
+  run -1 fake fault=endless --timeout 1
+  says 'ignores `go nodes 1000` or needs a longer --timeout'
+  no_engine_left
 }
 
 @test "a missing score is null" {
@@ -78,7 +97,9 @@ FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
   fake "${options[@]}" > first
   same "$(jq -r '"\(.moves) \(.evals[0])"' first | sort -u | xargs)" 'd2d4 20 e2e4 30'
   fake "${options[@]}" --jobs 3 | cmp - first
-  [[ $(fake "${options[@]}" --seed 2 | jq .moves) != "$(jq .moves first)" ]]
+  fake "${options[@]}" --seed 2 | jq .moves > other
+  jq .moves first > moves
+  run -1 cmp moves other
   same "$(fake "${options[@]}" --temperature 0.1 | jq -r .moves | sort -u)" e2e4
 }
 

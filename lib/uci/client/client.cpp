@@ -9,6 +9,7 @@
 #include "chess/notation.hpp"
 #include "io/child_process.hpp"
 #include "io/command.hpp"
+#include "io/display.hpp"
 #include "io/encoding.hpp"
 #include "uci/client/core_sharing.hpp"
 #include "uci/client/replies.hpp"
@@ -64,6 +65,9 @@ bool is_spelled_as_move(std::string_view text) {
          parse_square(text.substr(2, 2)) != NoSquare;
 }
 
+// Some engines count their nodes only now and then, or finish the iteration in hand.
+bool is_far_past(std::uint64_t nodes, std::uint64_t limit) { return nodes > 20 * limit + 1'000'000; }
+
 class Client : public engine::Engine {
  public:
   explicit Client(engine::Spec spec)
@@ -113,6 +117,7 @@ class Client : public engine::Engine {
                   [&](const engine::RankedMove& line) { return !answer.move || line.move == answer.move; });
     if (answer.move)
       answer.ranked.insert(answer.ranked.begin(), {.move = answer.move, .score = answer.score});
+    answer.line = report_.line_from(request.game.now);
     answer.ranked.resize(std::min(answer.ranked.size(), lines_));
     return answer;
   }
@@ -198,19 +203,18 @@ class Client : public engine::Engine {
       chess960_ = position.chess960();
       set_option("UCI_Chess960", chess960_ ? "true" : "false");
     }
-    SearchReport report;
-    guarded([&] { report = timed_search(request); });
+    guarded([&] { timed_search(request); });
 
-    engine::Answer answer{.move = find_uci_move(position, report.best_move()), .score = report.score()};
-    answer.unmasked = {report.best_move(), static_cast<bool>(answer.move)};
+    engine::Answer answer{.move = find_uci_move(position, report_.best_move()), .score = report_.score()};
+    answer.unmasked = {report_.best_move(), static_cast<bool>(answer.move)};
     if (lines_ == 1) return answer;
-    for (const ScoredMove& line : report.best_lines(lines_))
+    for (const ScoredMove& line : report_.best_lines(lines_))
       if (const Move move = find_uci_move(position, line.move))
         answer.ranked.push_back({.move = move, .score = line.score});
     return answer;
   }
 
-  SearchReport timed_search(const engine::Request& request) {
+  void timed_search(const engine::Request& request) {
     const History& game = request.game;
     const engine::Limits& limits = request.limits;
     command_.clear();
@@ -224,22 +228,51 @@ class Client : public engine::Engine {
     const Deadline deadline =
         asked + (limits.time_left ? *limits.time_left + limits.margin
                                   : limits.move_time.value_or(engine::Millis(0)) + spec_.timeout);
-    SearchReport report = ask(deadline);
+    ask(deadline, limits);
     // Glaurung has no move when its nodes run out within the first iteration.
-    if (limits.nodes && report.best_move() == "(none)") {
+    if (limits.nodes && report_.best_move() == "(none)") {
       command_.replace(command_.find('\n') + 1, std::string::npos, "go depth 1\n");
-      report = ask(deadline);
+      ask(deadline, {});
     }
     core_sharing_.after_search(Deadline::clock::now() - asked);
-    return report;
   }
 
-  SearchReport ask(Deadline deadline) {
+  void ask(Deadline deadline, const engine::Limits& limits) {
     process_->write(command_, deadline);
-    SearchReport report;
-    while (!report.read(read_line(deadline))) {
+    report_ = {};
+    try {
+      while (!report_.read(read_line(deadline)))
+        if (limits.nodes && is_far_past(report_.nodes(), *limits.nodes))
+          throw_past_nodes(fmt::format("ignores `go nodes {}`, and had searched {}", *limits.nodes,
+                                       counted(report_.nodes(), "node")));
+    } catch (const ChildTimeout&) {
+      // Once it has kept to the limit, a late answer is bad luck and worth another try.
+      if (limits.nodes && !limits.time_left && !has_answered_ && answers_stop())
+        throw_past_nodes(
+            fmt::format("was still searching when the time ran out, so it ignores `go nodes {}` or "
+                        "needs a longer --timeout",
+                        *limits.nodes));
+      throw;
     }
-    return report;
+    has_answered_ = true;
+  }
+
+  bool answers_stop() {
+    const Deadline deadline = Deadline::clock::now() + std::min(spec_.timeout, engine::Millis(2000));
+    try {
+      process_->write("stop\n", deadline);
+      while (!report_.read(read_line(deadline))) {
+      }
+      return true;
+    } catch (const ChildFailure&) {
+      return false;
+    }
+  }
+
+  // No EngineFailure, since another try would fare no better.
+  [[noreturn]] void throw_past_nodes(const std::string& cause) {
+    process_.reset();
+    throw Error(spec_.command, cause + "; limit it with --depth or --movetime instead");
   }
 
   Deadline soon() const { return Deadline::clock::now() + spec_.timeout; }
@@ -251,8 +284,9 @@ class Client : public engine::Engine {
   std::vector<std::pair<std::string, std::string>> settings_;  // Each option's command, for a new process.
   std::string unsent_;                                         // Commands that must be followed by `isready`.
   std::string command_;  // The `position` and `go` of the search in hand.
+  SearchReport report_;
   std::size_t lines_ = 1;
-  bool chess960_ = false, many_threads_ = false;
+  bool chess960_ = false, many_threads_ = false, has_answered_ = false;
   CoreSharing core_sharing_;
   Remarks remarks_;
 };

@@ -47,6 +47,20 @@ TEST_CASE("the score is the last exact one of the main line") {
   CHECK(report.best_move() == "a2a3");
 }
 
+TEST_CASE("a later bound that refutes a score takes its place") {
+  const std::string_view exact = "info depth 8 score cp 471 pv e2e4 e7e5 a1a8",
+                         low = "info depth 9 score cp 26 upperbound pv e2e4";
+  CHECK(report_of({exact, low}).score() == engine::MoverScore{false, 26});
+  CHECK(report_of({exact, low}).best_lines(1)[0].score == engine::MoverScore{false, 26});
+  CHECK(report_of({exact, low, "info score cp 40 lowerbound"}).score() == engine::MoverScore{false, 40});
+  CHECK(report_of({exact, "info score cp 40 lowerbound"}).score() == engine::MoverScore{false, 471});
+  CHECK(report_of({exact, "info multipv 2 score cp 26 upperbound"}).score() ==
+        engine::MoverScore{false, 471});
+  CHECK(report_of({exact, "info score cp 40 lowerbound pv d2d4"}).score() == engine::MoverScore{false, 40});
+  CHECK(!report_of({low}).score());
+  CHECK(report_of({exact, low, "bestmove e2e4"}).line_from(Position()).size() == 2);
+}
+
 TEST_CASE("an unfinished iteration, which reprints older lines under new numbers, is passed over") {
   const auto report =
       report_of({"info depth 5 multipv 1 score cp 30 pv e2e4", "info depth 5 multipv 2 score cp 20 pv d2d4",

@@ -8,6 +8,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "chess/move_text.hpp"
+#include "chess/notation.hpp"
 #include "io/display.hpp"
 
 namespace plypipe::uci {
@@ -23,23 +25,37 @@ std::optional<engine::MoverScore> parse_score(std::string_view unit, std::string
 }
 
 struct Info {
-  std::optional<engine::MoverScore> exact_score;
-  std::string_view move;
+  std::optional<engine::MoverScore> score;
+  engine::SearchInfo::Bound bound = engine::SearchInfo::Bound::Exact;
+  std::string_view move, line;  // The line begins with the move, and may run on into other fields.
   int depth = 0;
   std::optional<int> line_number;
+
+  bool is_exact() const { return bound == engine::SearchInfo::Bound::Exact; }
+
+  // Tells the control, which knows what a bound does to an earlier score. The move's squares name it well
+  // enough.
+  void report_to(engine::SearchControl& control) const {
+    engine::SearchInfo info{.score = score, .bound = bound};
+    if (move.size() >= 4)
+      info.line = {Move(parse_square(move.substr(0, 2)), parse_square(move.substr(2, 2)))};
+    control.report(info);
+  }
 };
 
 Info parse_info(std::string_view rest) {
   Info info;
   for (auto word = take_word(rest); !word.empty() && word != "string"; word = take_word(rest)) {
-    if (word == "lowerbound" || word == "upperbound") return {.depth = info.depth};
-    if (word == "depth") {
+    if (word == "lowerbound" || word == "upperbound") {
+      info.bound = word == "lowerbound" ? engine::SearchInfo::Bound::Lower : engine::SearchInfo::Bound::Upper;
+    } else if (word == "depth") {
       info.depth = parse_number<int>(take_word(rest)).value_or(0);
     } else if (word == "multipv") {
       info.line_number = parse_number<int>(take_word(rest)).value_or(1);
     } else if (word == "cp" || word == "mate") {
-      info.exact_score = parse_score(word, take_word(rest));
+      info.score = parse_score(word, take_word(rest));
     } else if (word == "pv") {
+      info.line = rest;
       info.move = take_word(rest);
     }
   }
@@ -62,7 +78,13 @@ bool SearchReport::read(std::string_view line) {
     best_move_ = take_word(line);
     return true;
   }
-  if (kind != "info" || line.find("score") == std::string_view::npos) return false;
+  if (kind != "info") return false;
+  line = line.substr(0, line.find(" string "));
+  if (const std::size_t at = line.find(" nodes "); at != std::string_view::npos) {
+    std::string_view rest = line.substr(at + 7);
+    nodes_ = parse_number<std::uint64_t>(take_word(rest)).value_or(nodes_);
+  }
+  if (line.find("score") == std::string_view::npos) return false;
   if (scored_lines_.size() > kMostBytes) scored_lines_.erase(0, scored_lines_.find('\n', kMostBytes / 2));
   if (scored_lines_.empty()) scored_lines_.reserve(2048);
   scored_lines_.append(1, '\n').append(line);
@@ -70,11 +92,24 @@ bool SearchReport::read(std::string_view line) {
 }
 
 std::optional<engine::MoverScore> SearchReport::score() const {
-  for (std::string_view rest = scored_lines_; !rest.empty();) {
-    const Info info = parse_info(take_last_line(rest));
-    if (info.exact_score && info.line_number.value_or(1) <= 1) return info.exact_score;
+  std::vector<Info> last;  // Back to the last exact score.
+  for (std::string_view rest = scored_lines_; !rest.empty() && (last.empty() || !last.back().is_exact());)
+    if (const Info info = parse_info(take_last_line(rest)); info.score && info.line_number.value_or(1) <= 1)
+      last.push_back(info);
+  engine::SearchControl control;
+  for (; !last.empty(); last.pop_back()) last.back().report_to(control);
+  return control.score;
+}
+
+std::vector<Move> SearchReport::line_from(Position position) const {
+  std::vector<Move> moves;
+  for (std::string_view rest = scored_lines_; !rest.empty() && moves.empty();) {
+    Info info = parse_info(take_last_line(rest));
+    if (info.move != best_move_ || !info.is_exact()) continue;  // A bound's line is cut short.
+    while (const Move move = find_uci_move(position, take_word(info.line)))
+      position.play(moves.emplace_back(move));
   }
-  return std::nullopt;
+  return moves;
 }
 
 std::vector<ScoredMove> SearchReport::best_lines(std::size_t wanted) const {
@@ -83,13 +118,23 @@ std::vector<ScoredMove> SearchReport::best_lines(std::size_t wanted) const {
   for (const std::string_view line : split(scored_lines_, '\n')) {
     const Info info = parse_info(line);
     deepest = std::max(deepest, info.depth);
-    if (!info.exact_score || info.move.empty()) continue;
+    if (!info.score || info.move.empty()) continue;
+    if (!info.is_exact()) {
+      for (auto& [depth, lines] : by_depth_and_number)
+        for (auto& [number, earlier] : lines) {
+          if (earlier.move != info.move) continue;
+          engine::SearchControl control{.score = earlier.score};
+          info.report_to(control);
+          earlier.score = *control.score;
+        }
+      continue;
+    }
     // lc0 reports many times at one depth, and its moves change places.
     std::map<int, ScoredMove>& lines = by_depth_and_number[info.depth];
     const int number = info.line_number.value_or(lines.empty() ? 1 : lines.rbegin()->first + 1);
     if (info.depth < deepest && lines.contains(number)) continue;  // An unfinished iteration reprints it.
     std::erase_if(lines, [&](const auto& old) { return old.second.move == info.move; });
-    lines[number] = {std::string(info.move), *info.exact_score, info.depth};
+    lines[number] = {std::string(info.move), *info.score, info.depth};
   }
   std::vector<ScoredMove> best;
   for (const auto& [depth, lines] : by_depth_and_number) {

@@ -24,14 +24,17 @@ class SearchReport {
   bool read(std::string_view line);
 
   const std::string& best_move() const { return best_move_; }  // Unchecked.
-  // The last exact score of the main line. Bounds never count.
+  std::uint64_t nodes() const { return nodes_; }               // As last reported.
+  // The last exact score of the main line. A later bound that refutes it takes its place, here and below.
   std::optional<engine::MoverScore> score() const;
+  std::vector<Move> line_from(Position position) const;  // The best move's, as far as it is legal.
   // Up to `wanted` different moves, best first, with exact scores from one depth: the deepest at which
   // the engine gave that many, or as many as it ever gave.
   std::vector<ScoredMove> best_lines(std::size_t wanted) const;
 
  private:
   std::string best_move_;
+  std::uint64_t nodes_ = 0;
   std::string scored_lines_;  // Left unparsed, since most callers need only the last.
 };
 

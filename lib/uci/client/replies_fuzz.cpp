@@ -19,6 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       continue;
     }
   }
+  report.score();
+  report.line_from(Position());
   if (report.best_lines(3).size() > 3) std::abort();
   return 0;
 }
