@@ -13,18 +13,21 @@ constexpr ToolInfo kTool{
 int run(Command& command) {
   InputOptions input;
   std::vector<evaluation::MoveColumn> columns;
-  MoveSelection selection;
+  evaluation::MoveRows rows;
   std::string output;
   command.list("columns", columns, evaluation::kMoveColumnNames,
                "the columns (default: those up to judgment)");
-  add_move_selection(command, selection);
-  add_output(command, output);
+  command.text("player", "NAME", rows.player, "only the moves of this player");
+  add_move_selection(command, rows.selection);
+  add_opening_names(command, rows.openings_path);
+  add_table_output(command, output);
   add_game_input(command, input);
   add_threads(command, input.threads);
   command.parse();
+  if (columns.empty()) columns = evaluation::columns_up_to(evaluation::MoveColumn::Judgment);
 
   Output out(output);
-  write_game_moves(columns, selection, input, out, command.log());
+  write_game_moves(columns, rows, input, out, command.log());
   out.finish();
   return 0;
 }

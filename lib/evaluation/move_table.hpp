@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/engine.hpp"
 #include "formats/reader.hpp"
 #include "games/moves.hpp"
@@ -14,7 +12,10 @@ struct MovePrediction {
   MoveSelection selection;
   std::vector<engine::OptionSetting> told;  // Options whose values are filled in before each move.
   bool send_clocks = false;
-  int retries = 2;  // Of a game in which an engine fails.
+  bool next_moves = false;  // Ask only how each record would go on.
+  std::size_t top = 0;      // Write so many candidates for each position, in place of one row.
+  double temperature = 50;  // Turns an engine's scores into their probabilities.
+  int retries = 2;          // Of a game in which an engine fails.
 };
 
 // Reads games or puzzles, whichever the input holds, and writes the table of movepredict(1) in their order.

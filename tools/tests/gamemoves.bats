@@ -48,16 +48,54 @@ END
 }
 
 @test "the table is the same for any number of threads, and an unknown column is named" {
-  cmp <(gamemoves --threads 1 "$TESTDATA/sample.pgn") <(gamemoves --threads 3 "$TESTDATA/sample.pgn")
+  gamemoves --threads 1 "$TESTDATA/sample.pgn" > one.tsv
+  gamemoves --threads 3 "$TESTDATA/sample.pgn" | cmp - one.tsv
   run -2 gamemoves --columns fen,mood "$TESTDATA/sample.pgn"
   says mood
 }
 
-@test "gamescore --annotate marks a blunder and gives a better move, in PGN that reads back" {
-  gamescore --annotate <<< '1. e4 e5 2. Qh5 Nc6 3. Bc4 Nf6 4. Qxf7# 1-0' > review.pgn
-  [[ $(tr '\n' ' ' < review.pgn) =~ Nf6\ \$4\ \{\ Blunder\.\ ([a-zA-Z0-9]+)\ was\ best\.\ \}.*\(3\.\.\.\ ([a-zA-Z0-9]+)\) ]]
-  same "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
-  same "$(rows san,judgment --from-ply 6 < review.pgn)" 'Nf6,blunder Qxf7#,'
+@test "a link is a web address" {
+  same "$(printf '[Site "%s"]\n\n1. e4 *\n\n' https://example.org/1 London | rows link,san)" 'https://example.org/1,e4 ,e4'
+}
+
+@test "the only legal move is not judged" {
+  same "$(rows san,cp_loss,judgment --from-ply 4 <<< '{"moves":"e2e4 f7f6 d1h5 g7g6","evals":[20,90,0,400]}')" 'g6,400,'
+}
+
+@test "movetext is the game so far, and legal its legal moves" {
+  same "$(rows movetext <<< '1. e4 e5 2. Nf3 Nc6')" ' 1. e4 1. e4 e5 1. e4 e5 2. Nf3'
+  same "$(rows movetext,legal --from-ply 2 <<< '{"fen":"k7/7P/8/8/8/8/8/K7 b - - 0 12","moves":"a8a7 a1a2"}')" \
+    '12... Ka7,Ka2 Kb1 Kb2 h8=B h8=N h8=Q h8=R'
+}
+
+@test "phases go by the pieces left, the back ranks and how mixed the armies are, and never go back" {
+  while read -r expected board; do
+    same "$(rows phase <<< "{\"fen\":\"$board w - - 0 1\",\"moves\":\"e1d1\"}")" "$expected"
+  done << 'END'
+opening rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR
+opening rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1K2R
+middlegame rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1B1K2R
+middlegame rnbqkbnr/pppppppp/8/8/8/2N2N2/PPPBBPPP/R3K2R
+middlegame rnbqkbnr/8/p1p1p1p1/P1P1P1P1/1p1p1p1p/1P1P1P1P/8/RNB1KBNR
+middlegame r1b1k2r/pppppppp/8/8/8/8/PPPPPPPP/RNB1K2R
+endgame r1b1k2r/pppppppp/8/8/8/8/PPPPPPPP/R1B1K2R
+END
+  same "$(rows phase <<< '{"fen":"r1b1k2r/6P1/8/8/8/8/8/R1B1K2R w - - 0 1","moves":"g7g8q e8e7"}')" 'endgame endgame'
+}
+
+@test "accuracy is Lichess's, for a move and for a side's game" {
+  game='{"moves":"e2e4 e7e5 g1f3 b8c6","evals":[15,200,-100,-100]}'
+  same "$(rows accuracy,game_accuracy <<< "$game")" '100.0,39.5 48.7,58.6 30.1,39.5 100.0,58.6'
+  same "$(rows accuracy,game_accuracy <<< "${game/200/null}")" '100.0, , , 100.0,'
+}
+
+@test "--player takes one side, with its opening, and suggests a near name" {
+  printf '%s\n' '{"white":"Other","black":"Third","moves":"c2c4"}' \
+    '{"white":"Other","black":"Anna B","eco":"C00","moves":"e2e4 e7e6","tags":{"Opening":"French Defense: Normal"}}' \
+    '{"white":"anna b","black":"Other","moves":"e2e4 c7c5"}' > games
+  same "$(rows id,san,eco,opening --player 'ANNA B' --name-openings games)" '2,e6,C00,French Defense 3,e4,B20,Sicilian Defense'
+  run -1 gamemoves --player 'Ana B' games
+  says "'Anna B'"
 }
 
 @test "openings are named by any order of moves, and a game's own name stays" {

@@ -111,7 +111,8 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
   movepredict --model human games.jsonl | cut -f 1,2,7 > model.tsv
   engine=(movepredict --engine 'modeluci --model human' --nodes 1 --option Temperature=0 games.jsonl)
   "${engine[@]}" --option 'UCI_Elo={elo}' --option 'Speed={speed}' --option 'Year={year}' | cut -f 1,2,7 | cmp - model.tsv
-  run -1 cmp model.tsv <("${engine[@]}" --option UCI_Elo=600 | cut -f 1,2,7)
+  "${engine[@]}" --option UCI_Elo=600 | cut -f 1,2,7 > weak.tsv
+  run -1 cmp model.tsv weak.tsv
   run -2 "${engine[@]}" --option 'UCI_Elo={rating}'
   says '{elo}'
 }
@@ -121,4 +122,76 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
   printf '[TimeControl "60+2"]\n\n1. e4 {[%%clk 0:00:50]} e5 {[%%clk 0:00:40]} 2. f4 {[%%clk 0:00:30]} *\n' |
     movepredict --engine ./engine --jobs 1 --send-clocks --from-ply 3 > /dev/null
   grep -q '^go .*wtime 50000 btime 40000 winc 2000 binc 2000' heard
+}
+
+@test "a puzzle's rating is in the table, but no input of the model" {
+  puzzles | movepredict --model human --option 'UCI_Opponent={elo}' > easy.tsv
+  puzzles | sed s/,600,/,2400,/ | movepredict --model human --option 'UCI_Opponent={elo}' > hard.tsv
+  same "$(columns 3 < hard.tsv)" '2400 1500 1500'
+  diff <(cut -f 4- easy.tsv) <(cut -f 4- hard.tsv)
+}
+
+@test "--top lists the candidates of a model, with the probabilities that it is scored by" {
+  movepredict --model human --top all <<< "$GAME" > all.tsv
+  same "$(head -n 1 all.tsv | xargs)" 'id ply move rank probability'
+  same "$(awk 'NR > 1 { n[$2]++; sum[$2] += $5 } END { for (i = 1; i <= 4; i++) printf "%d %.3f ", n[i], sum[i] }' all.tsv)" \
+    '20 1.000 20 1.000 29 1.000 29 1.000 '
+  movepredict --model human --top 2 <<< "$GAME" | diff - <(awk 'NR == 1 || $4 <= 2' all.tsv)
+  movepredict --model human <<< "$GAME" > moves.tsv
+  awk 'NR == FNR { listed[$2, $3] = $4 " " $5 + 0; next } FNR > 1 && listed[$2, $6] != $8 " " $10 + 0 { exit 1 }' \
+    FS='\t' all.tsv moves.tsv
+  run -2 movepredict --model human --top 0 <<< "$GAME"
+}
+
+@test "--top shares the probability among an engine's lines" {
+  two_lines="fake_engine moves=e2e4 log=log 'say=info depth 1 multipv 1 score cp 30 pv e2e4;info depth 1 multipv 2 score cp -20 pv d2d4'"
+  same "$(movepredict --engine "$two_lines" --top all <<< '1. c4' | columns 3-)" 'e2e4|1|0.731059 d2d4|2|0.268941'
+  grep -qx 'setoption name MultiPV value 8' log
+  same "$(movepredict --engine "$two_lines" --top 2 --temperature 25 <<< '1. c4' | columns 5)" '0.880797 0.119203'
+}
+
+@test "--next answers games and positions while the input stays open" {
+  mkfifo asked answered
+  movepredict --model human --next --top 1 < asked > answered 3>&- &
+  exec 5> asked 6< answered
+  echo '{"id":"mated","moves":"f2f3 e7e5 g2g4 d8h4"}' >&5
+  echo '{"id":"forced","moves":"e2e4 f7f6 d1h5"}' >&5
+  read -rt 60 _ <&6
+  read -rt 60 row <&6
+  same "$(xargs <<< "$row")" 'forced 4 g7g6 1 1.00000'
+  echo '{"id":"alone","fen":"k7/8/8/8/8/8/1r6/K7 w - - 0 1"}' >&5
+  read -rt 60 row <&6
+  same "$(cut -f 1-3 <<< "$row" | xargs)" 'alone 1 a1b2'
+  exec 5>&-
+  wait $!
+}
+
+@test "--answers scores SAN and UCI as a language model writes them, from TSV or CSV" {
+  printf '%s\t%s\t%s\n' ply id answer 3 g '**2. Nf3!** develops' 1 g E2E4. 2 g 'I would play e5' 4 g '2...d6' > answers.tsv
+  movepredict --answers answers.tsv <<< "$GAME" > moves.tsv
+  same "$(columns 2,7,8,11,12 < moves.tsv)" '1|e2e4|1|E2E4|1 2|I||I|0 3|g1f3|1|Nf3!|1 4|d7d6||d6|1'
+  same "$(predstats moves.tsv | awk -F '\t' '$4 == "model" && $3 ~ /top1|legal_rate/ && !seen[$3]++ { print $5 }' | xargs)" \
+    '0.5000 0.7500'
+  printf '\xef\xbb\xbfid,ply,answer\r\ng,1.0,"e4,\r\nof course"\r\ng,2,\r\n' > answers.csv
+  same "$(movepredict --answers answers.csv <<< "$GAME" | columns 2,7,12)" '1|e2e4|1 2|0000|0'
+  same "$(movepredict --answers answers.csv --from-ply 2 <<< "$GAME" | columns 2)" 2
+  printf 'id,ply,answer\none,2,Rb1#\ntwo,2,Ra1+\n' > answers.csv
+  same "$(puzzles | movepredict --answers answers.csv | columns 1,7,8,12)" 'one|b8b1|1|1 two|a8a1|1|1 two|0000||'
+}
+
+@test "answers that fit no position are not passed over in silence" {
+  refused() { printf 'id,ply,answer\n%b\n' "$1" > answers && run "$2" movepredict --answers answers "${@:3}" <<< "$GAME"; }
+  refused 'g,5,Bb5' -1
+  says "answers:2: 'g' has no move to find at ply 5"
+  refused 'g,1,e4\ng,1,d4' -1
+  says 'answers:3: '
+  refused 'g,0,e4' -1
+  says 'a whole number from 1'
+  refused 'h,1,e4' -1
+  refused 'g,1,e4\nh,1,e4' -0
+  says "answers:3: no game has the id 'h'; 1 of 2 answers not scored"
+  refused 'g,1,e4\nh,1,e4' -1 --strict
+  refused 'g,1,e4' -2 --model human
+  run -1 movepredict --answers answers <<< "$GAME"$'\n{"id":"g","moves":"d2d4"}'
+  says 'two different games'
 }
