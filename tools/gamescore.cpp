@@ -1,6 +1,8 @@
 #include "cli/engine_options.hpp"
 #include "cli/options.hpp"
-#include "match/score_games.hpp"
+#include "io/model_file.hpp"
+#include "io/path.hpp"
+#include "review/score_games.hpp"
 
 namespace plypipe::cli {
 namespace {
@@ -11,15 +13,18 @@ constexpr ToolInfo kTool{
     .example = "gamescore --nodes 5000 games.pgn -o scored.jsonl.zst",
 };
 
+constexpr std::array<std::string_view, 2> kNamedFormats{"jsonl", "csv"};
+
 int run(Command& command) {
   InputOptions input;
-  match::ScoreSettings settings;
+  review::ScoreSettings settings;
   engine::Spec engine;
   std::string output;
   add_engine(command, engine);
   add_search_limits(command, "", settings.limits);
   command.flag("keep-evals", settings.keep_evals, "score only the moves that have no eval");
-  command.flag("annotate", settings.annotate, "write PGN that marks bad moves and names better ones");
+  command.flag("annotate", settings.annotate,
+               "mark bad moves and show better lines; writes PGN unless told otherwise");
   add_drop_rules(command, settings.drop);
   command.number("shares", "N", settings.shares, 0, 256, "record the shares of each position's N best moves");
   command.number("temperature", "CP", settings.temperature, 0.001, 1e6,
@@ -34,8 +39,9 @@ int run(Command& command) {
   command.parse();
   command.require("temperature", "shares");
   command.require("favour-played", "shares");
-  if (settings.annotate && command.given("to") && settings.format != GameFormat::Pgn)
-    throw UsageError("--annotate writes PGN");
+  if (settings.annotate && !command.given("to") && !find_name(kNamedFormats, endings_of(output).format))
+    settings.format = GameFormat::Pgn;
+  settings.shows_record = engine.model.starts_with(kOutsidePrefix);
   settings.engine = open_engine(command, engine);
   if (!settings.limits.any()) settings.limits = kDefaultLimits;
 

@@ -80,26 +80,92 @@ games() {
   same "$(scored --drop-captures)" '[5,1,1,5,5,5]'
 }
 
-@test "shares are those of the position before each move, in every format" {
+# shares: those of the first record on stdin, a line for each ply.
+shares() { jq -rs '.[0].ply_notes[].shares'; }
+
+@test "shares are those of the position before each move, or of a position, in every format" {
   games | gamescore --model value --depth 3 --shares 3 > scored
-  read -ra shares < <(jq -r .tags.MoveShares scored)
-  same "${#shares[@]} ${shares[3]}" '4 d8h4:1'
-  same "$(tr , '\n' <<< "${shares[0]}" | awk -F : '{ sum += $2 } END { printf "%d %.2f", NR, sum }')" '3 1.00'
+  shares < scored > expected
+  same "$(sed -n '4,$p' expected)" d8h4:1
+  same "$(head -n 1 expected | tr , '\n' | awk -F : '{ sum += $2 } END { printf "%d %.2f", NR, sum }')" '3 1.00'
   for format in pgn csv; do
-    expected=$(jq .tags.MoveShares scored)
-    same "$(gamecat --to "$format" scored | gamecat | jq .tags.MoveShares)" "$expected"
+    gamecat --to "$format" scored | gamecat | shares | diff - expected
   done
-  games | gamescore --model human --option Search=true --nodes 20 --shares 2 | jq -r .tags.MoveShares |
-    grep -E '^([a-h1-8]{4}:[0-9.]+,[a-h1-8]{4}:[0-9.]+ ?){2}$'
+  two='^[a-h1-8]{4}:[0-9.]+,[a-h1-8]{4}:[0-9.]+$'
+  games | gamescore --model human --option Search=true --nodes 20 --shares 2 | shares | grep -E "$two"
+  gamescore --model value --shares 2 <<< 'r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3' | shares |
+    grep -E "$two"
 }
 
 @test "with --favour-played a sound move has the largest share, and a blunder none" {
   echo '{"moves":"a2a3 e7e5 e2e4 d8h4 g1f3 h4f2"}' |
-    gamescore --model value --nodes 5000 --shares 1 --temperature 30 --favour-played 100 | jq -r .tags.MoveShares > tag
-  read -ra shares < tag
+    gamescore --model value --nodes 5000 --shares 1 --temperature 30 --favour-played 100 | shares > by-ply
+  mapfile -t by_ply < by-ply
   # The search begins with another move, which gets the smaller share.
-  [[ ${shares[0]} == ????:0.[0-4]*,a2a3:0.[5-9]* ]]
-  [[ ${shares[5]} == ????:1 && ${shares[5]} != h4f2:1 ]]
+  [[ ${by_ply[0]} == ????:0.[0-4]*,a2a3:0.[5-9]* ]]
+  [[ ${by_ply[5]} == ????:1 && ${by_ply[5]} != h4f2:1 ]]
   run -2 gamescore --model value --favour-played 10 /dev/null
   says --shares
+}
+
+SCHOLARS_MATE='1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0'
+
+# note_of PLY: that entry of the notes of the game on stdin, in any format.
+note_of() { gamecat | jq -c --argjson ply "$1" '.ply_notes[]? | select(.ply == $ply) | del(.ply)'; }
+
+@test "comments, signs and variations pass through" {
+  echo '{ Start } 1. e4! { Best by test } (1. d4 d5 (1... Nf6)) 1... e5 *' > noted.pgn
+  gamecat noted.pgn | jq -c .ply_notes > expected
+  gamescore --engine fake_engine noted.pgn | jq -c .ply_notes | diff - expected
+}
+
+@test "--annotate gives a blunder its sign, its refutation and a better line, in any format" {
+  gamescore --annotate <<< "$SCHOLARS_MATE" > review
+  grep -q '^\[Event' review
+  note_of 6 < review > note
+  jq -e '.signs == [4] and (.variations[0] | split(" ")) as $line | ($line | length > 3) and
+    (.comments[0] | startswith("Blunder. \($line[1]) was best. Nf6 is met by 4. Qxf7#.") and
+      test(" [0-9]+% of players rated about [0-9]+00 find a sound move"))' note
+  same "$(gamemoves --columns judgment --from-ply 6 review | xargs)" 'judgment blunder'
+  gamescore --annotate -o review.jsonl <<< "$SCHOLARS_MATE"
+  jq -c '.ply_notes[] | select(.ply == 6) | del(.ply)' review.jsonl | diff - note
+  gamescore --annotate --to csv <<< "$SCHOLARS_MATE" | note_of 6 | diff - note
+}
+
+@test "a second run replaces its own marks, and leaves a person's" {
+  echo "${SCHOLARS_MATE/Nf6/Nf6 \$14 { Blunder. g6 was best. \} (3... Nh6)}" > own.pgn
+  gamescore --annotate own.pgn > once.pgn
+  gamescore --annotate once.pgn | cmp - once.pgn
+  unmarked() { gamescore --annotate --engine 'fake_engine cp=0 "moves=e2e4 e7e5 f1c4 b8c6 d1h5 g8f6 h5f7"' | note_of 6; }
+  note_of 6 < own.pgn > expected
+  unmarked < once.pgn | diff - expected
+  # Other programs join the comments of a move, and wrap them anew.
+  gamecat once.pgn | jq -c '.ply_notes[].comments |= [join(" ") | gsub(" is "; "\n is ")]' | unmarked | diff - expected
+  gamecat once.pgn | jq -c '.ply_notes[-1] |= (.comments[1] |= sub("is met"; "is punished") | .variations[1] += " $1")' |
+    unmarked | jq -e '.signs == [14] and (.variations | length) == 2 and (.comments[1] | test("punished[^[]*$"))'
+  gamescore --annotate <<< "${SCHOLARS_MATE/Nf6/Nf6?}" > signed.pgn
+  same "$(note_of 6 < signed.pgn | jq -c .signs)" '[2]'
+  same "$(unmarked < signed.pgn)" '{"signs":[2]}'
+}
+
+@test "sound moves, the best move and the only move get no mark" {
+  echo '1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *' |
+    gamescore --annotate --to jsonl | jq -e '.ply_notes == null'
+  # Each side thinks itself three pawns ahead, so that every move seems to lose six.
+  hopeful="fake_engine 'say=info score cp 300' log=log"
+  gamescore --annotate --to jsonl --engine "$hopeful 'moves=e2e4 f7f6 d1h5 g7g6'" <<< '1. e4 f6 2. Qh5+ g6' |
+    jq -e '.ply_notes == null'
+  same "$(grep -c 'go nodes 8000' log)" 2
+}
+
+@test "a suspect move is searched from the position before it, or after it if the engine cannot do that" {
+  gamescore --annotate --engine "fake_engine 'say=info score cp 60' moves=d2d4 log=log" <<< '1. e4 *' | note_of 1 |
+    jq -e '.signs == [2] and .variations == ["1. d4"]'
+  same "$(grep ^go log | sed -n 3,7p | paste -sd ,)" \
+    'go nodes 8000,go nodes 8000 searchmoves e2e4,go nodes 8000,go nodes 32000,go nodes 32000'
+}
+
+@test "the first move from a set-up position is judged" {
+  echo '{"fen":"6k1/5ppp/8/8/8/r7/5PPP/3R2K1 w - - 1 2","moves":"d1a1 a3a1"}' | gamescore --model value --annotate |
+    note_of 1 | jq -e '.signs == [4] and .variations == ["2. Rd8#"]'
 }
