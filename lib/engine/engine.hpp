@@ -45,6 +45,7 @@ struct Request {
   Random* random = nullptr;              // The game's own numbers, from a driver whose games must repeat.
   const GameContext* context = nullptr;  // For a position of a recorded game.
   std::optional<int> opponent_rating;
+  Speed speed = Speed::Unknown;  // Of the mover's time control, which UCI does not tell.
   const Game* record = nullptr;  // The recorded game that `game` is the start of, if any.
 };
 

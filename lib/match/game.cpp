@@ -66,6 +66,7 @@ void GameInPlay::pose_request() {
   request_.candidates.assign(legal.begin(), legal.end());
   request_.opponent_rating = record().elo(~mover);
   engine::Limits& limits = request_.limits = plan_.seats[mover].player->settings().limits;
+  request_.speed = clocks_[mover] ? speed_of(plan_.seats[mover].time_control->text()) : Speed::Unknown;
   if (!clocks_[mover]) return;
   const GameClock &own = *clocks_[mover], &other = clocks_[~mover] ? *clocks_[~mover] : own;
   limits.time_left = own.left();

@@ -7,8 +7,8 @@ namespace {
 
 constexpr Range kOutsideRatings{1, 4000};
 
-engine::Conditions recorded_conditions(const engine::Request& request) {
-  if (request.record == nullptr) return {};
+engine::Conditions known_conditions(const engine::Request& request) {
+  if (request.record == nullptr) return {.speed = request.speed};
   const Color side = request.game.now.mover();
   return {.rating = request.record->elo(side),
           .speed = speed_of(request.record->time_control),
@@ -19,7 +19,7 @@ std::unique_ptr<engine::Engine> outside_player(const std::shared_ptr<engine::Eva
   const auto sampler = std::make_shared<engine::Sampler>(0);
   const auto persona = std::make_shared<Persona>();
   const auto conditions = [persona](const engine::Request& request) {
-    return persona->over(recorded_conditions(request), request);
+    return persona->over(known_conditions(request), request);
   };
   auto player = std::make_unique<engine::Sampling>(
       engine::Sampling::Parts{"outside model", evaluator, sampler, conditions});

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kMostMovesKept = 4000;
 constexpr int kMostCount = 1'000'000;
+constexpr float kKeptPerGame = 0.98F;
 
 // The pieces and the side to move.
 std::string placement_of(const Position& position) {
@@ -29,15 +30,16 @@ Repertoire::Repertoire(std::string_view text) {
     const auto fields = split(line, '\t');
     const int count = fields.size() == 3 ? parse_number<int>(fields[2]).value_or(0) : 0;
     if (count < 1 || count > kMostCount) throw Error("the repertoire has a bad line: " + excerpt(line));
-    counts_[std::string(fields[0])][std::string(fields[1])] = count;
+    counts_[std::string(fields[0])][std::string(fields[1])] = static_cast<float>(count);
   }
 }
 
 std::string Repertoire::text() const {
-  std::vector<std::pair<int, std::string>> lines;
+  std::vector<std::pair<long, std::string>> lines;
   for (const auto& [position, moves] : counts_)
     for (const auto& [move, count] : moves)
-      lines.emplace_back(-count, fmt::format("{}\t{}\t{}\n", position, move, count));
+      if (const long whole = std::lround(count); whole > 0)
+        lines.emplace_back(-whole, fmt::format("{}\t{}\t{}\n", position, move, whole));
   std::ranges::sort(lines);
   lines.resize(std::min(lines.size(), kMostMovesKept));
   std::string all;
@@ -46,8 +48,9 @@ std::string Repertoire::text() const {
 }
 
 void Repertoire::add(const Position& position, Move move) {
-  int& count = counts_[placement_of(position)][to_uci(move, true)];
-  count = std::min(count + 1, kMostCount);
+  auto& counts = counts_[placement_of(position)];
+  for (auto& [earlier, count] : counts) count *= kKeptPerGame;
+  ++counts[to_uci(move, true)];
 }
 
 void Repertoire::blend(const Position& position, std::span<const MoveProbe> moves,
@@ -57,8 +60,8 @@ void Repertoire::blend(const Position& position, std::span<const MoveProbe> move
   float games = 1;
   for (std::size_t i = 0; i < moves.size(); ++i)
     if (const auto played = known->second.find(to_uci(moves[i].move, true)); played != known->second.end()) {
-      logs[i] = std::log(std::exp(logs[i]) + static_cast<float>(played->second));
-      games += static_cast<float>(played->second);
+      logs[i] = std::log(std::exp(logs[i]) + played->second);
+      games += played->second;
     }
   for (float& log : logs) log -= std::log(games);
 }

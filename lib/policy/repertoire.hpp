@@ -20,13 +20,14 @@ class Repertoire {
   std::string text() const;
 
   bool empty() const { return counts_.empty(); }
+  // Games come oldest first. A position forgets as it comes again, and so goes by its latest fifty games or so.
   void add(const Position& position, Move move);
 
   // Mixes the counts into the logs of the moves' probabilities, which count as one game.
   void blend(const Position& position, std::span<const MoveProbe> moves, std::span<float> logs) const;
 
  private:
-  std::map<std::string, std::map<std::string, int>, std::less<>> counts_;  // By position and move.
+  std::map<std::string, std::map<std::string, float>, std::less<>> counts_;  // By position and move.
 };
 
 }  // namespace plypipe::policy

@@ -21,4 +21,14 @@ TEST_CASE("a repertoire survives as text, and the network counts as one more gam
   CHECK_THROWS_AS(Repertoire("8/8 w\te2e4\t0\n"), Error);
 }
 
+TEST_CASE("a repertoire forgets a move that was given up, but not a position that never came again") {
+  const Position start, rare = game_of("a3").now;
+  Repertoire counted;
+  counted.add(rare, find_move(rare, "h6"));
+  for (int game = 0; game < 1300; ++game) counted.add(start, find_move(start, game < 1000 ? "e4" : "d4"));
+  CHECK(counted.text().find("e2e4") == std::string::npos);
+  CHECK(counted.text().find("d2d4\t50\n") != std::string::npos);
+  CHECK(counted.text().find("h7h6\t1\n") != std::string::npos);
+}
+
 }  // namespace plypipe::policy
