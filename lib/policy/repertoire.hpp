@@ -20,7 +20,8 @@ class Repertoire {
   std::string text() const;
 
   bool empty() const { return counts_.empty(); }
-  // Games come oldest first. A position forgets as it comes again, and so goes by its latest fifty games or so.
+  // Games come oldest first. A position forgets as it comes again, and so goes by its latest fifty games or
+  // so.
   void add(const Position& position, Move move);
 
   // Mixes the counts into the logs of the moves' probabilities, which count as one game.
