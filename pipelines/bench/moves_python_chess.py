@@ -25,17 +25,26 @@ def turns(path: str) -> Iterator[tuple[chess.pgn.Game, chess.Board, chess.pgn.Ch
                 board.push(node.move)
 
 
+def move_ids() -> dict[str, int]:
+    return {token: number for number, token in enumerate(plypipe.vocabulary())}
+
+
+def planes_and_mask(board: chess.Board, ids: dict[str, int]) -> tuple[object, object]:
+    planes, legal = np.zeros((8, 8, 12), np.uint8), np.zeros(len(ids), bool)
+    for square, piece in board.piece_map().items():
+        planes[7 - square // 8, square % 8, piece.piece_type - 1 + 6 * (not piece.color)] = 1
+    legal[[ids[each.uci()] for each in board.legal_moves]] = True
+    return planes, legal
+
+
 def samples(path: str, mover_view: bool = False) -> Iterator[dict[str, object]]:
-    ids = {token: number for number, token in enumerate(plypipe.vocabulary())}
+    ids = move_ids()
     for game, real, node in turns(path):
         board, move, sign = real, node.move, 1
         if mover_view and real.turn == chess.BLACK:
             board, sign = real.mirror(), -1
             move = chess.Move(move.from_square ^ 56, move.to_square ^ 56, move.promotion)
-        planes, legal = np.zeros((8, 8, 12), np.uint8), np.zeros(len(ids), bool)
-        for square, piece in board.piece_map().items():
-            planes[7 - square // 8, square % 8, piece.piece_type - 1 + 6 * (not piece.color)] = 1
-        legal[[ids[each.uci()] for each in board.legal_moves]] = True
+        planes, legal = planes_and_mask(board, ids)
         ratings = [game.headers.get(tag, "") for tag in ("BlackElo", "WhiteElo")]
         elo = [int(rating) if rating.isdigit() else -1 for rating in ratings]
         clock = node.parent.parent.clock() if node.parent.parent else None
@@ -51,9 +60,9 @@ def samples(path: str, mover_view: bool = False) -> Iterator[dict[str, object]]:
         }
 
 
-def batches(path: str, mover_view: bool = False) -> Iterator[plypipe.Batch]:
+def batches(path: str, mover_view: bool = False, batch_size: int = 1024) -> Iterator[plypipe.Batch]:
     source = samples(path, mover_view)
-    while rows := list(itertools.islice(source, 1024)):
+    while rows := list(itertools.islice(source, batch_size)):
         yield {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 

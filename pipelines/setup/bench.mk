@@ -18,4 +18,4 @@ bench-movevec: $(TOOLS) python-peers ## Time movevec beside gensim, on GAMES=FIL
 	@PATH=$(abspath $(BUILD))/bin:$$PATH pipelines/bench/movevec-against-gensim $(PYTHON) $(PEER_GAMES)
 
 bench-tensors: $(TOOLS) python-peers | packages-bench ## Time pos2tensor, gamemoves and batches beside python-chess (DATA=DIR)
-	@$(WITH_PYTHON) pipelines/bench/run $(BUILD) $(REAL_GAMES) tensors moves
+	@$(WITH_PYTHON) pipelines/bench/run $(BUILD) $(REAL_GAMES) tensors moves outside
