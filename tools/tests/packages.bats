@@ -4,8 +4,10 @@ load common
 # A system that has every package but lowdown, and an apt-get that only writes down what it is asked.
 fake_system() {
   mkdir fake
-  printf '#!/bin/sh\nshift 3\nfor p; do [ "%s" = lowdown ] || echo "installed %s"; done\n' "\$p" "\$p" > fake/dpkg-query
-  printf '#!/bin/sh\necho "%s" >> apt.log\n' "\$*" > fake/apt-get
+  grep -v '^#' "$ROOT/pipelines/setup/packages.txt" | xargs -n 1 | grep -vx lowdown | sed 's/^/installed /' > status
+  echo 'config-files lowdown' >> status
+  printf '#!/bin/sh\ncat status\n' > fake/dpkg-query
+  printf '#!/bin/sh\necho "%s" | tee -a apt.log\n' "\$*" > fake/apt-get
   printf '#!/bin/sh\nexec "%s"\n' "\$@" > fake/sudo
   chmod +x fake/*
   PATH=$PWD/fake:$PATH
@@ -18,7 +20,14 @@ fake_system() {
   [[ -z $output && ! -e apt.log ]]
   run -0 "$ROOT/pipelines/setup/packages" man
   says 'Installing lowdown (make INSTALL_PACKAGES=no skips this)'
-  grep -q '^install .* lowdown$' apt.log
+  says '--no-remove --no-install-recommends lowdown'
+}
+
+@test "a package that provides the wanted one is left in its place" {
+  fake_system
+  sed -i 's/^installed gnuplot-nox$/installed gnuplot-qt gnuplot, gnuplot-nox (= 5.4), gnuplot-x11/' status
+  run -0 "$ROOT/pipelines/setup/packages" demo
+  [[ -z $output && ! -e apt.log ]]
 }
 
 @test "INSTALL_PACKAGES=no only names them" {
