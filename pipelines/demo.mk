@@ -14,25 +14,26 @@ ifeq ($(GAMES),)
 include $(PIPELINES)/demo/games/play.mk
 else
 $(call need_files,GAMES)
-$(DEMO_GAMES): $(GAMES) $(call settings,games,GAMES)
+$(DEMO_GAMES): $(GAMES)
 	gamecat $(call patterns,GAMES) -o $@
 endif
 
-DEMO_STEPS ?= $(sort $(basename $(notdir $(wildcard $(PIPELINES)/demo/*.mk))))
+# briefly PIPELINE FOLDER SETTINGS: what that pipeline prints is shown only if it fails, or with V=1.
+briefly = $(call pipeline,$1,$2) $3 $(if $(filter 1,$(V)),,> $2/.log 2>&1 || { cat $2/.log >&2; false; })
+
+# Model-played games have the ratings that the model was told to imitate, so guessing them would measure nothing.
+DEMO_STEPS ?= $(filter-out $(if $(GAMES),,eloguess knn),$(sort $(basename $(notdir $(wildcard $(PIPELINES)/demo/*.mk)))))
 include $(DEMO_STEPS:%=$(PIPELINES)/demo/%.mk)
 
 # The report comes last, as it shows what the steps have left in OUT.
 $(OUT)/report.html: $(RESULTS) always
-	+@$(call pipeline,report,$(OUT)) GAMES='$(DATASETS)' \
-		KNN=$(if $(filter knn,$(DEMO_STEPS)),no,yes) TITLE='The plypipe demo'
+	+$(call briefly,report,$(OUT),GAMES='$(DATASETS)' TITLE='The plypipe demo' KNN=$(if $(filter knn,$(DEMO_STEPS) $(if $(GAMES),,knn)),no,yes))
 
 all: $(OUT)/report.html
-	@echo
-	@cd $(OUT); echo 'The results are in $(OUT):' $$(for result in $(RESULTS:$(OUT)/%=%); do [[ ! -e $$result ]] || echo "$${result%%/*}"; done | uniq)
-	@for table in $(filter %/scores.tsv,$(RESULTS)); do \
-		[[ ! -e $$table ]] || awk -f $(PIPELINES)/demo/headline.awk "$$table"; done
-	@echo 'To try next, with $(BIN) on your PATH:'
-	@echo "  printf 'position startpos moves e2e4\\ngo\\n' | modeluci --model human --option UCI_Elo=1200 --option MultiPV=3"
-	@echo '  gamefilter --limit 1 $(DEMO_GAMES) | gamescore --annotate'
-	@echo '  make -f $(PIPELINES)/persona.mk GAMES=yours.pgn PLAYER=you'
-	@echo 'Open the report in a browser: $<'
+	echo
+	$(if $(GAMES),grep -P '^(rating-errors|accuracy)\t' $(OUT)/plots/index.tsv | cut -f 3-4 --output-delimiter ': ' || true)
+	echo 'To try next, with $(BIN) on your PATH:'
+	echo "  printf 'position startpos moves e2e4\\ngo\\n' | modeluci --model human --option UCI_Elo=1200 --option MultiPV=3"
+	echo '  gamefilter --limit 1 $(DEMO_GAMES) | gamescore --annotate'
+	echo '  make -f $(PIPELINES)/persona.mk GAMES=yours.pgn PLAYER=you'
+	echo 'Open the report in a browser: $<'

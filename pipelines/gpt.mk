@@ -1,6 +1,4 @@
 # From games to a GPT-2, its loss curve, its move predictions and its matches; see plypipe-gpt(7).
-#
-#     make -f pipelines/gpt.mk GAMES=games.pgn
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
@@ -40,17 +38,18 @@ ifeq ($(SELFPLAY_GAMES),0)
 $(if $(and $(MODEL),$(TEST_GAMES)),,$(call need_files,GAMES))
 else
 SYNTHETIC := $(OUT)/selfplay.jsonl.zst
-$(if $(GAMES),$(call need_files,GAMES))
+$(call optional_files,GAMES)
 endif
-$(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
-$(call check_path,MODEL)
-$(if $(filter gptfit pytorch,$(TRAINER)),,$(error TRAINER is '$(TRAINER)', not gptfit or pytorch))
+$(call optional_files,TEST_GAMES)
+$(if $(MODEL),$(call need_model,MODEL))
+$(call need_choice,TRAINER,gptfit pytorch)
 KNOWN_OPPONENTS := random greedy recipe $(addprefix stockfish-,$(shell seq 0 20))
 $(foreach name,$(filter-out $(KNOWN_OPPONENTS),$(OPPONENTS:unmasked-%=%)),\
 	$(error OPPONENTS: '$(name)' is not random, greedy, recipe, or stockfish-0 to stockfish-20))
 
-FOLDER := $(if $(MODEL),$(call model_path,$(MODEL)),$(OUT)/model)
-WEIGHTS := $(FOLDER)/model.safetensors
+FOLDER := $(OUT)/model
+WEIGHTS := $(if $(MODEL),$(MODEL.files),$(FOLDER)/model.safetensors)
+PLAYS := --model $(if $(MODEL),$(call quote,$(MODEL)),$(FOLDER))
 STANDARD_GAMES := gamefilter --set-up exclude --chess960 exclude
 SPLIT := --test-share $(TEST_SHARE) --seed $(SEED)
 TRAINING := $(if $(STEPS),--steps $(STEPS),--minutes $(MINUTES)) --seed $(SEED) \
@@ -60,21 +59,22 @@ MATCHES := $(OPPONENTS:%=$(OUT)/matches/%.pgn)
 all: $(if $(MODEL),,$(OUT)/loss.svg) $(OUT)/scores.tsv $(if $(OPPONENTS),$(OUT)/matches.tsv)
 
 # Few random plies, as a model of move sequences has to learn each opening by heart.
-$(OUT)/selfplay.jsonl.zst: $(call settings,selfplay,SELFPLAY_GAMES SEED)
-	selfplay --games $(SELFPLAY_GAMES) --random-plies 2 --multipv 4 --seed $(SEED) -o $@
+$(OUT)/selfplay.jsonl.zst:
+	selfplay --games $(SELFPLAY_GAMES) --random-plies 2 --multipv 4 --seed $(SEED) --resume-if-same -o $@
 
-$(OUT)/games.jsonl.zst: $(GAMES) $(SYNTHETIC) $(call settings,games,GAMES SYNTHETIC FILTER)
+$(OUT)/games.jsonl.zst: $(GAMES) $(SYNTHETIC)
 	$(STANDARD_GAMES) $(FILTER) $(call patterns,GAMES) $(SYNTHETIC) -o $@
 
-$(OUT)/test.jsonl.zst: $(or $(TEST_GAMES),$(OUT)/games.jsonl.zst) $(call settings,split,TEST_GAMES SPLIT)
-	$(STANDARD_GAMES) $(or $(call patterns,TEST_GAMES),--split test $(SPLIT) $<) -o $@
-	@[[ $$(gamefilter --quiet --limit 1 $@) ]] || { echo 'No game is left to test on: raise TEST_SHARE.' >&2; exit 1; }
+TRAINED_ON := $(if $(and $(MODEL),$(TEST_GAMES)),,$(OUT)/games.jsonl.zst)
+$(OUT)/test.jsonl.zst: $(TEST_GAMES) $(TRAINED_ON)
+	$(if $(TEST_GAMES),$(call unseen,$(call patterns,TEST_GAMES),$(TRAINED_ON)),gamefilter --split test $(SPLIT) $<) | \
+		$(STANDARD_GAMES) -o $@
+	$(call has_games,1,$@) || { echo 'No game is left to test on: raise TEST_SHARE, or give other TEST_GAMES.' >&2; exit 1; }
 
 TRAINING_GAMES = gamefilter $(if $(TEST_GAMES),,--split train $(SPLIT)) $(OUT)/games.jsonl.zst
-TOKENS_SETTINGS := $(call settings,split,TEST_GAMES SPLIT) $(call settings,tokens,NOTATION CONDITIONS MODEL_GAMES)
 
 # Model-played games show what real ones seldom do: play to the last move, and the punishment of bad moves. Each
-# player is named by the rating that it gets in the tokens, and a pairing may be listed for a second share.
+# player is known by the rating that it gets in the tokens, and a pairing may be listed for a second share.
 PLAYER_100 = --$(or $(1:-=),engine) random
 PLAYER_500 = --$1model value --$1option Hash=1 --$1depth 1 --$1multipv 8 --$1temperature 35
 PLAYER_3000 = --$1model value --$1option Hash=1 --$1nodes 300
@@ -82,41 +82,39 @@ PAIRINGS := 1-3000-3000 2-3000-500 3-3000-500 4-500-500 5-3000-100 6-500-100
 PLAYED := $(if $(filter-out 0,$(MODEL_GAMES)),$(PAIRINGS:%=$(OUT)/played/%.jsonl.zst))
 pairing = $(word $1,$(subst -, ,$*))
 
-$(OUT)/played/%.jsonl.zst: $(OUT)/games.jsonl.zst $(call settings,played,MODEL_GAMES SPLIT TEST_GAMES)
-	@mkdir -p $(@D)
-	$(TRAINING_GAMES) | gamefilter --quiet --plies 20: --limit 200000 -o $@.book
-	selfplay --games $$((($(MODEL_GAMES) + 5) / 6)) --seed $$(($(SEED) * 10 + $(call pairing,1))) --unpaired \
-		--book $@.book --book-plies $$((2 * $(call pairing,1) + 1)) --random-plies 1 --max-plies 250 \
-		$(call PLAYER_$(call pairing,2),) --name $(call pairing,2)a \
-		$(call PLAYER_$(call pairing,3),opponent-) --opponent-name $(call pairing,3)b | \
-		sed -E 's/"white":"([0-9]+).","black":"([0-9]+)."/"white_elo":\1,"black_elo":\2/' | \
-		gamecat --drop evals --drop tags -o $@
-	rm $@.book
+$(OUT)/played/book.jsonl.zst: $(OUT)/games.jsonl.zst
+	$(TRAINING_GAMES) | gamefilter --quiet --plies 20: --limit 200000 -o $@
 
-$(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(PLAYED) $(TOKENS_SETTINGS)
+$(PLAYED): $(OUT)/played/%.jsonl.zst: $(OUT)/played/book.jsonl.zst
+	selfplay --games $$((($(MODEL_GAMES) + 5) / 6)) --seed $$(($(SEED) * 10 + $(call pairing,1))) --unpaired \
+		--book $< --book-plies $$((2 * $(call pairing,1) + 1)) --random-plies 1 --max-plies 250 \
+		$(call PLAYER_$(call pairing,2),) --rating $(call pairing,2) \
+		$(call PLAYER_$(call pairing,3),opponent-) --opponent-rating $(call pairing,3) --resume-if-same -o $@
+
+$(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(PLAYED)
 	$(TRAINING_GAMES) | pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) - $(PLAYED) -o $@
 
-$(OUT)/tokens.bin: $(OUT)/games.jsonl.zst $(PLAYED) $(TOKENS_SETTINGS)
+$(OUT)/tokens.bin: $(OUT)/games.jsonl.zst $(PLAYED)
 	$(TRAINING_GAMES) | pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) - $(PLAYED) \
 		--write-tokenizer $(OUT)/tokenizer.json -o /dev/null
 	$(TRAINING_GAMES) | pgn2tokens $(CONDITIONS:%=--conditions %) - $(PLAYED) \
 		--format u16 --tokenizer $(OUT)/tokenizer.json -o $@
 
 ifeq ($(MODEL)$(TRAINER),gptfit)
-$(WEIGHTS): $(OUT)/tokens.txt.zst $(call settings,fit,TRAINING) | $(OUT)/test.jsonl.zst
+$(WEIGHTS): $(OUT)/tokens.txt.zst | $(OUT)/test.jsonl.zst
 	gptfit $(TRAINING) --resume-if-same --log $(OUT)/loss.tsv $< -o $(FOLDER)
 else ifeq ($(MODEL),)
-$(WEIGHTS): $(OUT)/tokens.bin $(call settings,fit,TRAINING TRAINER) | $(OUT)/test.jsonl.zst
+$(WEIGHTS): $(OUT)/tokens.bin | $(OUT)/test.jsonl.zst
 	$(PYTHON) $(PIPELINES)/gpt_transformers.py $(TRAINING) --tokenizer $(OUT)/tokenizer.json \
-		--log $(OUT)/loss.tsv $< -o $(FOLDER).part
+		--resume-if-same --log $(OUT)/loss.tsv $< -o $(FOLDER).part
 	rm -rf $(FOLDER) && mv $(FOLDER).part $(FOLDER)
 endif
 
 $(OUT)/loss.svg: $(WEIGHTS) $(PIPELINES)/loss.gnuplot
 	gnuplot -c $(PIPELINES)/loss.gnuplot $(OUT)/loss.tsv $(into_target)
 
-$(OUT)/predictions.tsv.zst: $(WEIGHTS) $(OUT)/test.jsonl.zst $(call settings,model,FOLDER)
-	movepredict --model $(FOLDER) $(OUT)/test.jsonl.zst -o $@
+$(OUT)/predictions.tsv.zst: $(WEIGHTS) $(OUT)/test.jsonl.zst
+	movepredict $(PLAYS) $(OUT)/test.jsonl.zst -o $@
 
 $(OUT)/scores.tsv: $(OUT)/predictions.tsv.zst
 	predstats $< -o $@
@@ -129,12 +127,10 @@ against_recipe = --games $(RECIPE_GAMES) --jobs 1 --opponent stockfish --opponen
 against = $(if $(filter stockfish-%,$1),$(call against_stockfish,$(1:stockfish-%=%)),$(if \
 	$(filter recipe,$1),$(against_recipe),--games $(MATCH_GAMES) --opponent $1))
 
-$(OUT)/matches/%.pgn: $(WEIGHTS) $(OUT)/test.jsonl.zst \
-		$(call settings,matches,FOLDER MATCH_GAMES RECIPE_GAMES BOOK_PLIES SEED)
-	@mkdir -p $(@D)
-	selfplay --model $(FOLDER) --name gpt \
+$(OUT)/matches/%.pgn: $(WEIGHTS) $(OUT)/test.jsonl.zst
+	selfplay $(PLAYS) --name gpt \
 		$(if $(filter unmasked-%,$*),--option LegalMask=false --quiet) $(call against,$(*:unmasked-%=%)) \
-		--book $(OUT)/test.jsonl.zst --book-plies $(BOOK_PLIES) --seed $(SEED) --to pgn -o $@
+		--book $(OUT)/test.jsonl.zst --book-plies $(BOOK_PLIES) --seed $(SEED) --to pgn --resume-if-same -o $@
 
-$(OUT)/matches.tsv: $(MATCHES) $(call settings,opponents,OPPONENTS)
-	matchstats --quiet --format tsv --player gpt $(MATCHES) -o $@
+$(OUT)/matches.tsv: $(MATCHES)
+	matchstats --quiet --format tsv --player gpt $^ -o $@

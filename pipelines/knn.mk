@@ -1,6 +1,4 @@
 # Splits games, fits the rating model, predicts the held-out games and scores them; see plypipe-pipelines(7).
-#
-#     make -f pipelines/knn.mk GAMES=games.pgn
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
@@ -16,19 +14,15 @@ ESTIMATOR ?=
 TUNE ?= no
 
 $(call need_files,GAMES)
-$(if $(filter yes no,$(TUNE)),,$(error TUNE is '$(TUNE)', not yes or no))
-
-FIT_OPTIONS := $(strip --side $(SIDE) $(K:%=--k %) $(ESTIMATOR:%=--estimator %) \
-	$(if $(filter yes,$(TUNE)),--tune --seed $(SEED)))
+$(call need_choice,TUNE,yes no)
 
 all: $(OUT)/scores.tsv
 
-$(OUT)/train.jsonl.zst $(OUT)/test.jsonl.zst: $(OUT)/%.jsonl.zst: $(GAMES) \
-		$(call settings,split,GAMES FILTER SPLIT_BY TEST_SHARE SEED)
+$(OUT)/train.jsonl.zst $(OUT)/test.jsonl.zst: $(OUT)/%.jsonl.zst: $(GAMES)
 	gamefilter $(FILTER) --split $* --split-by $(SPLIT_BY) --test-share $(TEST_SHARE) --seed $(SEED) $(call patterns,GAMES) -o $@
 
-$(OUT)/knn.safetensors: $(OUT)/train.jsonl.zst $(call settings,fit,FIT_OPTIONS)
-	knnfit $(FIT_OPTIONS) $< -o $@
+$(OUT)/knn.safetensors: $(OUT)/train.jsonl.zst
+	knnfit --side $(SIDE) $(K:%=--k %) $(ESTIMATOR:%=--estimator %) $(if $(filter yes,$(TUNE)),--tune --seed $(SEED)) $< -o $@
 
 $(OUT)/predictions.tsv: $(OUT)/knn.safetensors $(OUT)/test.jsonl.zst
 	knnpredict --model $^ -o $@

@@ -1,7 +1,7 @@
 # For lichess-bot. Put the token of a BOT account here, or in the variable LICHESS_BOT_TOKEN.
 token: "TOKEN"
 url: "https://lichess.org/"
-fake_think_time: false
+fake_think_time: WAITS
 
 engine:
   dir: FOLDER
@@ -10,10 +10,10 @@ engine:
   ponder: false
   # A policy of version 2 gives these two scores only when it means to resign, or to agree to a draw.
   draw_or_resign:
-    resign_enabled: true
+    resign_enabled: DECIDES
     resign_score: -9500
     resign_moves: 1
-    offer_draw_enabled: true
+    offer_draw_enabled: DECIDES
     offer_draw_score: 0
     offer_draw_moves: 1
     offer_draw_pieces: 32

@@ -1,6 +1,4 @@
 # Makes a policy stronger by learning what a search thinks of its own games; see plypipe-human(7).
-#
-#     make -f pipelines/reinforce.mk ROUNDS=3
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
@@ -19,11 +17,11 @@ FINAL_GAMES ?= 4000
 FIT_OPTIONS ?=
 SEED ?= 1
 
-$(call check_path,MODEL)
-$(call check_path,VALUE)
-$(if $(GAMES),$(call need_files,GAMES))
-NUMBERS := $(shell seq $(call quote,$(ROUNDS)) 2> /dev/null)
-$(if $(NUMBERS),,$(error ROUNDS: '$(ROUNDS)' is not a number from 1))
+$(call need_model,MODEL,policy)
+$(call need_model,VALUE,value)
+$(call optional_files,GAMES)
+$(call need_number,ROUNDS,1,1000)
+NUMBERS := $(shell seq $(ROUNDS))
 
 .NOTPARALLEL:
 RANDOM_PLIES := 4
@@ -36,11 +34,8 @@ all: $(OUT)/model.safetensors $(OUT)/rounds.tsv $(OUT)/matches.tsv
 	@cat $(OUT)/rounds.tsv $(OUT)/matches.tsv
 
 START := $(OUT)/round-0/best.safetensors
-$(START): $(GAMES) $(wildcard $(MODEL)) $(call settings,start,MODEL GAMES SEED)
-	@mkdir -p $(@D)
-	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) $(call patterns,GAMES) -o $@,\
-		cat $(or $(wildcard $(call model_path,$(MODEL))),\
-			$(error MODEL: there is no file or shipped model '$(MODEL)')) $(into_target))
+$(START): $(GAMES) $(MODEL.files)
+	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) --resume-if-same $(call patterns,GAMES) -o $@,cat $< $(into_target))
 
 # match NEW OLD GAMES SEED: the policies alone, with no search.
 match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --model $1 --name new \
@@ -48,29 +43,28 @@ match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --model $1 --name new \
 
 include $(PIPELINES)/rounds/promotion.mk
 
-$(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*) $(call settings,selfplay,SELFPLAY_GAMES)
-	@mkdir -p $(@D)
+$(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*)
 	$(PLAY) --model $< --nodes 1 --games $(SELFPLAY_GAMES) $(call seed,2 * $*) -o $@
 
 # A model plays at the rating of the games that it last learned from.
-$(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(call settings,teacher,TEACHER SHARES)
+$(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(VALUE.files) $(call files_in,TEACHER)
 	gamecat --set white_elo=2800 --set black_elo=2800 $< | \
 		gamescore $(TEACHER:BEST=$(call best_before,$*)) $(SHARES) -o $@
 
-$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(call settings,fit,FIT_OPTIONS VALUE)
+$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(VALUE.files)
 	policyfit --init $< $(call unless_given,--value,$(VALUE)) --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) \
 		$(call unless_given,--epochs,2) $(call unless_given,--approved,0.3) $(call unless_given,--test-share,0.01) \
 		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@ $(word 2,$^)
 
-$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,match,MATCH_GAMES)
+$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors
 	$(call match,$<,$(call best_before,$*),$(MATCH_GAMES),2 * $* + 1)
 
-$(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors $(call settings,rounds,ROUNDS)
+$(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors
 	cat $< $(into_target)
 
 # The rounds' matches chose the model, so its gain is measured in one that chose nothing.
-$(OUT)/start.jsonl.zst: $(OUT)/model.safetensors $(call settings,final,FINAL_GAMES)
+$(OUT)/start.jsonl.zst: $(OUT)/model.safetensors
 	$(call match,$<,$(START),$(FINAL_GAMES),0)
 
 $(OUT)/matches.tsv: $(OUT)/start.jsonl.zst
-	$(RESULTS) $< -o $@
+	$(RESULTS) --format tsv $< -o $@

@@ -1,14 +1,10 @@
 # Makes dated sets of engine games, unattended; see plypipe-datasets(7).
-#
-#     make -f pipelines/synth.mk OUT=sets GAMES=100000 NODES=5000
-#     make -f pipelines/synth.mk OUT=sets verify
-#     make -f pipelines/synth.mk OUT=sets remake
 
+READ_ONLY_GOALS := verify
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 include $(PIPELINES)/shards/settings.mk
 
 GAMES ?= 10000
-SHARDS ?= 8
 ENGINE ?= stockfish
 NODES ?=
 OPTIONS ?=
@@ -19,13 +15,22 @@ BUDGET ?= 6h
 CHECK_WORKERS ?= yes
 SET ?= $(OUT)/latest
 
-export GAMES SHARDS ENGINE SEED JOBS KEEP BUDGET CHECK_WORKERS
+$(call need_number,GAMES,1,999999999999)
+$(call need_number,KEEP,1,1000000)
+$(if $(shell [[ $(call quote,$(BUDGET)) =~ ^[0-9]+(\.[0-9]+)?[smhd]?$$ ]] && echo valid),,\
+	$(error BUDGET must be a time such as 90m or 6h, not '$(BUDGET)'))
 
+export JOBS KEEP BUDGET CHECK_WORKERS
 .PHONY: verify remake
 .NOTPARALLEL:
+set = $(call quote,$(patsubst ~/%,$(HOME)/%,$(SET)))
 
 all:
-	@exec $(PIPELINES)/synth/make-set $(if $(NODES),--nodes $(call quote,$(NODES))) $(OPTIONS)
+	exec $(PIPELINES)/synth/run make --engine $(call quote,$(ENGINE)) --games $(GAMES) --shards $(SHARDS) \
+		$(SEED:%=--seed %) $(OUT) -- $(NODES:%=--nodes %) $(OPTIONS)
 
-verify remake:
-	@exec $(PIPELINES)/synth/$@ $(call quote,$(patsubst ~/%,$(HOME)/%,$(SET)))
+verify:
+	gameset verify -- $(set)
+
+remake:
+	exec $(PIPELINES)/synth/run remake --store $(OUT) -- $(set)

@@ -1,6 +1,4 @@
 # Trains the value network, and matches one network a label; see plypipe-engine(7).
-#
-#     make -f pipelines/value.mk [network] [labels] [GAMES=FILES] [OUT=DIR]
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
@@ -35,15 +33,16 @@ GENERATION_MATCH ?= --games 400 --nodes 1000
 LABEL_FIT ?= --batch 4096 --hidden 64 --epochs 2 --threads 1
 MATCH ?= --games 200 --nodes 1000 --random-plies 4 --max-plies 300
 
-$(if $(GAMES),$(call need_files,GAMES))
-$(if $(TEST_GAMES),$(call need_files,TEST_GAMES))
-$(if $(UNSCORED_GAMES),$(call need_files,UNSCORED_GAMES))
+$(call optional_files,GAMES TEST_GAMES UNSCORED_GAMES)
+$(call need_number,PARTS,0,10000)
+$(call need_number,WINDOW,1,10000)
 
 ifeq ($(GENERATIONS),next)
 override GENERATIONS := $(words x $(filter-out $(OUT)/round-0/%,$(wildcard $(OUT)/round-*/best.safetensors)))
 endif
-NUMBERS := $(shell seq $(call quote,$(GENERATIONS)) 2> /dev/null)
-$(if $(or $(NUMBERS),$(filter 0,$(GENERATIONS))),,$(error GENERATIONS: '$(GENERATIONS)' is not a number, or next))
+$(call need_number,GENERATIONS,0,10000)
+NUMBERS := $(shell seq $(GENERATIONS))
+LATEST_FIRST := $(shell seq $(GENERATIONS) -1 1)
 
 TENSORS := $(if $(GAMES),$(OUT)/games.tensors.zst) $(if $(filter-out 0,$(PARTS)),$(OUT)/selfplay.tensors.zst) \
 	$(if $(and $(UNSCORED_GAMES),$(filter-out 0,$(ENGINE_SHARE))),$(OUT)/scored.tensors.zst)
@@ -58,86 +57,83 @@ labels: $(OUT)/labels.tsv
 include $(PIPELINES)/rounds/promotion.mk
 
 # A stream without positions has 128 bytes.
-need_evals = (($$(pos2tensor --quiet --label eval $(DROP) $(call patterns,$1) | head -c 129 | wc -c) > 128)) || \
+has_positions = (($$($1 | head -c 129 | wc -c) > 128))
+need_evals = $(call has_positions,pos2tensor --quiet --label eval $(DROP) $(call patterns,$1)) || \
 	{ echo '$1: no position to learn from has an eval; gamescore adds them.' >&2; exit 1; }
 
 # Each part has its own seed, so that more PARTS add games without playing the others again.
-$(OUT)/selfplay-%.jsonl.zst: $(call settings,selfplay,ENGINE PART_GAMES PLAY)
-	selfplay --engine $(call quote,$(ENGINE)) --games $(PART_GAMES) --seed $* $(PLAY) -o $@
+$(OUT)/selfplay-%.jsonl.zst:
+	selfplay --engine $(call quote,$(ENGINE)) --games $(PART_GAMES) --seed $* $(PLAY) --resume-if-same -o $@
 
-$(OUT)/selfplay.tensors.zst: $(patsubst %,$(OUT)/selfplay-%.jsonl.zst,$(shell seq 1 $(PARTS))) \
-		$(call settings,selfplay-tensors,PARTS EVAL_SCALE DROP)
-	pos2tensor --label eval --eval-scale $(EVAL_SCALE) $(DROP) -o $@ $(filter %.zst,$^)
+$(OUT)/selfplay.tensors.zst: $(patsubst %,$(OUT)/selfplay-%.jsonl.zst,$(shell seq 1 $(PARTS)))
+	pos2tensor --label eval --eval-scale $(EVAL_SCALE) $(DROP) -o $@ $^
 
-$(OUT)/games.tensors.zst: $(GAMES) $(call settings,games-tensors,GAMES DROP)
+$(OUT)/games.tensors.zst: $(GAMES)
 	@$(call need_evals,GAMES)
 	pos2tensor --label eval $(DROP) -o $@ $(call patterns,GAMES)
 
-$(OUT)/real.jsonl.zst: $(UNSCORED_GAMES) $(call settings,real,UNSCORED_GAMES)
+$(OUT)/real.jsonl.zst: $(UNSCORED_GAMES)
 	gamefilter --quiet --dedupe --plies 20: $(call patterns,UNSCORED_GAMES) | \
 		gamecat --drop evals --drop clocks --drop tags -o $@
 
 # Only the positions that will be learned from are searched. Openings repeat, so they are left out.
 SCORE := gamescore --option Hash=1 --drop-early 10 $(filter-out --dedupe,$(DROP))
 
-$(OUT)/scored.jsonl.zst: $(OUT)/real.jsonl.zst $(call settings,scored,ENGINE ENGINE_SHARE DROP)
+$(OUT)/scored.jsonl.zst: $(OUT)/real.jsonl.zst
 	gamefilter --sample $(ENGINE_SHARE) $< | $(SCORE) --engine $(call quote,$(ENGINE)) --depth 1 -o $@
 
-$(OUT)/scored.tensors.zst: $(OUT)/scored.jsonl.zst $(call settings,scored-tensors,EVAL_SCALE)
+$(OUT)/scored.tensors.zst: $(OUT)/scored.jsonl.zst
 	pos2tensor --quiet --label eval --eval-scale $(EVAL_SCALE) $(DROP) -o $@ $<
 
 # With no data at all, the first network learns what it takes for a greedy player to beat a random one.
 FIRST := $(if $(NUMBERS),$(OUT)/round-0/best.safetensors,$(OUT)/value.safetensors)
-$(FIRST): $(TENSORS) $(call settings,fit,TENSORS FIT)
-	@mkdir -p $(@D)
+$(FIRST): $(TENSORS)
 	$(if $(TENSORS),,selfplay --engine greedy --opponent random --games 2000 | pos2tensor | \
-		)valuefit $(FIT) --log $(OUT)/loss.tsv -o $@ $(TENSORS)
+		)valuefit $(FIT) --resume-if-same --log $(OUT)/loss.tsv -o $@ $(TENSORS)
 
 # A generation's data: games that the best network plays, and its scores for a part of the real games. The parts
 # take turns, so that the window always holds each real game once.
 OWN_PLAY := --option Hash=1 --resign-score 1500 --draw-score 10 --max-plies 240
-$(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(if $(UNSCORED_GAMES),$(OUT)/real.jsonl.zst) \
-		$(call settings,generation,NODES GENERATION_GAMES WINDOW DROP)
-	@mkdir -p $(@D)
+$(OUT)/round-%/games.jsonl.zst: $$(call best_before,$$*) $(if $(UNSCORED_GAMES),$(OUT)/real.jsonl.zst)
 	{ selfplay --model $< $(OWN_PLAY) --nodes $$((2 * $(NODES))) --games $(GENERATION_GAMES) --seed $$((1000 + $*)); \
 		$(if $(UNSCORED_GAMES),gamefilter --shard $$((($* - 1) % $(WINDOW) + 1))/$(WINDOW) $(word 2,$^) | \
 		$(SCORE) --model $< --nodes $(NODES);) } | gamecat -o $@
 
 # Another engine's scores teach what the network's own cannot, so they count twice.
-$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst \
-		$(call settings,generation-fit,GENERATION_FIT)
-	pos2tensor --quiet --label eval $(DROP) \
-		$$(seq $* -1 1 | sed -n '1,$(WINDOW)s|.*|$(OUT)/round-&/games.jsonl.zst|p') | \
+window = $(patsubst %,$(OUT)/round-%/games.jsonl.zst,$(wordlist 1,$(WINDOW),$(filter $(wordlist 1,$1,$(NUMBERS)),$(LATEST_FIRST))))
+$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $$(call window,$$*) $(TENSORS)
+	pos2tensor --quiet --label eval $(DROP) $(call window,$*) | \
 		valuefit --init $< --seed $* $(GENERATION_FIT) --resume-if-same --log $(@D)/loss.tsv -o $@ $(TENSORS) $(TENSORS) -
 
-$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors $(call settings,generation-match,GENERATION_MATCH)
+$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors
 	selfplay --model $< --name new --opponent-model $(call best_before,$*) --opponent-name old $(OWN_PLAY) \
-		--opponent-option Hash=1 --random-plies 4 --seed $* $(GENERATION_MATCH) -o $@
+		--opponent-option Hash=1 --random-plies 4 --seed $* $(GENERATION_MATCH) --resume-if-same -o $@
 
 ifneq ($(NUMBERS),)
-$(OUT)/value.safetensors: $(OUT)/round-$(GENERATIONS)/best.safetensors $(call settings,numbers,NUMBERS)
+$(OUT)/value.safetensors: $(OUT)/round-$(GENERATIONS)/best.safetensors
 	cat $< $(into_target)
 endif
 
 # Without TEST_GAMES the test is on self-play from seed 0, which no part has.
-$(OUT)/test.tensors.zst: $(or $(TEST_GAMES),$(OUT)/selfplay-0.jsonl.zst) \
-		$(call settings,test-tensors,TEST_GAMES EVAL_SCALE DROP)
-	@$(if $(TEST_GAMES),$(call need_evals,TEST_GAMES))
-	pos2tensor --label eval $(DROP) -o $@ $(or $(call patterns,TEST_GAMES),--eval-scale $(EVAL_SCALE) $<)
+$(OUT)/test.tensors.zst: $(if $(TEST_GAMES),$(TEST_GAMES) $(GAMES) $(UNSCORED_GAMES),$(OUT)/selfplay-0.jsonl.zst)
+	$(if $(TEST_GAMES),$(call need_evals,TEST_GAMES))
+	$(if $(TEST_GAMES),$(call unseen,$(call patterns,TEST_GAMES),$(call patterns,GAMES) $(call patterns,UNSCORED_GAMES)) | \
+		)pos2tensor --label eval $(DROP) -o $@ $(if $(TEST_GAMES),,--eval-scale $(EVAL_SCALE) $<)
 
 $(OUT)/errors.tsv: $(OUT)/value.safetensors $(OUT)/test.tensors.zst
-	valuepredict --model $< --clip 1000 $(OUT)/test.tensors.zst | predstats -o $@
+	if $(call has_positions,zstd -dc $(word 2,$^)); then valuepredict --model $< --clip 1000 $(word 2,$^) | predstats -o $@; \
+	else echo 'There is no errors.tsv, as the network has learned from every test game.' >&2; rm -f $@; fi
 
 # One network a label, from the same positions; each of the others then plays the one that learned evals.
 RIVALS := progress result mate blend
 label_options = $(if $(filter blend,$1),--label eval --blend 0.25,--label $1)
 
-$(OUT)/label-%.safetensors: $(TENSORS) $(call settings,label-fit,TENSORS LABEL_FIT)
-	valuefit $(call label_options,$*) $(LABEL_FIT) -o $@ $(TENSORS)
+$(OUT)/label-%.safetensors: $(TENSORS)
+	valuefit $(call label_options,$*) $(LABEL_FIT) --resume-if-same -o $@ $(TENSORS)
 
-$(OUT)/match-%.jsonl.zst: $(OUT)/label-%.safetensors $(OUT)/label-eval.safetensors $(call settings,match,MATCH)
+$(OUT)/match-%.jsonl.zst: $(OUT)/label-%.safetensors $(OUT)/label-eval.safetensors
 	selfplay --model $< --name $* --option Hash=1 \
-		--opponent-model $(word 2,$^) --opponent-name eval --opponent-option Hash=1 $(MATCH) -o $@
+		--opponent-model $(word 2,$^) --opponent-name eval --opponent-option Hash=1 $(MATCH) --resume-if-same -o $@
 
 $(OUT)/labels.tsv: $(RIVALS:%=$(OUT)/match-%.jsonl.zst)
-	matchstats --format tsv $^ | cut -f 1,3-9 | sed '1s/match/label/; 1s/elo_//g; s/^match-//' $(into_target)
+	matchstats --format tsv $^ -o $@

@@ -199,10 +199,11 @@ void save_figures(const std::vector<Section>& sections, const std::string& folde
             .end();
     }
   }
+  write_file(folder + "/index.tsv", index);
+  publish_outputs();
   for (const std::string& name : stale)
     for (const char* ending : {".svg", ".png", ".csv"})
       std::filesystem::remove(std::filesystem::path(folder) / (name + ending));
-  write_file(folder + "/index.tsv", index);
 }
 
 std::string page_html(std::string_view title, const Sources& sources, const std::vector<Section>& sections) {

@@ -34,6 +34,14 @@ bool is_result(const Tables& tables) {
   return tables.scores || tables.matches || tables.losses || tables.game;
 }
 
+// report.mk leaves a file empty if the games cannot feed its model, and the page then says what is lacking.
+std::optional<Tables> empty_table(const fs::path& path) {
+  if (path.filename() == "knn.tsv") return Tables{.scores = Scores()};
+  if (path.filename() == "moves.tsv") return Tables{.move_map = Map()};
+  if (path.filename() == "games.tsv") return Tables{.game_map = Map()};
+  return std::nullopt;
+}
+
 // Adds a file's table to a dataset's.
 void merge(Tables& dataset, Tables file, const std::string& path) {
   const auto take = [&](auto Tables::* member) {
@@ -196,9 +204,11 @@ void Sources::add_operand(const std::string& operand, const Log& log) {
     if (input.peek(1).empty()) {
       input.throw_if_failed();
       if (path == "-" && !results.empty()) return;
-      throw Error(place, "is empty");
+      file = empty_table(path);
+      if (!file) throw Error(place, "is empty");
+    } else {
+      file = read_tables(std::move(input));
     }
-    file = read_tables(std::move(input));
     if (!file) throw Error(place, "is no table that a report shows; pipe games through gamestats first");
     file->name = name;
   }

@@ -3,7 +3,7 @@
 RESULTS += $(OUT)/tokens.txt $(OUT)/tensors.bin.zst
 
 $(OUT)/tokens.txt: $(DEMO_GAMES)
-	pgn2tokens $< -o $@
+	pgn2tokens --quiet $< -o $@
 
 $(OUT)/tensors.bin.zst: $(DEMO_GAMES)
-	pos2tensor $< -o $@
+	pos2tensor --quiet $< -o $@

@@ -1,41 +1,17 @@
 # shellcheck shell=bash
 # What the pipelines that work in shards have in common.
 
-RUN_SHARDS=$(dirname "${BASH_SOURCE[0]}")/run
-export RUN_SHARDS
-
 fail() {
-  echo "$PIPELINE: $*" >&2
+  echo "$*" >&2
   exit 1
 }
 
-# need_number NAME LEAST
-need_number() {
-  if [[ ! ${!1} =~ ^(0|[1-9][0-9]{0,12})$ ]] || ((${!1} < $2)); then
-    fail "$1 must be a whole number from $2, not '${!1}'"
-  fi
-}
-
-need_programs() {
-  local program
-  for program in "$@"; do
-    command -v "$program" > /dev/null || fail "there is no $program on PATH"
-  done
-}
-
-# Whatever is started from here holds the lock too, so it lasts until the last writer has gone.
-lock_out() {
-  mkdir -p "$OUT"
-  exec 9> "$OUT/.lock"
-  flock --wait 1 9 || fail "another run is at work in $OUT"
-}
-
-# job_start FOLDER: the first lines of a job, which finds the tools and its files on any machine.
-job_start() {
-  echo 'set -euo pipefail'
+# write_job SCRATCH: the job is stdin, after lines that find the tools and the files on any machine.
+write_job() {
+  mkdir -p "$1"
   # shellcheck disable=SC2016
-  printf 'export PATH=%q:$PATH\n' "$(realpath -m "$BIN")"
-  printf 'cd %q 2> /dev/null || true\n' "$1"
+  printf 'set -euo pipefail\nexport PATH=%q:$PATH\ncd %q 2> /dev/null || true\n' "$(realpath -m "$BIN")" "$PWD" > "$1/job"
+  cat >> "$1/job"
 }
 
 end_tree() {
@@ -51,7 +27,4 @@ interruptibly() {
   wait $!
 }
 
-# Passes SIGTERM, SIGINT and SIGHUP on to all that this script has started.
-end_children_on_signal() {
-  trap 'for child in $(jobs -p); do end_tree "$child"; done; wait; exit 143' TERM INT HUP
-}
+trap 'for child in $(jobs -p); do end_tree "$child"; done; wait; exit 143' TERM INT HUP

@@ -8,7 +8,7 @@ convert() {
 
 @test "the shards together hold every game once" {
   run -0 convert
-  same "$output" ''
+  same "$output" 'making out/SHA256SUMS'
   expected=$(gamecat dump.pgn.zst | sort)
   same "$(gamecat out/shard-* | sort)" "$expected"
   (cd out && sha256sum --check --quiet SHA256SUMS)
@@ -33,6 +33,28 @@ convert() {
   same "$(gamecat out/shard-* | wc -l)" 4
 }
 
+@test "what needs all games in one pipe gives that result, or is refused" {
+  selfplay --engine greedy --games 20 -o once.jsonl
+  jq -c '.id = "x" + .id' once.jsonl | cat once.jsonl - > twice.jsonl
+  convert GAMES=twice.jsonl FILTER=--dedupe-moves
+  expected=$(jq -r .id once.jsonl | sort)
+  same "$(gamecat out/shard-* | jq -r .id | sort)" "$expected"
+
+  for setting in 'CONVERT=gamefilter --limit=5' 'CONVERT=pos2tensor --dedupe' 'CONVERT=gamecat|gamestats'; do
+    run -2 convert "$setting"
+    says 'needs all the games in one pipe'
+  done
+  convert GAMES=twice.jsonl FILTER='--shuffle --limit 5'
+  expected=$(gamefilter --shuffle --limit 5 twice.jsonl | jq -r .id | sort)
+  same "$(gamecat out/shard-* | jq -r .id | sort)" "$expected"
+  convert CONVERT=gamestats SUFFIX=tsv SHARDS=1
+
+  convert GAMES=once.jsonl CONVERT=gamemoves SUFFIX=tsv
+  gamecat --drop id once.jsonl -o unnamed.jsonl
+  run -2 convert GAMES=unnamed.jsonl CONVERT=gamemoves SUFFIX=tsv RETRIES=0
+  says 'Some games have no id'
+}
+
 @test "a cut-off dump yields no shard that could pass for whole" {
   selfplay --engine greedy --games 30 | gzip | head -c -100 > dump.pgn.zst
   run -2 convert RETRIES=0
@@ -44,5 +66,6 @@ convert() {
   mkdir out
   touch out/shard-mine
   run -2 convert
+  says 'did not make'
   [[ -e out/shard-mine ]]
 }

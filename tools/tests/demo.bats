@@ -7,35 +7,35 @@ demo() {
   make -j2 -f "$ROOT/pipelines/demo.mk" "BIN=$PLYPIPE_BUILD/bin" 'DEMO_STEPS=datasets knn' "$@"
 }
 
-@test "without games the shipped models play some, and it names its results" {
-  steps='DEMO_STEPS=datasets eloguess knn shipped-gpt'
+@test "without games the shipped models play some, and it is short and shows no figure about their ratings" {
+  steps='DEMO_STEPS=datasets shipped-gpt'
   run -0 demo DEMO_SIZE=25 "$steps"
-  says "The results are in runs/demo: games.jsonl.zst stockfish.jsonl.zst tokens.txt tensors.bin.zst eloguess knn shipped-gpt"
-  [[ $output =~ eloguess\ misses\ a\ rating\ by\ [1-9] && $output =~ shipped\ GPT-2\ predicts\ [3-6][0-9]% ]]
+  same "$(head -n -5 <<< "$output" | sed 's|^making runs/demo/||' | sort | xargs)" \
+    'games.jsonl.zst report.html shipped-gpt/game.tsv stockfish.jsonl.zst tensors.bin.zst tokens.txt'
   same "$(wc -l < runs/demo/tokens.txt)" 25
   same "${lines[-1]}" "Open the report in a browser: runs/demo/report.html"
-  for part in 'in 25 finished games' '<h4>Model-played' '<h4>Stockfish' 'id="rating-errors"' \
-    'id="lengths-by-time-control"' 'Boards of The shipped GPT-2 against Stockfish'; do
+  for part in 'in 25 finished games' '<h4>Model-played' '<h4>Stockfish' 'id="lengths-by-time-control"' \
+    'The shipped GPT-2 against Stockfish'; do
     grep -qF "$part" runs/demo/report.html
   done
+  run -1 grep -E 'Guessing a rating|Predicting moves' runs/demo/report.html
   for next in "${lines[@]: -4:2}"; do bash -o pipefail -c "$next"; done
 
   run -0 demo DEMO_SIZE=25 "$steps"
-  [[ $output != *" -o "* ]]
+  same "$(grep making <<< "$output")" 'making runs/demo/report.html'
 }
 
 @test "it takes the user's games, and does without ratings" {
   for moves in {a..h}3\ {a..h}6; do
     printf '[WhiteElo "1400"]\n[BlackElo "1500"]\n\n1. %s 1-0\n\n' "$moves"
   done > rated.pgn
-  run -0 demo GAMES=rated.pgn OUT=out
-  says "tensors.bin.zst knn"
-  says "the KNN misses a rating"
+  run -0 demo GAMES=rated.pgn OUT=out 'DEMO_STEPS=eloguess knn shipped-gpt'
+  [[ $output =~ eloguess:\ On\ [^$'\n']*mean\ error && $output =~ knn:\ On && $output =~ shipped-gpt:\ On ]]
 
   echo '1. e4 e5 *' > unrated.pgn
   run -0 demo GAMES=unrated.pgn OUT=out
   says "the rating model is left out"
-  [[ $output != *"the KNN misses"* && ! -e out/knn/scores.tsv ]]
+  [[ $output != *'knn: On'* && ! -e out/knn/scores.tsv ]]
   same "$(cat out/tokens.txt)" "e2e4 e7e5"
 }
 

@@ -151,7 +151,8 @@ value-errors c matches b matches c/labels matches c/rounds matches runs/glaurung
   }
   refused "pipe games through gamestats first" "$FIVE_GAMES"
   refused "stdin: is empty" < /dev/null
-  refused "run gamestats without --table" <(gamestats --table years "$FIVE_GAMES")
+  gamestats --table years "$FIVE_GAMES" -o years.tsv
+  refused "run gamestats without --table" years.tsv
   refused "a second set of tables begins" <(cat "$STATS" "$STATS")
   refused "'a' has such a table already" "a=$STATS" "a=$STATS"
   refused "item is 'x1400'" <(sed 's/\t1400\t/\tx1400\t/' "$STATS")

@@ -7,18 +7,35 @@ pipeline() { make -f "$ROOT/pipelines/$1.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out "$
 
 @test "human.mk keeps held-out players from the training, and online names from the model" {
   gamecat "$SAMPLE" | jq -c '.moves |= (split(" ")[:14] | join(" ")) | del(.evals)
-    | .white = "w\(.id)" | .black = "b\(.id)"' > online
+    | .white = "account_w\(.id)" | .black = "account_b\(.id)" | .termination = "\(.white) won" | .note = .black' > online
   repeated 30 'Ibis, A' Wren 1860.01.01 'e2e4 e7e5' > masters
   run -0 pipeline human GAMES=online MASTERS=masters HELD_OUT_PLAYERS=0.1 \
-    FIT_OPTIONS='--width 32 --layers 1 --player-games 2'
+    LIKENESS_GAMES=2 FIT_OPTIONS='--width 32 --layers 1 --player-games 2'
   says 'Too few rated games are held out'
-  ids() { gamecat "$@" | jq -r .id | sort; }
-  [[ $(ids out/held-out.jsonl.zst) ]]
-  expected=$(ids online)
-  same "$(ids out/train.jsonl.zst out/held-out.jsonl.zst)" "$expected"
+  plays() { gamecat "$@" | jq -r .moves | sort; }
+  [[ -s out/held-out.jsonl.zst ]]
+  expected=$(plays online)
+  same "$(plays out/train.jsonl.zst out/held-out.jsonl.zst)" "$expected"
+  gamecat out/train.jsonl.zst > trained
+  run -1 grep account trained
   same "$(grep -ao '"players":"[0-9]*"' out/human.safetensors)" '"players":"2"'
   grep -q coverage out/rating-errors.tsv
   [[ -s out/loss.svg ]]
+}
+
+@test "human.mk tests the guesser of ratings on games that neither it nor the policy learned from" {
+  selfplay --engine random --games 300 --max-plies 12 | jq -c 'input_line_number as $i |
+    {moves, white: "w\($i)", black: "b\($i)", white_elo: (1000 + 3 * $i), black_elo: (2000 - 3 * $i), id: "g\($i)"}' > games
+  small=(GAMES=games HELD_OUT_PLAYERS=0.4 PASSES=1 FIT_OPTIONS='--steps 1 --width 32 --layers 0' out/ratings.tsv)
+  run -0 pipeline human "${small[@]}"
+  [[ $output != *'Too few'* ]]
+  gamecat out/held-out.jsonl.zst | jq -r .id | sort > held-out
+  { gamecat out/rater.jsonl.zst | jq -r .id && tail -n +2 out/ratings.tsv | cut -f 1 | uniq; } | sort | cmp - held-out
+  run -2 pipeline human "${small[@]}" TEST_GAMES=out/train.jsonl.zst
+  says 'would overwrite its input'
+  cp out/train.jsonl.zst seen.jsonl.zst
+  run -2 pipeline human "${small[@]}" TEST_GAMES=seen.jsonl.zst
+  says 'No game is left to test on'
 }
 
 bot_switches() { grep -E 'fake_think_time|_enabled' out/config.yml | xargs; }
@@ -43,7 +60,7 @@ bot_switches() { grep -E 'fake_think_time|_enabled' out/config.yml | xargs; }
   says 'PLAYER is not set'
 }
 
-@test "reinforce.mk promotes only on a win, and goes on from the rounds that are done" {
+@test "reinforce.mk promotes only on a gain, and goes on from the rounds that are done" {
   policyfit --width 32 --layers 0 --steps 1 "$SAMPLE" -o weak
   small=(MODEL=weak SELFPLAY_GAMES=4 NODES=4 MATCH_GAMES=20 FINAL_GAMES=2)
   # With a rate of 0 the copy is the same, so each pair of games is split.

@@ -56,13 +56,14 @@ installed_pipeline() {
 @test "every pipeline runs from the installation, and leaves it as it was" {
   cp "$TESTDATA/sample.pgn" games.pgn
   echo '4r2k/6pp/7N/3Q4/8/8/6PP/6K1 w - -' > book.epd
+  selfplay --model human --elo-range 1400:1600 --games 2 --max-plies 20 -o other.jsonl
   offline_lichess
 
   installed_pipeline convert GAMES=games.pgn SHARDS=2
   installed_pipeline demo GAMES=games.pgn DEMO_STEPS='datasets knn'
   installed_pipeline gpt GAMES=games.pgn TEST_SHARE=0.1 STEPS=2 FIT_OPTIONS='--layers 1 --width 16' \
     OPPONENTS=random MATCH_GAMES=2
-  installed_pipeline human GAMES=games.pgn TEST_GAMES=games.pgn FIT_OPTIONS='--width 32 --layers 0' PASSES=1
+  installed_pipeline human GAMES=games.pgn TEST_GAMES=other.jsonl FIT_OPTIONS='--width 32 --layers 0 --steps 2' PASSES=1 LIKENESS_GAMES=2
   installed_pipeline knn GAMES=games.pgn
   installed_pipeline lichess MONTH=2024-01 MIRROR="$MIRROR" LIMIT=5
   installed_pipeline persona GAMES=games.pgn PLAYER=me FILTER='--limit 4'
@@ -130,10 +131,10 @@ offers() {
   same "$(offers knnfit --estimator med)" 'median median-gap'
   same "$(offers valuefit --label '')" 'progress result eval mate'
   same "$(offers gamefilter --speed blitz,c)" 'blitz,classical blitz,correspondence'
-  same "$(offers gamestats --table years,o)" years,openings
+  same "$(offers gamestats --table years,ope)" years,openings
   same "$(offers gamefilter --result '')" '1-0 0-1 1/2-1/2'
   [[ $(offers selfplay --engine modelu) == modeluci* ]]
-  same "$(offers gamecat -o --)$(offers gamecat gam)$(offers gamefilter --limit '')" ''
+  same "$(offers gamecat -o -- && offers gamecat gam && offers gamefilter --limit '')" ''
 }
 
 @test "the Debian package holds the installation, and depends on its libraries and on what pipelines call" {
@@ -145,7 +146,7 @@ offers() {
   expected=$(modeluci --version)
   same "modeluci (plypipe) $(dpkg-deb --field "$package" Version)" "$expected"
   run -0 dpkg-deb --field "$package" Depends
-  for needed in 'libc6 (>= ' libdnnl libzstd1 ' make,' ' jq,' ' stockfish,' 'gnuplot-nox | gnuplot'; do says "$needed"; done
+  for needed in 'libc6 (>= ' libdnnl libzstd1 ' make,' ' stockfish,' 'gnuplot-nox | gnuplot'; do says "$needed"; done
   same "$(dpkg-deb --contents "$package" | awk '$2 != "root/root"')" ''
 
   dpkg-deb --raw-extract "$package" root

@@ -24,14 +24,12 @@ WHOLE=999999999
 
 games() { zstd -dc out/games.jsonl.zst | wc -l; }
 
-@test "stopping after LIMIT games is no error, and is not done twice" {
+@test "stopping after LIMIT games is no error" {
   month 60000 | zstd -1 > month.zst
   run -0 download $WHOLE LIMIT=7
   [[ $output != *curl:* ]]
   same "$(games)" 7
   same "$(ls out)" games.jsonl.zst
-  mirror=$(grep -o 'http://127.0.0.1:[0-9]*' out/.settings/download)
-  make -q -f "$ROOT/pipelines/lichess.mk" "MIRROR=$mirror" OUT=out MONTH=2024-01 LIMIT=7
   run -0 download $WHOLE LIMIT=9 'FILTER=--result 0-1'
   same "$(zstd -dc out/games.jsonl.zst | jq -r .result | uniq -c | xargs)" "9 0-1"
 }
@@ -59,6 +57,23 @@ games() { zstd -dc out/games.jsonl.zst | wc -l; }
   same "$(games)" 20
 }
 
+@test "a download is not done twice, but an empty one is neither published nor taken for done" {
+  offline_lichess
+  fetch() { make -f "$ROOT/pipelines/lichess.mk" "BIN=$PLYPIPE_BUILD/bin" OUT=out MONTH=2024-01 "$@"; }
+  fetch
+  fetch -q
+  zstd -q < /dev/null > out/games.jsonl.zst
+  fetch
+  same "$(games)" 60
+
+  : > mirror/lichess_db_standard_rated_2024-02.pgn.zst
+  for setting in MONTH=2024-02 MONTH=2024-02 'FILTER=--elo 3500:'; do
+    run -2 fetch "$setting"
+    says 'nothing was kept'
+  done
+  same "$(games)" 60
+}
+
 @test "a missing month and bad settings are errors" {
   month 3 | zstd > month.zst
   run -2 download $WHOLE MONTH=2024-02
@@ -69,5 +84,5 @@ games() { zstd -dc out/games.jsonl.zst | wc -l; }
   run -2 download $WHOLE MONTH=2024-13
   says "MONTH is '2024-13'"
   run -2 download $WHOLE LIMIT=0
-  says "LIMIT is '0'"
+  says "LIMIT must be a whole number from 1"
 }

@@ -27,12 +27,11 @@ datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
 
   mkdir 'out/my run'
   printf 'step\ttrain_loss\ttest_loss\n1\t2\t3\n' > 'out/my run/loss.tsv'
-  run -0 report GAMES=online.jsonl.zst SAMPLE=30 KNN=no
+  run -0 report GAMES=online.jsonl.zst SAMPLE=30 KNN=no V=1
   [[ $output != *gamestats* && ! -e out/plots/knn.svg && ! -e out/plots/game-map.svg ]]
   shows "<h4>my run</h4>"
   lacks "mean error"
-  sampled=$(gamecat out/sets/online/sample.jsonl.zst | wc -l)
-  ((sampled > 15 && sampled < 45))
+  same "$(gamecat out/sets/online/sample.jsonl.zst | wc -l)" 30
 }
 
 @test "ten rated games to learn from are enough for the rating model, and nine are not" {
@@ -65,10 +64,10 @@ datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
   refused "there is no file 'absent.pgn'" GAMES=name=absent.pgn
   refused "make cannot handle a path with ;" 'GAMES=a*.pgn'
   refused "make cannot handle a path with \`" "GAMES=\`touch\`=notes.txt"
-  refused "there is no file 'my'" 'GAMES=my*.pgn'
+  refused "cannot handle a path with spaces" 'GAMES=my*.pgn'
   refused "differ only in punctuation" 'GAMES=a.b=notes.txt a,b=notes.txt'
-  refused "KNN is 'maybe'" GAMES=notes.txt KNN=maybe
-  refused "SAMPLE is 'all'" GAMES=notes.txt SAMPLE=all
+  refused "KNN must be one of: yes no; not 'maybe'" GAMES=notes.txt KNN=maybe
+  refused "SAMPLE must be a whole number" GAMES=notes.txt SAMPLE=all
   [[ ! -e out ]]
   refused "gamestats: " GAMES=notes.txt
   [[ ! -e $PAGE ]]

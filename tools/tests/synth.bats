@@ -50,7 +50,7 @@ moody_engine() {
   run -0 synth verify
   same "$output" ''
   for damage in 'echo >> shard-0001.jsonl.zst' 'rm shard-0002.jsonl.zst' 'touch shard-0003.jsonl.zst' \
-    'sed -i "s/\"games\": 6/\"games\": 7/" manifest.json'; do
+    'sed -i "s/\"games\": 6/\"games\": 7/" manifest.json' 'sed -i "s/hash\": \"/&0/" manifest.json'; do
     rm -rf copy
     cp -rL sets/latest copy
     (cd copy && eval "$damage")
@@ -73,6 +73,23 @@ moody_engine() {
   echo '# changed' >> moody
   run -2 synth remake RETRIES=0
   says 'has another engine'
+}
+
+@test "a set without hashes of its games is compared with its shards, whatever their bytes" {
+  moody_engine cp=1
+  synth ENGINE=./moody SHARDS=1
+  mkdir old
+  zstd -dc sets/latest/shard-* | zstd -19 --no-check > old/shard-0001.jsonl.zst
+  sum=$(sha256sum < old/shard-0001.jsonl.zst)
+  jq --arg sum "${sum%% *}" '.files[0] |= {name, sha256: $sum} | .settings[0] = "version=0.0.1"' sets/latest/manifest.json > old/manifest.json
+  synth verify remake SET=old
+  gameset verify sets/remade
+  echo cp=2 > mood
+  run -2 synth remake SET=old
+  says 'differs from old in the games of shard-0001'
+  rm old/shard-*
+  run -2 synth remake SET=old
+  says 'has neither its shards nor hashes'
 }
 
 @test "a run out of budget leaves the last set alone, and the next ends in the unbroken bytes" {
@@ -109,13 +126,15 @@ moody_engine() {
   synth verify
 }
 
-@test "a broken engine fails loudly, and other settings start afresh" {
+@test "a broken engine fails loudly, and other settings start afresh beside what was played" {
   moody_engine fault=exit
   run -2 synth ENGINE=./moody RETRIES=0
   says 'exited with status 3'
   same "$(dated_sets)" ''
+  echo 'a shard that was played' > sets/unfinished/shard-0002.jsonl.zst
   synth
-  grep -q 'dropping the unfinished set' sets/synth.log
+  grep -q 'so the unfinished set is now sets/abandoned-' sets/synth.log
+  grep -q played sets/abandoned-*/shard-0002.jsonl.zst
 }
 
 @test "GNU parallel gives the same bytes, and passes on what a failing worker said" {

@@ -42,13 +42,48 @@ pipeline() {
   same "$(awk '$1 == "totals" && $3 == "games" { print $4 }' report/sets/g/stats.tsv)" 3
 }
 
-@test "results from before inputs were checked stay done" {
+@test "results from before the ledger stay done" {
   games 8 -o g.jsonl
-  pipeline convert GAMES=g.jsonl OUT=shards SHARDS=2
-  rm shards/.settings/*.{inputs,state}
-  before=$(stat -c %y shards/SHA256SUMS)
-  pipeline convert GAMES=g.jsonl OUT=shards SHARDS=2
-  same "$(stat -c %y shards/SHA256SUMS)" "$before"
+  pipeline knn GAMES=g.jsonl OUT=k k/train.jsonl.zst
+  rm -r k/.settings
+  pipeline knn GAMES=g.jsonl OUT=k k/train.jsonl.zst --question
+}
+
+@test "every training and every match into a file goes on where it was stopped" {
+  games 4 -o g.jsonl
+  for settings in demo gpt human 'persona BASE=human' 'persona BASE=gpt' reinforce 'value GENERATIONS=1' 'strength all ladder'; do
+    # shellcheck disable=SC2086
+    pipeline $settings -n GAMES=g.jsonl PLAYER=me DEMO_STEPS=value 2> /dev/null | sed -z 's/\\\n//g' >> commands || [[ $settings == demo ]]
+  done
+  grep -oE '\b((value|policy|gpt)fit|selfplay) [^|;]* -o [^|;]*' commands > long
+  same "$(cut -d ' ' -f 1 long | sort -u | xargs)" 'gptfit policyfit selfplay valuefit'
+  run -1 grep -v -e --resume-if-same long
+}
+
+@test "a count that is far too large is refused at once" {
+  for setting in 'reinforce ROUNDS' 'value GENERATIONS' 'value PARTS' 'human PASSES'; do
+    run -2 pipeline "${setting% *}" GAMES="$TESTDATA/sample.pgn" "${setting#* }=1000000000"
+    says "${setting#* } must be a whole number from"
+  done
+}
+
+@test "gpt.mk and value.mk do not test on a game that they learn from" {
+  games 12 | gamescore -q --model value --nodes 1 -o all.jsonl
+  gamefilter --limit 8 all.jsonl | gamecat --drop id -o learned.jsonl
+  pipeline gpt GAMES=learned.jsonl TEST_GAMES=all.jsonl OUT=g g/test.jsonl.zst
+  tail -n 4 all.jsonl > unseen.jsonl
+  gamecat g/test.jsonl.zst | cmp - unseen.jsonl
+  run -2 pipeline gpt GAMES=all.jsonl TEST_GAMES=learned.jsonl OUT=g
+  says 'No game is left to test on'
+
+  value=(value GAMES=learned.jsonl OUT=v PARTS=0 DROP= FIT='--hidden 32 --steps 1 --test-share 0' network)
+  pipeline "${value[@]}" TEST_GAMES=all.jsonl
+  plies=$(pgn2tokens unseen.jsonl | wc -w)
+  tested=$(awk '$1 == "all" && $3 == "mae" && $4 == "model" { print $8 }' v/errors.tsv)
+  ((tested > 0 && tested <= plies))
+  run -0 pipeline "${value[@]}" TEST_GAMES=learned.jsonl
+  says 'There is no errors.tsv'
+  [[ ! -e v/errors.tsv ]]
 }
 
 @test "a name stays text, and make -B keeps the token in a private config" {

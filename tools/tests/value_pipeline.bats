@@ -12,19 +12,17 @@ value_mk() {
   value_mk network
   modeluci --model out/value.safetensors bench 1
   grep -P '\tmae\tmaterial\t' out/errors.tsv
-  run -0 value_mk network
-  says 'Nothing to be done'
+  value_mk network --question
 
   find out -type f -exec touch -r {} -d '-2 seconds' {} \;
   run -0 --separate-stderr value_mk network PARTS=2
-  same "$(cut -d' ' -f1 <<< "$output" | xargs)" 'selfplay pos2tensor valuefit valuepredict'
-  says '--seed 2'
+  same "$(cut -d / -f 2 <<< "$output" | xargs)" 'selfplay-2.jsonl.zst selfplay.tensors.zst value.safetensors errors.tsv'
 }
 
 @test "it matches one network a label" {
   value_mk labels GAMES="$TESTDATA/tensors/games.pgn" PARTS=0 DROP= \
     LABEL_FIT='--hidden 32 --steps 3 --test-share 0' MATCH='--games 2 --nodes 50 --max-plies 20'
-  same "$(awk -F'\t' 'NR > 1 {print $1, $2 + $3 + $4}' out/labels.tsv | xargs)" 'progress 2 result 2 mate 2 blend 2'
+  same "$(awk -F'\t' 'NR > 1 {print $1, $2}' out/labels.tsv | xargs)" 'match-progress 2 match-result 2 match-mate 2 match-blend 2'
 }
 
 @test "it refuses to learn from nothing" {
@@ -45,11 +43,31 @@ value_mk() {
   }
   nightly
   run -0 nightly
-  [[ $output != *'-o out/round-1/'* ]]
+  says out/round-2/new
+  [[ $output != *out/round-1/* ]]
   # With a rate of 0 nothing is learned, so each pair of games is split.
   same "$(cut -f 1,10,11 out/rounds.tsv | xargs)" 'round promoted total_elo 1 no 0 2 no 0'
   cmp out/round-0/best.safetensors out/value.safetensors
   grep -q Round out/rounds.svg
+}
+
+@test "only a gain beyond chance is promoted, and no generations give the first network again" {
+  one=(PARTS=0 GAMES="$TESTDATA/tensors/games.pgn" NODES=5 GENERATION_GAMES=2 GENERATION_MATCH='--games 2 --nodes 5'
+    GENERATION_FIT='--steps 2 --test-share 0' out/value.safetensors)
+  # after_match WINS LOSSES: as if the generation's match had ended so.
+  after_match() {
+    selfplay --engine random --games $(($1 + $2)) --max-plies 10 |
+      jq -c --argjson wins "$1" '{moves, white: "new", black: "old", result: (if input_line_number <= $wins then "1-0" else "0-1" end)}' |
+      gamecat -o out/round-1/match.jsonl.zst
+    value_mk "${one[@]}" GENERATIONS=1
+  }
+  value_mk "${one[@]}" GENERATIONS=1
+  after_match 11 9
+  cmp out/round-0/best.safetensors out/value.safetensors
+  after_match 18 2
+  cmp out/round-1/new.safetensors out/value.safetensors
+  value_mk "${one[@]}" GENERATIONS=0
+  cmp out/round-0/best.safetensors out/value.safetensors
 }
 
 @test "the generations score all the real games, a part each" {

@@ -7,15 +7,14 @@ DATASETS := Model-played=$(DEMO_GAMES) Stockfish=$(OUT)/stockfish.jsonl.zst
 # Players meet those near their own rating, and most are in the middle. A pool is RATING:CLOCK:SPEED.
 POOLS := $(foreach rating,1000 1350 1550 1700 2000,$(addprefix $(rating):,60+0:bullet 180+2:blitz 300+0:blitz 600+0:rapid 900+10:rapid))
 
-$(DEMO_GAMES): $(call settings,games,DEMO_SIZE POOLS)
-	@echo 'selfplay --model human --elo-range LO:HI --tc CLOCK, for $(words $(POOLS)) pools of players'
-	@part=0; for pool in $(POOLS); do \
+$(DEMO_GAMES):
+	part=0; for pool in $(POOLS); do \
 		IFS=: read -r rating clock speed <<< "$$pool"; \
 		selfplay --quiet --model human --name 'human model' --elo-range $$((rating - 200)):$$((rating + 200)) \
 			--tc "$$clock" --option Speed="$$speed" --random-plies 0 --games $(DEMO_SIZE) --shard $$((++part))/$(words $(POOLS)); \
 	done | gamefilter --shuffle -o $@
 
 # Stockfish takes over from the openings of the model at its strongest.
-$(OUT)/stockfish.jsonl.zst: $(call settings,stockfish,DEMO_SIZE)
-	games=$$((($(DEMO_SIZE) + 3) / 4)); selfplay --games $$games --nodes 200 --resign-score 800 --draw-score 10 -o $@ \
-		--book <(selfplay --model human --nodes 1 --random-plies 0 --max-plies 8 --games $$games)
+$(OUT)/stockfish.jsonl.zst:
+	games=$$((($(DEMO_SIZE) + 3) / 4)); selfplay --quiet --games $$games --nodes 200 --resign-score 800 --draw-score 10 --resume-if-same -o $@ \
+		--book <(selfplay --quiet --model human --nodes 1 --random-plies 0 --max-plies 8 --games $$games)
