@@ -49,6 +49,15 @@ TINY=(--width 32 --layers 1 --threads 1)
   (($(grep -o b7b6 <<< "$replies" | wc -l) >= 24))
 }
 
+@test "a persona is the player of today" {
+  repeated 70 me Wren 2024.01.01 'g1f3 e7e5' | sed 's/1700/2100/g' > games
+  repeated 150 me Wren 2014.01.01 'e2e4 e7e5' >> games
+  policyfit --init human --player me --test-share 0 --steps 1 games -o me
+  run -0 modeluci --model me <<< uci
+  says 'UCI_Elo type spin default 2100'
+  same "$(likeliest me '')" g1f3
+}
+
 @test "the latest games are held out, wherever they stand, and a lack of gain is said" {
   { repeated 2 me Wren 2021.01.01 'g2g4 e7e5 f2f3 d7d6'; repeated 6 me Wren 2020.01.01 'g1h3 e7e5 h3g1 d7d6 f2f3 c7c6'; } > games
   run -0 policyfit --init human --player me --test-share 0.25 --steps 1 games -o me

@@ -65,6 +65,32 @@ class Median {
   std::size_t known_ = 0, unknown_ = 0;
 };
 
+class UsualConditions {
+ public:
+  void add(const Conditions& conditions) {
+    rating_.add(conditions.rating);
+    year_.add(conditions.year);
+    ++speeds_[static_cast<std::size_t>(conditions.speed)];
+  }
+
+  Conditions value() const {
+    return {rating_.value(), year_.value(),
+            static_cast<Speed>(std::ranges::max_element(speeds_) - speeds_.begin())};
+  }
+
+ private:
+  Median rating_, year_;
+  std::array<std::size_t, kSpeedNames.size()> speeds_{};
+};
+
+void each_learned_side(train::Spool& examples, const std::function<void(const Conditions&)>& visit) {
+  examples.flush();
+  examples.each_record([&](std::string_view record) {
+    for (const Example::Side& side : Example::decode(record).sides)
+      if (side.learned) visit(side.conditions);
+  });
+}
+
 // Whoever resigns just after their own move is not seen doing so.
 std::optional<engine::Decision> last_decision_in(const Game& game) {
   const Ending ending = ending_of(game);
@@ -222,33 +248,47 @@ std::string read_player_games(const InputOptions& input, bool with_conduct,
   return train::read_player_games(input, names, encode, hold_out, log);
 }
 
-void add_openings(train::Spool& examples, Repertoire& repertoire) {
-  examples.flush();
-  examples.each_record([&](std::string_view record) {
-    const Example example = Example::decode(record);
+void add_openings(std::initializer_list<train::Spool*> parts, Repertoire& repertoire) {
+  std::multimap<std::optional<int>, Example> by_year;
+  for (train::Spool* examples : parts) {
+    examples->flush();
+    examples->each_record([&](std::string_view record) {
+      Example example = Example::decode(record);
+      example.moves.resize(std::min(example.moves.size(), Repertoire::kPlies));
+      by_year.emplace(example.sides[White].conditions.year,
+                      Example{example.start, example.moves, example.sides});
+    });
+  }
+  for (const auto& [year, example] : by_year) {
     Position position = example.start;
-    for (const Move move :
-         std::span(example.moves).first(std::min(example.moves.size(), Repertoire::kPlies))) {
+    for (const Move move : example.moves) {
       if (example.sides[position.mover()].learned) repertoire.add(position, move);
       position.play(move);
     }
-  });
+  }
 }
 
 Conditions usual_conditions(train::Spool& examples) {
-  Median rating, year;
-  std::array<std::size_t, kSpeedNames.size()> speeds{};
-  examples.flush();
-  examples.each_record([&](std::string_view record) {
-    for (const Example::Side& side : Example::decode(record).sides) {
-      if (!side.learned) continue;
-      rating.add(side.conditions.rating);
-      year.add(side.conditions.year);
-      ++speeds[static_cast<std::size_t>(side.conditions.speed)];
-    }
-  });
-  return {rating.value(), year.value(),
-          static_cast<Speed>(std::max_element(speeds.begin(), speeds.end()) - speeds.begin())};
+  UsualConditions usual;
+  each_learned_side(examples, [&](const Conditions& conditions) { usual.add(conditions); });
+  return usual.value();
+}
+
+Conditions latest_conditions(train::Spool& earlier, train::Spool& held_out) {
+  std::vector<Conditions> all;
+  const auto keep = [&all](const Conditions& conditions) { all.push_back(conditions); };
+  const auto of_latest = [&all] {
+    constexpr std::size_t kLatest = 50;
+    UsualConditions usual;
+    for (const Conditions& conditions : std::span(all).last(std::min(all.size(), kLatest)))
+      usual.add(conditions);
+    return usual.value();
+  };
+  each_learned_side(earlier, keep);
+  const Speed speed = of_latest().speed;
+  each_learned_side(held_out, keep);
+  std::erase_if(all, [speed](const Conditions& conditions) { return conditions.speed != speed; });
+  return of_latest();
 }
 
 }  // namespace plypipe::policy

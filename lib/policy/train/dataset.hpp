@@ -56,11 +56,13 @@ std::string read_player_games(const InputOptions& input, bool with_conduct,
                               const std::vector<std::string>& names, const train::HoldOut& hold_out,
                               const Log& log);
 
-// Counts the opening moves of the sides that are learned.
-void add_openings(train::Spool& examples, Repertoire& repertoire);
+// Counts the opening moves of the sides that are learned, by their years and then in this order.
+void add_openings(std::initializer_list<train::Spool*> parts, Repertoire& repertoire);
 
 // The median rating and year, and the commonest speed, of the sides that are learned. What most of them lack
 // is unknown.
 Conditions usual_conditions(train::Spool& examples);
+// The same of one player as they are today: of their latest games at the speed that they now play most.
+Conditions latest_conditions(train::Spool& earlier, train::Spool& held_out);
 
 }  // namespace plypipe::policy

@@ -71,7 +71,12 @@ Roster read_games(const Fit& fit, const std::optional<Model>& warm, Model& model
     if (std::ranges::any_of(names.everyone, is_left_out))
       log.note("names that may be online accounts are not stored; --know NAME asks for one");
   }
-  if (adapts || own_player) model.own = usual_conditions(hold_out.data.train());
+  train::TrainingData& data = hold_out.data;
+  if (!fit.player.empty()) {
+    model.own = latest_conditions(data.train(), hold_out.judges ? data.judged() : data.test());
+  } else if (adapts) {
+    model.own = usual_conditions(data.train());
+  }
   if (own_player != was_own) model.repertoire = {};
   model.own.player = own_player;
   model.network = model.network.with_players(model.roster.names().size());
@@ -124,10 +129,11 @@ void fit_policy(const Fit& fit, const Log& log) {
   std::vector<std::string> verdict;
   run_training(learner, data, training, log, [&](const train::Outcome& result) {
     // The openings of the judged games join the repertoire only after the verdict.
-    if (is_persona)
-      for (train::Spool* games : {&data.train(), &data.test()}) add_openings(*games, model.repertoire);
+    const Repertoire inherited = model.repertoire;
+    if (is_persona) add_openings({&data.test(), &data.train()}, model.repertoire);
     if (gain) verdict = gain->lines();
-    add_openings(data.judged(), model.repertoire);
+    model.repertoire = inherited;
+    if (is_persona) add_openings({&data.test(), &data.train(), &data.judged()}, model.repertoire);
     if (named.names() != model.roster.names()) keep_only(named, model);
     model.metadata = model_metadata(kPolicyKind, result.data_hash);
     model.metadata.insert(result.options.begin(), result.options.end());
