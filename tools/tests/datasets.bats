@@ -21,7 +21,8 @@ members() {
   for ending in zip 7z tar tar.gz tar.xz tar.zst; do
     bsdtar -a -cf "all.$ending" "${MEMBERS[@]}"
     same "$(moves -q --strict "all.$ending")" e2e4,d2d4,c2c4
-    [[ $ending == 7z ]] || same "$(moves -q <(cat "all.$ending"))" e2e4,d2d4,c2c4
+    [[ $ending != 7z ]] || continue
+    same "$(moves -q <(cat "all.$ending"))" e2e4,d2d4,c2c4
   done
   run -0 gamecat all.zip
   says 'all.zip(in/README.txt): holds no games; passed over'

@@ -152,7 +152,8 @@ many_games() {
 @test "real files read to their known counts" {
   needs_real_data
   while read -r file games; do
-    same "$file $(gamecat -q "$REAL_DATA/$file" | wc -l)" "$file $games"
+    count=$(gamecat -q "$REAL_DATA/$file" | wc -l)
+    same "$file $count" "$file $games"
   done <<'COUNTS'
 lichess-train.pgn.zst 76437
 lichess-valid.pgn.zst 2519
