@@ -94,8 +94,7 @@ void GameBuilder::reset() {
   if (!game_.tags.empty()) spare_tags_.swap(game_.tags);
   tag_filter_ = 0;
   game_.clear();
-  for (std::string* text : {&fen_, &variant_, &linked_id_, &other_id_, &puzzle_id_, &utc_date_, &best_moves_,
-                            &side_controls_[White], &side_controls_[Black]})
+  for (std::string* text : {&fen_, &variant_, &linked_id_, &other_id_, &puzzle_id_, &utc_date_, &best_moves_})
     text->clear();
   comments_.reset();
   notes_.reset();
@@ -121,8 +120,12 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
       break;
     case tag_key(kSideControlTags[White]):
     case tag_key(kSideControlTags[Black]):
-      side_controls_[key == tag_key(kSideControlTags[White]) ? White : Black] = trim(value);
-      [[fallthrough]];
+      is_of_runner_ = true;
+      if (!means_unknown(trim(value)))
+        keep_tag(key,
+                 key == tag_key(kSideControlTags[White]) ? kSideControlTags[White] : kSideControlTags[Black],
+                 trim(value));
+      break;
     case tag_key("GameDuration"):
     case tag_key("GameStartTime"):
       is_of_runner_ = true;
@@ -178,6 +181,8 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
       break;
     case tag_key("Event"):
       is_online_ = is_online_ || value.starts_with("Rated ") || value.starts_with("Casual ");
+      if (!detail_.tags && detail_.annotations && is_arena(value))
+        keep_tag(key, name, value);  // It bears on the clocks.
       break;
     default: take_id_from(key, value);
   }
@@ -390,7 +395,7 @@ void GameBuilder::doubt(std::string_view literal) {
 
 void GameBuilder::finish() {
   if (awaits_clocks() && !comments_.shows_seconds()) settle_time_control();
-  comments_.finish_clocks(game_, side_controls_);
+  comments_.finish_clocks(game_);
   if (const auto why = comments_.finish_evals(game_, conventions_.scores);
       !why.empty() && detail_.annotations)
     doubt(why);

@@ -224,7 +224,6 @@ class GameBuilder {
   std::vector<Tag> spare_tags_;
   std::uint64_t tag_filter_ = 0;
   std::string fen_, variant_, linked_id_, other_id_, puzzle_id_, utc_date_, best_moves_, bad_word_;
-  std::array<std::string, 2> side_controls_;
   std::optional<Flaw> flaw_;
   MoveCache move_cache_;
 };

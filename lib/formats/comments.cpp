@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "formats/scan.hpp"
+#include "games/moves.hpp"
 #include "games/time_control.hpp"
 #include "games/values.hpp"
 
@@ -138,7 +139,8 @@ void CommentReader::read_command(std::string_view name, std::string_view argumen
 
 // One side's, from the time of each move. Book moves have none, and earn no increment. False if the times do
 // not fit the control.
-bool CommentReader::run_clock(std::string_view control, std::size_t first, Game& game) const {
+bool CommentReader::run_clock(std::size_t first, Game& game) const {
+  const std::string_view control = time_control_of(game, first);
   double left = Stage::first_of(control).value_or(Stage{}).base;
   bool running = false;
   for (std::size_t ply = first;
@@ -156,13 +158,10 @@ bool CommentReader::run_clock(std::string_view control, std::size_t first, Game&
   return true;
 }
 
-void CommentReader::finish_clocks(Game& game, const std::array<std::string, 2>& side_controls) const {
+void CommentReader::finish_clocks(Game& game) const {
   if (game.clocks.empty() && !spent_.empty() && !is_daily_) {
     game.clocks.resize(game.moves.size());
-    for (const Color side : {White, Black})
-      if (!run_clock(game.time_control.empty() ? side_controls[side] : game.time_control,
-                     side == game.start.mover() ? 0 : 1, game))
-        game.clocks.clear();
+    if (!run_clock(0, game) || !run_clock(1, game)) game.clocks.clear();
   }
   fit_to_plies(game.clocks, game.moves.size());
 }

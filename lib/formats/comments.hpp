@@ -1,8 +1,6 @@
 #pragma once
 
-#include <array>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,14 +22,14 @@ class CommentReader {
   // Whether they are of a source whose time controls are in seconds.
   bool shows_seconds() const { return is_of_runner_ || has_timestamps_; }
 
-  // These leave their list empty or with an entry a ply. The controls are by colour.
-  void finish_clocks(Game& game, const std::array<std::string, 2>& side_controls) const;
+  // These leave their list empty or with an entry a ply.
+  void finish_clocks(Game& game) const;
   std::string_view finish_evals(Game& game, Viewpoint given) const;  // Returns why some were left out.
 
  private:
   void read_any(std::string_view comment, std::size_t plies, Game& game);
   void read_command(std::string_view name, std::string_view argument, std::size_t plies, Game& game);
-  bool run_clock(std::string_view control, std::size_t first, Game& game) const;
+  bool run_clock(std::size_t first, Game& game) const;
 
   bool is_daily_ = false, is_of_runner_ = false, has_timestamps_ = false;
   EngineScores scores_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
 #include "games/time_control.hpp"
 
 namespace plypipe::inline games {
@@ -16,11 +15,6 @@ std::optional<double> clock_after(const Game& game, std::size_t index) {
   return static_cast<double>(game.clocks[index]->count()) / 1000;
 }
 
-std::string_view time_control_of(const Game& game, std::size_t index) {
-  if (!game.time_control.empty()) return game.time_control;
-  return game.tag(kSideControlTags[index % 2 == 0 ? game.start.mover() : ~game.start.mover()]);
-}
-
 // On Lichess a player's first move is free and earns nothing, so their first clock is what they began with.
 bool began_with(const Game& game, std::size_t index, double seconds) {
   return std::abs(clock_after(game, index % 2).value_or(-1) - seconds) < kClockTolerance;
@@ -31,9 +25,7 @@ bool began_with(const Game& game, std::size_t index, double seconds) {
 std::optional<bool> went_berserk(const Game& game, std::size_t index, const Stage& first) {
   if (first.base > 0 && began_with(game, index, first.base / 2)) return true;
   if (first.base >= 40 * first.increment || !began_with(game, index, first.base)) return false;
-  const std::string_view event = game.tag("Event");
-  if (!contains_ignoring_case(event, "arena") && event.find("/tournament/") == std::string_view::npos)
-    return false;
+  if (!is_arena(game.tag("Event"))) return false;
   for (std::size_t later = index % 2 + 2; later < game.clocks.size(); later += 2)
     if (game.clocks[later] > game.clocks[later - 2]) return false;
   return std::nullopt;
@@ -58,6 +50,11 @@ std::optional<double> clock_at_turn(const Game& game, std::size_t index) {
 }
 
 }  // namespace
+
+std::string_view time_control_of(const Game& game, std::size_t index) {
+  if (!game.time_control.empty()) return game.time_control;
+  return game.tag(kSideControlTags[index % 2 == 0 ? game.start.mover() : ~game.start.mover()]);
+}
 
 std::optional<double> clock_before(const Game& game, std::size_t index) {
   return index < 2 ? std::nullopt : clock_after(game, index - 2);

@@ -8,10 +8,12 @@ namespace plypipe::inline games {
 
 // What a record says of one of its moves, which `index` counts from 0.
 
+std::string_view time_control_of(const Game& game, std::size_t index);  // The mover's own, at time odds.
+
 // The seconds that the mover had left when their last move was made, so unknown for their first.
 std::optional<double> clock_before(const Game& game, std::size_t index);
 std::optional<double> opponent_clock_before(const Game& game, std::size_t index);
-// Unknown unless the clocks and the time control decide it. It needs the game's tags.
+// Unknown unless the clocks and the time control decide it.
 std::optional<double> seconds_spent(const Game& game, std::size_t index);
 inline std::optional<double> seconds_spent(const Game& game, std::size_t index, double /*increment*/) {
   return seconds_spent(game, index);

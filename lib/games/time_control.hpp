@@ -28,6 +28,12 @@ inline bool is_daily(std::string_view time_control) {
   return time_control.starts_with("1/") && Stage::first_of(time_control).value_or(Stage{}).base >= 86400;
 }
 
+// Whether an Event tag names a tournament of Lichess in which players may go berserk.
+inline bool is_arena(std::string_view event) {
+  return event.ends_with(" Arena") || event.ends_with(" Battle") ||
+         (event.size() > 30 && event.find("/tournament/") != std::string_view::npos);
+}
+
 // These two give the control as PGN would have it, or nothing if the text is not of their kind.
 
 // "90+30" and "40/90:30+30", in which the bases are minutes.
