@@ -30,10 +30,4 @@ std::optional<MoveQuality> quality_of(const Game& game, std::size_t index);
 // Of each side's whole play, by colour. Nothing if an eval within the game is missing.
 std::array<std::optional<double>, 2> accuracy_of(const Game& game);
 
-// What a review says of a move.
-struct Review {
-  Judgment judgment = Judgment::None;
-  Move better{};
-};
-
 }  // namespace plypipe::inline games

@@ -139,13 +139,4 @@ void append_pgn(std::string& out, const Game& game) {
   out += "\n\n";
 }
 
-void append_pgn(std::string& out, const Game& game, std::span<const Review> reviews) {
-  Game noted = game;
-  constexpr std::array kSigns{Sign{}, Sign::Dubious, Sign::Mistake, Sign::Blunder};
-  for (std::size_t i = 0; i < reviews.size(); ++i)
-    if (reviews[i].judgment != Judgment::None)
-      note_at(noted.notes, i).signs.push_back(kSigns[static_cast<std::size_t>(reviews[i].judgment)]);
-  append_pgn(out, noted);
-}
-
 }  // namespace plypipe::inline formats

@@ -4,13 +4,11 @@
 #include <string>
 
 #include "games/game.hpp"
-#include "games/quality.hpp"
 
 namespace plypipe::inline formats {
 
 // PGN's export format: the seven-tag roster first, SAN, and a blank line at the end. A user's keys become
 // tags.
 void append_pgn(std::string& out, const Game& game);
-void append_pgn(std::string& out, const Game& game, std::span<const Review> reviews);
 
 }  // namespace plypipe::inline formats
