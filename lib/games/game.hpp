@@ -82,7 +82,8 @@ inline constexpr std::array<std::string_view, 7> kSpeedNames{
 inline constexpr std::string_view kPositionTag = "PositionEval", kBestMovesTag = "bm";
 
 struct Period {
-  double base, increment;  // In seconds.
+  double base = 0, increment = 0, delay = 0;  // In seconds.
+  std::size_t moves = 0;                      // None for the rest of the game.
 };
 std::optional<Period> first_period(std::string_view time_control);
 
