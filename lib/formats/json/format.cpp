@@ -126,7 +126,11 @@ class JsonFormat : public RowFormat {
   }
 
   std::size_t last_boundary(std::string_view text) const override {
-    const std::size_t boundary = start_of_last_row(text);
+    std::size_t boundary = start_of_last_row(text);
+    // A whole record on a whole line is not held back, since its writer may be waiting for an answer.
+    if (const std::string_view last = trim(text.substr(boundary));
+        text.ends_with('\n') && last.starts_with('{') && object_size(last) == last.size())
+      boundary = text.size();
     return has_runs() ? start_of_last_run(text.substr(0, boundary)) : boundary;
   }
 
