@@ -163,3 +163,9 @@ meet() { for _ in $(seq "$4"); do printf '{"white":"%s","black":"%s","result":"%
   same "$(grep -c 'nan\|inf' list.txt || true)" 0
   same "$(wc -l < list.txt)" $((1 + 81 + 2 + 2 * 400))
 }
+
+@test "another runner's illegal move is a forfeit, also where it stands among the moves" {
+  printf '[White "%s"]\n[Black "%s"]\n[Termination "illegal move"]\n\n%s 1-0\n\n' b a '1. e4 e5 2. Nf3' b a '1. d4 e7e4 {0.00/1 0.000s}' > m.pgn
+  matchstats -q --player a --format tsv m.pgn > out
+  same "$(awk -F '\t' 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next } { print $at["losses"], $at["forfeits"] }' out)" '2 2'
+}
