@@ -69,7 +69,8 @@ void Tally::add(const Game& game) {
   ++results_.games[half_points];
   ++results_.by_color[*color][half_points];
   ++results_.by_ending[way_of_ending(game)][half_points];
-  if (half_points == 0 && ending_of(game) == Ending::IllegalMove)
+  if (half_points == 0 &&
+      (game.tag("Ending") == words_for(Ending::IllegalMove).name || ending_of(game) == Ending::IllegalMove))
     results_.forfeit_plies.push_back(game.moves.size() + 1);
 
   Played played{half_points, repeat_key(game)};

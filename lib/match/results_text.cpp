@@ -170,8 +170,7 @@ std::string rounds_table(std::span<const NamedMatch> matches) {
     TsvRow row(out);
     add_outcome(row.add(++round), match.results);
     const EloEstimate elo = estimate_elo(match.results.counts());
-    // A clean sweep has no finite estimate, and adds what it shows at least.
-    if (elo.shows_gain()) total += std::isfinite(elo.elo) ? elo.elo : elo.low;
+    total += elo.gain_without_luck();
     add_figure(row.add(elo.shows_gain() ? "yes" : "no"), total);
     row.end();
   }

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "base/text.hpp"
+#include "io/display.hpp"
 #include "io/sorter.hpp"
 #include "select/identity.hpp"
 #include "select/sampler.hpp"
@@ -129,7 +130,7 @@ class FilterPass {
     const Fate fate = in_sample ? verdict.fate : Unfit;
     fates_[fate].fetch_add(1, std::memory_order_relaxed);
     uncompared_ += fate == Kept && !verdict.compared;
-    if (verdict.placement.draw) earlier_split_.add(*verdict.placement.draw);
+    if (verdict.placement.draw) draws_.add(*verdict.placement.draw);
 
     const bool wanted = (fate == Kept) != filter_.invert && !verdict.record.empty();
     const bool counts_as_seen = wanted || (dedupes_moves() && fate == (filter_.invert ? Kept : OtherSide));
@@ -144,7 +145,7 @@ class FilterPass {
     if (uncompared_ > 0 && uncompared_ == fates_[Kept] + fates_[Overlaps])
       throw Error(fmt::format("no game has {}, so none could be compared with {}; see --not-in-by",
                               exclusions_.what_is_compared(), join(filter_.not_in, ", ")));
-    if (!partition_.seed_is_chosen && earlier_split_.is_certain())
+    if (!partition_.seed_is_chosen && draws_.are_of_one_side())
       throw Error(
           "these games are one side of a split already, so the shares would be wrong; give --seed 2 to split "
           "them anew, or --seed 1 to keep their sides, or make three sides at once with --valid-share");
@@ -157,6 +158,11 @@ class FilterPass {
       log.note(fmt::format(
           "{} of {} games overlap with {}{}", overlaps, compared, join(filter_.not_in, ", "),
           uncompared_ > 0 ? fmt::format(", and {} more could not be compared", uncompared_) : ""));
+    if (const auto share = draws_.odd_test_share(); share && partition_.split_by == Partition::Unit::Game)
+      log.note(fmt::format(
+          "{} of the games fall on the test side: they were split before, or many have the same moves "
+          "and so share a side; see --split-by",
+          percent(*share)));
     for (std::size_t i = 0; i < outlets_.size() && games > 0 && filter_.portion.count == 1; ++i) {
       if (outlets_[i].written() > 0) continue;
       const bool by_split = !partition_.sides.empty() && !filter_.invert && games > fates_[Unfit] + overlaps;
@@ -175,7 +181,7 @@ class FilterPass {
   Exclusions exclusions_;
   Sampler<Verdict> sampler_{partition_,
                             [this](const Verdict& verdict, bool in_sample) { take(verdict, in_sample); }};
-  EarlierSplit earlier_split_{partition_};
+  SplitDraws draws_{partition_};
   KeySet seen_;
   std::deque<Outlet> outlets_;
   std::array<std::atomic<std::uint64_t>, FateCount> fates_{};

@@ -60,14 +60,16 @@ Partition::Placement Partition::placement_of(const Game& game) const {
 }
 
 // A gap is harmless if it changes no side's size by more than a twentieth.
-EarlierSplit::EarlierSplit(const Partition& partition) : harmless_gap_(1) {
+SplitDraws::SplitDraws(const Partition& partition) : test_share_(partition.test_share) {
   for (const double share :
        {partition.test_share, partition.valid_share, 1 - partition.test_share - partition.valid_share})
     if (share > 1e-9 && share < 1) harmless_gap_ = std::min(harmless_gap_, share / 20);
 }
 
-void EarlierSplit::add(double draw) {
+void SplitDraws::add(double draw) {
   constexpr std::uint64_t kEnough = 1'000'000;
+  ++count_;
+  on_test_side_ += draw < test_share_ ? 1 : 0;
   lowest_ = std::min(lowest_, draw);
   highest_ = std::max(highest_, draw);
   if (leaves_a_gap() && different_draws_ < kEnough &&
@@ -76,9 +78,17 @@ void EarlierSplit::add(double draw) {
 }
 
 // The chance that n draws lie within a range r is below n * r ^ (n - 1).
-bool EarlierSplit::is_certain() const {
+bool SplitDraws::are_of_one_side() const {
   const auto draws = static_cast<double>(different_draws_);
   return draws > 1 && leaves_a_gap() && draws * std::pow(highest_ - lowest_, draws - 1) < 1e-9;
+}
+
+std::optional<double> SplitDraws::odd_test_share() const {
+  if (count_ < 30) return std::nullopt;
+  const auto count = static_cast<double>(count_);
+  const double share = static_cast<double>(on_test_side_) / count, spread = test_share_ * (1 - test_share_);
+  const double allowed = std::max(spread / 4, 6 * std::sqrt(spread / count) + 3 / count);
+  return std::abs(share - test_share_) > allowed ? std::optional(share) : std::nullopt;
 }
 
 }  // namespace plypipe::select

@@ -39,21 +39,23 @@ struct Partition {
   std::optional<Side> side_by_date(std::string_view date) const;
 };
 
-// Notices games that are one side of a split with the same seed already, by the draws that never come up.
-// To draw anew for them would make a game's side depend on the rest of the input, and so let it leak.
-class EarlierSplit {
+// Watches whether the draws of a split are as even as chance would have them.
+class SplitDraws {
  public:
-  explicit EarlierSplit(const Partition& partition);
+  explicit SplitDraws(const Partition& partition);
 
   void add(double draw);
-  bool is_certain() const;
+  // Whether the games are one side of a split with the same seed already. To draw anew for them would make a
+  // game's side depend on the rest of the input, and so let it leak.
+  bool are_of_one_side() const;
+  std::optional<double> odd_test_share() const;  // If it is far from what was asked.
 
  private:
   bool leaves_a_gap() const { return 1 - (highest_ - lowest_) > harmless_gap_; }
 
-  double harmless_gap_, lowest_ = 1, highest_ = 0;
+  double test_share_, harmless_gap_ = 1, lowest_ = 1, highest_ = 0;
   KeySet draws_;
-  std::uint64_t different_draws_ = 0;
+  std::uint64_t count_ = 0, on_test_side_ = 0, different_draws_ = 0;
 };
 
 }  // namespace plypipe::select

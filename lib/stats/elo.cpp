@@ -111,6 +111,19 @@ EloEstimate estimate_elo(ScoreCounts counts) {
           (mean - 0.5) / std::sqrt(variance) * normalized_elo_unit(counts)};
 }
 
+double EloEstimate::gain_without_luck() const {
+  if (!shows_gain()) return 0;
+  if (std::isinf(elo)) return low;
+  const double threshold = elo - low, scale = threshold / kZ95 * std::numbers::sqrt2;
+  double least = 0, most = elo;
+  for (int step = 0; step < 50; ++step) {
+    const double gain = (least + most) / 2;
+    const double beyond_result = std::erfc((elo - gain) / scale) / std::erfc((threshold - gain) / scale);
+    (beyond_result < 0.5 ? least : most) = gain;
+  }
+  return least;
+}
+
 double Sprt::log_likelihood_ratio(ScoreCounts counts) const {
   if (std::all_of(counts.begin(), counts.end(), [](auto count) { return count == 0; })) return 0;
   Vector seen, scores;

@@ -21,6 +21,9 @@ struct EloEstimate {
   std::optional<double> normalized;
 
   bool shows_gain() const { return low > 0; }
+  // Matches that show a gain were lucky more often than not. This is as likely too low as too high among
+  // them, and 0 for the others.
+  double gain_without_luck() const;
 };
 
 // There must be at least one count.

@@ -101,6 +101,21 @@ TEST_CASE("an equal player seldom shows a gain, however short the match") {
   CHECK(chance_of_gain_between_equals(50, 0.3) > 0.02);
 }
 
+TEST_CASE("a gain without luck is too high about half of the time, where the plain estimate always is") {
+  Random random(Seed{7});
+  int gains = 0, too_high = 0, plain_too_high = 0;
+  while (gains < 200) {
+    PairCounts counts{};
+    for (int pair = 0; pair < 150; ++pair) play_pair(20, random, counts);
+    const EloEstimate found = estimate_elo(counts);
+    gains += int{found.shows_gain()};
+    too_high += int{found.gain_without_luck() > 20};
+    plain_too_high += int{found.shows_gain() && found.elo > 20};
+  }
+  CHECK(plain_too_high == 200);
+  CHECK(std::abs(too_high - 100) < 25);
+}
+
 TEST_CASE("simulated sequential tests err about as often as alpha and beta allow") {
   const Sprt test{.elo0 = 0, .elo1 = 40, .alpha = 0.05, .beta = 0.1};
   Random random(Seed{2});

@@ -104,7 +104,7 @@ pairs() {
   run -4 matchstats --gate short
   matchstats --format rounds gain luck sweep -o rounds.tsv
   same "$(cut -f 1,3,7,10,11 rounds.tsv | tr '\t\n' '| ')" \
-    'round|wins|elo|promoted|total_elo 1|75|63.2273|yes|63.2273 2|34|7.4729|no|63.2273 3|40||yes|340.6147 '
+    'round|wins|elo|promoted|total_elo 1|75|63.2273|yes|62.6988 2|34|7.4729|no|62.6988 3|40||yes|340.0862 '
   run -2 matchstats --gate --format rounds gain
   run -2 matchstats --gate --sprt 0:5 gain
 }

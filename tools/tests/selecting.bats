@@ -52,6 +52,14 @@ numbered() {
   says 'one side of a split already'
 }
 
+@test "a split says when games with the same moves upset its shares" {
+  numbered 1000 > games.jsonl
+  run -0 gamefilter --split test --test-share 0.06 games.jsonl -o test
+  says 'many have the same moves'
+  run -0 gamefilter --split test --test-share 0.06 --split-by id games.jsonl -o test
+  same "$output" ''
+}
+
 @test "a split at a date" {
   numbered 4 | gamefilter --split train,valid,test --valid-from 2022 --test-from 2023-01 -o '{}'
   same "$(ids train valid test)" '1 4 2 3'
