@@ -30,3 +30,25 @@ strength() {
   same "$(cut -f 1,2 out/ladder.tsv | xargs)" 'match games ladder-1350 2 ladder-1500 2'
   same "$(gamecat out/ladder-1500.jsonl.zst | jq '.white_elo // .black_elo' | xargs)" '1500 1500'
 }
+
+@test "pipelines play and score an outside model, again when its script changes, and do not train it" {
+  export PYTHONPATH=$ROOT/pipelines/python PYTHONDONTWRITEBYTECODE=1
+  echo 'import numpy, plypipe; plypipe.serve(lambda batch: numpy.zeros((len(batch["board"]), 2112)))' > mine.py
+  model="exec:/usr/bin/python3 mine.py \"it's\" 'two words'"
+  strength BOOK= MODEL="$model" LADDER=1350 LADDER_GAMES=2 ladder stockfish
+  same "$(cut -f 2 runs/strength/ladder.tsv | xargs)" 'games 2'
+  grep ': 2 games' runs/strength/stockfish.txt
+
+  gamefilter --limit 3 "$TESTDATA/sample.pgn" -o test.jsonl
+  gpt=(make -s -f "$ROOT/pipelines/gpt.mk" BIN="$PLYPIPE_BUILD/bin" MODEL="$model" TEST_GAMES=test.jsonl MATCH_GAMES=2)
+  run -0 "${gpt[@]}" -n
+  [[ $output == *stockfish-0* && $output != *LegalMask* ]]
+  "${gpt[@]}" OPPONENTS=random
+  grep -q top1 runs/gpt/scores.tsv
+  "${gpt[@]}" OPPONENTS=random --question
+  echo '# changed' >> mine.py
+  run -1 "${gpt[@]}" OPPONENTS=random --question
+
+  run -2 make -f "$ROOT/pipelines/reinforce.mk" BIN="$PLYPIPE_BUILD/bin" MODEL="$model"
+  says "MODEL is a model of the kind 'outside', and this pipeline takes: policy"
+}
