@@ -27,7 +27,7 @@ include $(DEMO_STEPS:%=$(PIPELINES)/demo/%.mk)
 
 # The report comes last, as it shows what the steps have left in OUT.
 $(OUT)/report.html: $(RESULTS) always
-	+$(call briefly,report,$(OUT),GAMES='$(DATASETS)' TITLE='The plypipe demo' KNN=$(if $(filter knn,$(DEMO_STEPS) $(if $(GAMES),,knn)),no,yes))
+	+$(call briefly,report,$(OUT),GAMES='$(DATASETS)' TITLE='The plypipe demo' $(if $(GAMES),,KNN=no))
 
 all: $(OUT)/report.html
 	echo

@@ -6,7 +6,7 @@ OUTPUTS := report.html sets/*/* plots/*
 
 TITLE ?= Chess games
 SAMPLE ?= 25000
-KNN ?= yes
+KNN ?= $(if $(wildcard $(OUT)/knn.safetensors $(OUT)/*/knn.safetensors),no,yes)
 MAPS ?= yes
 OPENINGS ?= $(wildcard /usr/share/pgn-extract/eco.pgn)
 
@@ -41,7 +41,7 @@ $(OUT)/sets/%/sample.jsonl.zst:
 	gamefilter --quiet --shuffle --seed 2 --limit $(SAMPLE) $(call patterns,GAMES.$*) -o $@
 
 # A step that the games cannot feed leaves an empty file, and the page says what is lacking.
-rated = --elo 1: --split $1 $<
+rated = --dedupe --elo 1: --split $1 $<
 %/knn.tsv: %/sample.jsonl.zst
 	if $(call has_games,10,$(call rated,train)) && $(call has_games,1,$(call rated,test)); then \
 		gamefilter $(call rated,train) | knnfit --quiet --tune | knnpredict --model - <(gamefilter $(call rated,test)) | predstats -o $@; \

@@ -2,7 +2,7 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := selfplay-*.jsonl.zst match-*.jsonl.zst *.tensors.zst value.safetensors label-*.safetensors \
+OUTPUTS := selfplay-*.jsonl.zst *-against-eval.jsonl.zst *.tensors.zst value.safetensors label-*.safetensors \
 	loss.tsv errors.tsv labels.tsv real.jsonl.zst scored.jsonl.zst round-*/* rounds.*
 
 DATA ?=
@@ -131,9 +131,9 @@ label_options = $(if $(filter blend,$1),--label eval --blend 0.25,--label $1)
 $(OUT)/label-%.safetensors: $(TENSORS)
 	valuefit $(call label_options,$*) $(LABEL_FIT) --resume-if-same -o $@ $(TENSORS)
 
-$(OUT)/match-%.jsonl.zst: $(OUT)/label-%.safetensors $(OUT)/label-eval.safetensors
+$(OUT)/%-against-eval.jsonl.zst: $(OUT)/label-%.safetensors $(OUT)/label-eval.safetensors
 	selfplay --model $< --name $* --option Hash=1 \
 		--opponent-model $(word 2,$^) --opponent-name eval --opponent-option Hash=1 $(MATCH) --resume-if-same -o $@
 
-$(OUT)/labels.tsv: $(RIVALS:%=$(OUT)/match-%.jsonl.zst)
+$(OUT)/labels.tsv: $(RIVALS:%=$(OUT)/%-against-eval.jsonl.zst)
 	matchstats --format tsv $^ -o $@

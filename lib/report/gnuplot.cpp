@@ -127,7 +127,7 @@ std::string row_labels(const Panel& panel) {
 std::string callouts(const Panel& panel, const Layout& layout, const PanelLayout& own) {
   const double across = (layout.right - layout.left) / (own.x.high - own.x.low),
                down = (layout.bottom - layout.top) / (own.y.high - own.y.low);
-  std::string out;
+  std::string out = "set style textbox opaque noborder margins 0.4,0.4\n";
   std::vector<const Point*> shown;
   for (const Point& point : panel.callouts) {
     const auto covers = [&](const Point* other) {
@@ -138,7 +138,7 @@ std::string callouts(const Panel& panel, const Layout& layout, const PanelLayout
     if (std::ranges::any_of(shown, covers)) continue;
     shown.push_back(&point);
     out += label(point.label, fmt::format("first {:.8g}, first {:.8g}", point.x, point.y),
-                 "center font ',12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.7");
+                 "center boxed font ',12' point pt 6 ps 0.8 lc rgb 'black' offset 0,0.85");
   }
   return out;
 }

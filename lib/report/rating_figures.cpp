@@ -34,9 +34,13 @@ Panel colors(const census::GameStats& stats) {
   panel.sentence =
       fmt::format("White scores {} in {}, of which {} are drawn.", percent(all.score()),
                   counted(all.finished(), "finished game"), percent(1.0 * all.draws / all.finished()));
-  if (rated.finished() > 0)
-    panel.sentence += fmt::format(" In the rated ones White scores {}, where Elo's formula expects {}.",
-                                  percent(rated.score()), percent(rated.expected));
+  if (rated.finished() == all.finished()) {
+    panel.sentence += fmt::format(" Elo's formula expects {}.", percent(rated.expected));
+  } else if (rated.finished() > 0) {
+    panel.sentence +=
+        fmt::format(" In the {} with both ratings White scores {}, where Elo's formula expects {}.",
+                    with_commas(rated.finished()), percent(rated.score()), percent(rated.expected));
+  }
   return panel;
 }
 
@@ -54,8 +58,10 @@ std::string favourite_sentence(const census::GameStats& stats) {
   if (games == 0)
     return fmt::format("No finished game has a rating gap of {} or more.", census::kGapStep / 2);
   return fmt::format(
-      "In {} with a gap of {} or more, the higher-rated player scores {}, where Elo's formula expects {}.",
-      counted(games, "game"), census::kGapStep / 2, percent(points / games), percent(expected / games));
+      "Of {} with both ratings, {} had a gap of {} or more. In those the higher-rated player scores {}, "
+      "where Elo's formula expects {}.",
+      counted(stats.total(census::Rated).finished(), "finished game"), with_commas(games),
+      census::kGapStep / 2, percent(points / games), percent(expected / games));
 }
 
 // Joins neighbouring bins until a point rests on enough games; what is left over joins the last point.

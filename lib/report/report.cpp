@@ -99,7 +99,7 @@ std::string overview(const std::vector<Tables>& datasets) {
   line("Games", census::Games, [](const census::StatRow& row) { return with_commas(row.count); });
   line("With both ratings", census::Rated, share);
   line("With a time control", census::Timed, share);
-  line("With an opening tag", census::WithOpening, share);
+  line("With a named opening", census::WithOpening, share);
   line("White's score", census::Games, [](const census::StatRow& row) { return percent(row.score()); });
   line("Mean plies", census::Games, [](const census::StatRow& row) {
     return std::isnan(row.mean_plies) ? "-" : fmt::format("{:.1f}", row.mean_plies);
@@ -109,12 +109,15 @@ std::string overview(const std::vector<Tables>& datasets) {
 
 std::string figure_html(const DrawnFigure& drawn, bool name_panels) {
   const Figure& figure = drawn.figure;
-  const bool wide = figure.panels.size() > 1;
+  // Beside plots, a dataset that has none gets a line and not an empty box.
+  const auto has_box = [&](const Panel& panel) { return panel.drawn() || !figure.drawn(); };
+  const bool wide = std::ranges::count_if(figure.panels, has_box) > 1;
   const int height = lay_out(figure).height;
   std::string out = fmt::format("<article id=\"{}\"{}>\n<h3>{}</h3>\n<div class=\"grid\">\n", figure.name,
                                 wide ? " class=\"wide\"" : "", html_text(figure.title));
   for (std::size_t i = 0; i < figure.panels.size(); ++i) {
     const Panel& panel = figure.panels[i];
+    if (!has_box(panel)) continue;
     out += "<figure>\n";
     if (name_panels) out += fmt::format("<h4>{}</h4>\n", html_text(panel.name));
     if (panel.drawn()) {
@@ -128,6 +131,9 @@ std::string figure_html(const DrawnFigure& drawn, bool name_panels) {
     out += "</figure>\n";
   }
   out += "</div>\n";
+  for (const Panel& panel : figure.panels)
+    if (!has_box(panel))
+      out += fmt::format("<p class=\"note\">{}: {}</p>\n", html_text(panel.name), html_text(panel.sentence));
   if (figure.drawn() && !figure.note.empty())
     out += fmt::format("<p class=\"note\">{}</p>\n", html_text(figure.note));
   return out + "</article>\n";

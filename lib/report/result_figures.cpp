@@ -48,6 +48,17 @@ Panel loss_panel(const std::vector<LossRow>& rows) {
   return panel;
 }
 
+// A match is named "A against B", "against B" or "round 3".
+std::string side_of(const MatchRow& match) {
+  const std::size_t against = match.name.find(" against ");
+  return against == std::string::npos ? "The model" : match.name.substr(0, against);
+}
+
+std::string occasion(const MatchRow& match) {
+  if (match.name.starts_with("against ")) return match.name;
+  return (match.name.find(" against ") == std::string::npos ? "in " : "for ") + match.name;
+}
+
 std::string match_sentence(const std::vector<MatchRow>& matches) {
   const auto count = [&](const auto& holds) { return std::count_if(matches.begin(), matches.end(), holds); };
   const auto won = count([](auto& match) { return match.elo.low > 0; });
@@ -56,15 +67,16 @@ std::string match_sentence(const std::vector<MatchRow>& matches) {
     const auto [worst, best] = std::minmax_element(
         matches.begin(), matches.end(), [](auto& a, auto& b) { return a.elo.value < b.elo.value; });
     return fmt::format(
-        "The scores run from {} ({}) to {} ({}). Of {} matches, {} clearly won, {} clearly lost and {} too "
+        "The scores run from {} {} to {} {}. Of {} matches, {} clearly won, {} clearly lost and {} too "
         "close to tell.",
-        percent(score_of_elo(worst->elo.value)), worst->name, percent(score_of_elo(best->elo.value)),
-        best->name, matches.size(), std::to_string(won) + (won == 1 ? " is" : " are"), lost,
+        percent(score_of_elo(worst->elo.value)), occasion(*worst), percent(score_of_elo(best->elo.value)),
+        occasion(*best), matches.size(), std::to_string(won) + (won == 1 ? " is" : " are"), lost,
         std::ssize(matches) - won - lost);
   }
   const MatchRow& match = matches.front();
-  return fmt::format("The score is {} ({} to {}) in {}: {}.", percent(score_of_elo(match.elo.value)),
-                     percent(score_of_elo(match.elo.low)), percent(score_of_elo(match.elo.high)),
+  return fmt::format("{} scores {} ({} to {}) in {}: {}.", side_of(match),
+                     percent(score_of_elo(match.elo.value)), percent(score_of_elo(match.elo.low)),
+                     percent(score_of_elo(match.elo.high)),
                      counted(match.wins + match.draws + match.losses, "game"),
                      won > 0    ? "clearly the stronger side"
                      : lost > 0 ? "clearly the weaker side"
@@ -95,7 +107,8 @@ std::vector<Figure> result_figures(std::span<const Tables> results) {
                 {.label = "mean loss (the trainer's unit)", .shared = false}};
   Figure matches{"matches",
                  "Match scores",
-                 "Beside each match are its wins, draws and losses.",
+                 "The score is that of the side named first, or else of the model. Beside it are its wins, "
+                 "draws and losses.",
                  {.label = "score (%)", .low = 0, .high = 100, .even = 50}};
   const auto add = [](Figure& figure, const Tables& source, Panel panel) {
     panel.name = source.name;

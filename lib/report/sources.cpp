@@ -1,10 +1,12 @@
 #include "report/sources.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <filesystem>
 
 #include "io/display.hpp"
+#include "io/file.hpp"
 #include "io/input.hpp"
 
 namespace plypipe::report {
@@ -13,13 +15,31 @@ namespace {
 namespace fs = std::filesystem;
 
 // Pipelines give every run the same file names, so there the folder says more.
+bool has_usual_name(const fs::path& path) {
+  const fs::path stem = path.stem();
+  return stem == "stats" || stem == "loss" || stem == "scores" || stem == "errors" || stem == "matches" ||
+         stem == "match";
+}
+
 std::string name_of(fs::path path) {
   if (path == "-") return "games";
   if (path.extension() == ".zst") path.replace_extension();
-  const fs::path stem = path.stem();
-  const bool usual = stem == "stats" || stem == "loss" || stem == "scores" || stem == "errors" ||
-                     stem == "matches" || stem == "match";
-  return usual && path.has_parent_path() ? path.parent_path() : path.replace_extension();
+  return has_usual_name(path) && path.has_parent_path() ? path.parent_path() : path.replace_extension();
+}
+
+// A result that was found is named by the model that a pipeline has left beside it, if there is one.
+std::string name_of_found(const fs::path& top, const fs::path& path) {
+  constexpr std::array<std::pair<const char*, const char*>, 5> kModels{
+      {{"knn.safetensors", "The KNN"},
+       {"model/config.json", "The GPT-2"},
+       {"value.safetensors", "The value network"},
+       {"policy.safetensors", "The policy"},
+       {"model.safetensors", "The policy"}}};
+  const fs::path relative = path.lexically_relative(top);
+  for (const auto& [file, model] : kModels)
+    if (has_usual_name(path) && is_file(path.parent_path() / file))
+      return model + (relative.has_parent_path() ? " in " + name_of(relative) + '/' : "");
+  return relative.has_parent_path() ? name_of(relative) : relative.string();
 }
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
@@ -77,8 +97,7 @@ void search_in(const fs::path& top, const fs::path& folder, Sources& sources, co
                  fs::is_regular_file(path, unknown_is_no)) {
         auto file = read_tables(open_text(path, log));
         if (!file || !is_result(*file)) continue;
-        const fs::path top_name = folder == top ? fs::canonical(top).filename() : fs::path();
-        file->name = name_of(top_name / path.lexically_relative(top));
+        file->name = name_of_found(top, path);
         sources.results.push_back(std::move(*file));
       }
     } catch (const Error& error) {
@@ -138,12 +157,20 @@ ScoreRow read_score(Fields row) {
 
 LossRow read_loss(Fields row) { return {row.real("step"), row.real("train_loss"), row.real("test_loss")}; }
 
+// matchstats names a match by its file, and pipelines name that by the opponent, or as A-against-B.
+std::string match_name(const std::string& kind, std::string name) {
+  if (kind != "match") return kind + ' ' + name;
+  constexpr std::string_view kAgainst = "-against-";
+  const std::size_t at = name.find(kAgainst);
+  return at == std::string::npos ? "against " + name : name.replace(at, kAgainst.size(), " against ");
+}
+
 // The first column names the match, and an infinite Elo is left empty.
 std::vector<MatchRow> read_matches(TsvReader& table, std::string_view low, std::string_view high) {
   const std::string& kind = table.header().front();
   return read_rows(table, [&](Fields row) {
-    MatchRow match{(kind == "match" ? "" : kind + ' ') + row.text(kind), row.count("wins"),
-                   row.count("draws"), row.count("losses")};
+    MatchRow match{match_name(kind, row.text(kind)), row.count("wins"), row.count("draws"),
+                   row.count("losses")};
     match.elo = {row.real("elo", match.wins > match.losses ? kInfinity : -kInfinity),
                  row.real(low, -kInfinity), row.real(high, kInfinity)};
     return match;

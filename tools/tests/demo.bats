@@ -30,12 +30,12 @@ demo() {
     printf '[WhiteElo "1400"]\n[BlackElo "1500"]\n\n1. %s 1-0\n\n' "$moves"
   done > rated.pgn
   run -0 demo GAMES=rated.pgn OUT=out 'DEMO_STEPS=eloguess knn shipped-gpt'
-  [[ $output =~ eloguess:\ On\ [^$'\n']*mean\ error && $output =~ knn:\ On && $output =~ shipped-gpt:\ On ]]
+  [[ $output =~ eloguess:\ On\ [^$'\n']*mean\ error && $output =~ KNN\ in\ knn/:\ On && $output =~ shipped-gpt:\ On ]]
 
   echo '1. e4 e5 *' > unrated.pgn
   run -0 demo GAMES=unrated.pgn OUT=out
   says "the rating model is left out"
-  [[ $output != *'knn: On'* && ! -e out/knn/scores.tsv ]]
+  [[ $output != *'The KNN'* && ! -e out/knn/scores.tsv ]]
   same "$(cat out/tokens.txt)" "e2e4 e7e5"
 }
 

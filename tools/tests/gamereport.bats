@@ -24,7 +24,7 @@ unpack_pictures() {
   same "$output" ""
   shows "<title>Five &amp; no more</title>"
   shows "The median rating is in 1500-1549, and at least nine in ten lie from 1400 to 2149. A rating is missing in 2 games."
-  shows "In 2 games with a gap of 25 or more, the higher-rated player scores 100.0%, where Elo's formula expects 64.0%."
+  shows "Of 3 finished games with both ratings, 2 had a gap of 25 or more. In those the higher-rated player scores 100.0%, where Elo's formula expects 64.0%."
   shows "White scores 50.0% in 4 finished games, of which 50.0% are drawn."
   shows "The commonest is King's Pawn Game, with 66.7% of 3 games. White scores 50.0% with it."
   shows "1. d4 has a share of 33.3% at ratings of 1400-1599, and 100.0% at ratings of 2000-2199."
@@ -48,7 +48,8 @@ unpack_pictures() {
   gamestats -o bare.tsv <<< '1. e4 *'
   gamestats -o none.tsv.zst < /dev/null
   gamefilter --elo 2000: "$FIVE_GAMES" | gamestats | gamereport "five=$STATS" strong=- bare.tsv none.tsv.zst -o report.html
-  same "$(grep -o '<h4>[^<]*' report.html | head -n 4 | cut -c 5- | xargs)" "five strong bare none"
+  same "$(grep -o '<h4>[^<]*' report.html | head -n 2 | cut -c 5- | xargs)" "five strong"
+  shows '<p class="note">bare: These games have no ratings.</p>'
   for lacking in ratings "time controls" dates results "Opening or ECO tags"; do shows "These games have no $lacking."; done
   shows "These games name no players."
   shows "There are no games."
@@ -111,19 +112,20 @@ unpack_pictures() {
   cp "$TESTDATA/matchstats-report.txt" runs/glaurung.txt
   matchstats -o runs/sweep.txt <<< $'[White "a: 1"]\n[Black "b"]\n\n1. e4 1-0'
   gamestats "$FIVE_GAMES" -o runs/c/five.tsv
-  knnfit -q "$FIVE_GAMES" | knnpredict -q --model - "$FIVE_GAMES" | predstats -q -o runs/knn.tsv
+  knnfit -q "$FIVE_GAMES" | knnpredict -q --model - "$FIVE_GAMES" | predstats -q -o runs/scores.tsv
+  touch runs/knn.safetensors runs/c/value.safetensors
 
   run -0 gamereport --results runs --plots plots -o report.html < /dev/null
   same "$output" ""
-  same "$(tail -n +2 plots/index.tsv | cut -f 1,3 | xargs)" "losses a/deep/any accuracy b rating-errors runs/knn \
-value-errors c matches b matches c/labels matches c/rounds matches runs/glaurung matches runs/sweep"
+  same "$(tail -n +2 plots/index.tsv | cut -f 1,3 | xargs)" "losses a/deep/any accuracy b rating-errors The KNN \
+value-errors The value network in c/ matches b matches c/labels matches c/rounds matches glaurung.txt matches sweep.txt"
   shows "The held-out loss is 2.75 at step 4, from 4 at step 1; its lowest was 2.5, at step 3. The last row of the log has no"
   shows "On 200 moves, the share right is 40.0% (30.0% to 50.0%) for the model, 5.0% for a random legal move."
   shows "On 80 puzzles, the share right is 50.0% (40.0% to 60.0%) for the model. There are no ratings to plot it by."
   shows "On 7 positions, the mean error is 120.0 (110.0 to 130.0) for the model, 200.0 for counting material."
-  shows "from 0.0% (stockfish) to 100.0% (random). Of 3 matches, 1 is clearly won, 1 clearly lost and 1 too close to tell."
-  shows "The score is 25.0% (9.1% to 48.6%) in 4 games: clearly the weaker side."
-  shows "The score is 100.0% (2.5% to 100.0%) in 1 game: too close to tell"
+  shows "from 0.0% against stockfish to 100.0% against random. Of 3 matches, 1 is clearly won, 1 clearly lost and 1 too close to tell."
+  shows "The model scores 25.0% (9.1% to 48.6%) in 4 games: clearly the weaker side."
+  shows "a: 1 scores 100.0% (2.5% to 100.0%) in 1 game: too close to tell"
   grep -qF ',round 1,50,,0,100' plots/matches.csv
   same "$(tail -n +2 plots/accuracy.csv)" "b,the model,1400-1599,1500,35,30,40"
 
@@ -151,8 +153,8 @@ value-errors c matches b matches c/labels matches c/rounds matches runs/glaurung
   }
   refused "pipe games through gamestats first" "$FIVE_GAMES"
   refused "stdin: is empty" < /dev/null
-  gamestats --table years "$FIVE_GAMES" -o years.tsv
-  refused "run gamestats without --table" years.tsv
+  gamestats --table years "$FIVE_GAMES" -o years
+  refused "run gamestats without --table" years
   refused "a second set of tables begins" <(cat "$STATS" "$STATS")
   refused "'a' has such a table already" "a=$STATS" "a=$STATS"
   refused "item is 'x1400'" <(sed 's/\t1400\t/\tx1400\t/' "$STATS")
@@ -177,7 +179,7 @@ value-errors c matches b matches c/labels matches c/rounds matches runs/glaurung
   table set/moves.tsv 'move x y' 'd4 0 0' 'e4 0 0.01' 'Nf3 5 5' 'Rab1 9 9'
   cp "$STATS" set/stats.tsv
   gamereport set --plots plots -o report.html
-  same "$(grep -oE '>(d4|e4|Nf3|Rab1)<' plots/move-map.svg | xargs)" '>e4< >Nf3<'
+  same "$(grep -oE '>(d4|e4|Nf3|Rab1)<' plots/move-map.svg | uniq | xargs)" '>e4< >Nf3<'
 }
 
 @test "length is plotted against the time control itself" {

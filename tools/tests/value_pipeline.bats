@@ -22,7 +22,7 @@ value_mk() {
 @test "it matches one network a label" {
   value_mk labels GAMES="$TESTDATA/tensors/games.pgn" PARTS=0 DROP= \
     LABEL_FIT='--hidden 32 --steps 3 --test-share 0' MATCH='--games 2 --nodes 50 --max-plies 20'
-  same "$(awk -F'\t' 'NR > 1 {print $1, $2}' out/labels.tsv | xargs)" 'match-progress 2 match-result 2 match-mate 2 match-blend 2'
+  same "$(awk -F'\t' 'NR > 1 {print $1, $2}' out/labels.tsv | xargs)" 'progress-against-eval 2 result-against-eval 2 mate-against-eval 2 blend-against-eval 2'
 }
 
 @test "it refuses to learn from nothing" {
