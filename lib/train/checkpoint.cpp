@@ -24,7 +24,8 @@ Metadata upgraded(Metadata run) {
   run.emplace("optimiser", "adamw");
   if (is_policy || is_value) run.emplace("architecture", "1");
   if (!is_policy) return run;
-  run.emplace("roster", "everyone");
+  // Release 2 reckoned the time of some moves otherwise, so the same games no longer have its hash.
+  if (run.emplace("roster", "everyone").second && run["architecture"] == "2") run["data_hash"] = kUnrecorded;
   run.emplace("shortlist", kUnrecorded);
   run.emplace("value_hash", kUnrecorded);
   return run;
@@ -107,6 +108,8 @@ bool Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistor
     unlink(path_.c_str());
     return false;
   }
+  if (value_in(stored, "data_hash") == kUnrecorded)
+    log.note("the checkpoint is of release 2, and its games are taken to be these");
   const Safetensors file = Safetensors::open(path_);
   parameters.load(file);
   adamw.steps = file.integer("step", 0, std::numeric_limits<std::int64_t>::max());
