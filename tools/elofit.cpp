@@ -15,6 +15,7 @@ int run(Command& command) {
   InputOptions input;
   command.text("model", "MODEL", name, "a model from policyfit, or a shipped name");
   add_output(command, output);
+  command.writes({"safetensors"});
   command.rewrites({"model"});
   add_threads(command, input.threads);
   add_game_input(command, input);

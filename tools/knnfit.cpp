@@ -39,6 +39,7 @@ int run(Command& command) {
   command.flag("tune", tune, "choose k and the estimator, unless given, by cross-validation");
   add_seed(command, seed);
   add_output(command, output);
+  command.writes({"safetensors"});
   add_threads(command, input.threads);
   add_game_input(command, input);
   command.parse();

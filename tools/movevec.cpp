@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 #include "io/input.hpp"
+#include "io/path.hpp"
 #include "movevec/kernels.hpp"
 #include "movevec/skip_gram.hpp"
 #include "movevec/views.hpp"
@@ -51,11 +52,15 @@ int run(Command& command) {
   command.text("tokenizer", "FILE", tokenizer,
                "the tokenizer.json of 16-bit ids, unless they are of UCI moves");
   command.flag("allow-truncated", input.allow_truncated, "make do with the whole games of a cut-off stream");
-  add_output(command, output);
+  add_table_output(command, output);
   command.parse();
   if (!moves.empty() && map != Map::None) throw UsageError("give either --neighbours or --project");
   if (!model.empty() && moves.empty() && map == Map::None)
     throw UsageError("--model needs --neighbours or --project");
+
+  if (const std::string ending = endings_of(output).format;
+      moves.empty() && map == Map::None && ending == "parquet")
+    throw UsageError(output, "only --neighbours and --project write a table; choose another name");
 
   Output out(output);
   movevec::Corpus corpus;

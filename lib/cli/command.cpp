@@ -156,10 +156,12 @@ void Command::parse() {
                        tool_.summary, listing.str(), tool_.example));
   }
 
-  std::string output;
-  for (const po::option& argument : found)
+  std::string output, format;
+  for (const po::option& argument : found) {
     if (argument.string_key == "output") output = argument.value.front();
-  follow_output_name(output);
+    if (argument.string_key == "to" || argument.string_key == "format") format = argument.value.front();
+  }
+  follow_output_name(output, format);
   for (const po::option& argument : found) {
     const std::string value = argument.value.empty() ? "" : argument.value.front();
     if (!argument.string_key.empty()) {
@@ -230,16 +232,21 @@ const Command::Option* Command::find_option(std::string_view long_name) const {
 }
 
 // Unless an option chooses the format, x.pgn gets PGN, and so on.
-void Command::follow_output_name(const std::string& path) const {
-  const std::string format = endings_of(path).format;
-  for (const std::string_view name : {"to", "format"}) {
-    if (given(name)) return;
-    const Option* choice = find_option(name);
-    if (choice != nullptr && find_name(choice->words, format)) return choice->read(format);
-  }
-  if (format == "pgn" || format == "csv" || format == "jsonl" || format == "npy")
-    throw UsageError(path,
-                     fmt::format("{} does not write .{} files; choose another name", tool_.name, format));
+void Command::follow_output_name(const std::string& path, const std::string& chosen) const {
+  const std::string ending = endings_of(path).format;
+  const Option* choice = find_option("to") != nullptr ? find_option("to") : find_option("format");
+  const auto can_choose = [choice](std::string_view word) {
+    return choice != nullptr && find_name(choice->words, word);
+  };
+  // Parquet is made from the CSV of games, or from the TSV of a table.
+  const std::string_view word = ending != "parquet" ? std::string_view(ending)
+                                : can_choose("csv") ? "csv"
+                                                    : "tsv";
+  if (chosen.empty() && can_choose(word)) return choice->read(word);
+  if (!chosen.empty() && (ending != "parquet" || chosen == word)) return;
+  if (names_format(ending) && (!chosen.empty() || !find_name(formats_, ending)))
+    throw UsageError(path, fmt::format("{} does not write .{} files{}; choose another name", tool_.name,
+                                       ending, chosen.empty() ? "" : " in the format " + chosen));
 }
 
 void Command::read_option(const std::string& long_name, const std::string& value) {

@@ -138,7 +138,7 @@ class Command {
   std::string option_table() const;
   void guard_named_pipes();
   void protect_input(std::string_view option, const std::string& path);
-  void follow_output_name(const std::string& path) const;
+  void follow_output_name(const std::string& path, const std::string& chosen) const;
   void read_option(const std::string& long_name, const std::string& value);
 
   ToolInfo tool_;

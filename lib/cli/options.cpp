@@ -181,6 +181,7 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
   add_optimiser(command, options);
   command.number("test-share", "SHARE", options.test_share, 0, 1, "share of the games to hold out");
   command.text("init", "MODEL", options.init_path, "start from this model");
+  command.writes({"safetensors"});
   command.rewrites({"init", "warm-start"});
   command.side_output("log", options.log_path, "keep a TSV log of the losses in FILE");
   command.side_output("checkpoint", options.checkpoint_path,

@@ -11,6 +11,7 @@
 #include "io/archive_end.hpp"
 #include "io/decompress.hpp"
 #include "io/display.hpp"
+#include "io/parquet.hpp"
 #include "io/seekable.hpp"
 
 namespace plypipe::inline io {
@@ -195,6 +196,8 @@ Members::Members(Input input, const std::string& path, int depth) : depth_(depth
     if (depth == kDeepest)
       throw Error(input.name(), fmt::format("archives are nested more than {} deep", kDeepest));
     archive_ = std::make_shared<Reader>(std::move(input), format, file);
+  } else if (input.peek(4) == kParquetMagic) {
+    alone_ = std::make_shared<ParquetFile>(std::move(input), file)->table();
   } else {
     alone_ = std::move(input);
   }

@@ -12,7 +12,7 @@ inline constexpr std::string_view kWorkbookAdvice =
     "is a workbook; save its sheet as CSV, as `libreoffice --headless --convert-to csv FILE` does";
 
 // The files of a zip, 7z or tar archive, in order, with those of any archive among them. Any other input is
-// its own only member. Each comes uncompressed.
+// its own only member. Each comes uncompressed, and Parquet as TSV.
 class Members {
  public:
   // `path` is that of the input, if it is a file. Throws Error for a workbook.

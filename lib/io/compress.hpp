@@ -7,7 +7,7 @@
 
 namespace plypipe::inline io {
 
-// Compresses a stream. The bytes depend on the data alone, not on how it was cut into calls.
+// Packs a stream. The bytes depend on the data alone, not on how it was cut into calls.
 class Compressor {
  public:
   using Sink = std::function<void(std::string_view)>;

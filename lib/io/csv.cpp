@@ -10,6 +10,9 @@ namespace {
 
 constexpr std::size_t kNone = std::string_view::npos;
 
+constexpr std::array<std::string_view, 12> kSpellingsOfMissing{"",     "NA",   "NaN",  "nan",  "N/A", "#N/A",
+                                                               "<NA>", "NULL", "null", "None", "NaT", "\\N"};
+
 // The first quote after `open` that is not doubled.
 std::size_t closing_quote(std::string_view text, std::size_t open) {
   std::size_t at = text.find('"', open + 1);
@@ -77,10 +80,10 @@ std::string_view without_formula_guard(std::string_view cell) {
   return cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell;
 }
 
-bool means_missing(std::string_view cell) {
-  static constexpr std::array<std::string_view, 12> kSpellings{"",     "NA",   "NaN",  "nan",  "N/A", "#N/A",
-                                                               "<NA>", "NULL", "null", "None", "NaT", "\\N"};
-  return cell.size() <= 4 && find_name(kSpellings, cell);
+std::string pattern_of_guarded_text() {
+  return R"((?s)^'*([-=+@].|\Q)" + join(std::span(kSpellingsOfMissing).subspan(1), R"(\E$|\Q)") + R"(\E$))";
 }
+
+bool means_missing(std::string_view cell) { return cell.size() <= 4 && find_name(kSpellingsOfMissing, cell); }
 
 }  // namespace plypipe::inline io

@@ -20,6 +20,7 @@ CsvRow split_csv_row(std::string_view text, char separator, std::vector<std::str
 // apostrophe before it, which without_formula_guard takes off again.
 void append_csv_text(std::string& out, std::string_view text);
 std::string_view without_formula_guard(std::string_view cell);
+std::string pattern_of_guarded_text();  // A regular expression for the text that gets one.
 
 // Whether a cell holds what data frames, databases and spreadsheets write for a missing value.
 bool means_missing(std::string_view cell);

@@ -28,7 +28,9 @@ class NamelessFile {
   ~NamelessFile();
 
   std::uint64_t size() const { return size_; }
-  std::string path() const;             // By which this process can open it, once it is made.
+  // These two are for this process, once the file is made.
+  int descriptor() const { return fd_; }
+  std::string path() const;
   void append(std::string_view bytes);  // Throws Error when the disk is full.
   void read(std::uint64_t offset, std::span<char> to) const;
 

@@ -109,8 +109,6 @@ bool is_polyglot_book(std::string_view start) {
 
 // Empty unless it is a kind of file that users take for games, and that we do not read.
 std::string_view foreign_kind(std::string_view start) {
-  if (start.starts_with("PAR1"))
-    return R"(is a Parquet file; convert it, as `duckdb -c "COPY (FROM 'games.parquet') TO 'games.jsonl'"` does)";
   if (start.starts_with("\xD0\xCF\x11\xE0")) return kWorkbookAdvice;
   return is_polyglot_book(start)
              ? "is a Polyglot book, which holds hashes of positions and no games; use a book of PGN or EPD"
@@ -175,7 +173,7 @@ Input open_text(const std::string& path, const Log& log) { return as_text(open_i
 StreamKind sniff_kind(Input& input) {
   const std::string_view start = input.peek_available(8).substr(0, 100);
   if (start.empty()) return StreamKind::Empty;
-  if (start.starts_with("PAR1") || start.starts_with("\xD0\xCF\x11\xE0")) return StreamKind::Binary;
+  if (start.starts_with("\xD0\xCF\x11\xE0")) return StreamKind::Binary;
   if (start.starts_with(kTensorMagic)) return StreamKind::Tensors;
   if (start.starts_with(kSampleMagic)) return StreamKind::Samples;
   if (start.starts_with("\x93NUMPY")) return StreamKind::Npy;

@@ -13,6 +13,7 @@
 #include "io/compress.hpp"
 #include "io/draft.hpp"
 #include "io/file.hpp"
+#include "io/parquet_writer.hpp"
 #include "io/path.hpp"
 #include "io/run_outputs.hpp"
 
@@ -34,13 +35,19 @@ Output::Output(const std::string& path, Content content) : name_(path) {
     return;
   }
   const NameEndings endings = endings_of(path);
-  for (const char* container : {"zip", "7z", "tar", "tgz", "lz4", "parquet", "xlsx"})
-    if (endings.format == container)
-      throw UsageError(
-          path, fmt::format("cannot write a .{} file; to compress, end the name in .zst, .gz, .bz2 or .xz",
-                            container));
+  if (names_foreign_format(endings.format))
+    throw UsageError(
+        path,
+        fmt::format("cannot write a .{} file; choose another name (.zst, .gz, .bz2 or .xz compresses it)",
+                    endings.format));
+  const bool is_parquet = endings.format == "parquet";
+  if (is_parquet && (content == Content::Binary || !endings.compression.empty()))
+    throw UsageError(
+        path,
+        "only tables and games can be Parquet, which has a compression of its own; choose another name");
   compressor_ = make_compressor(endings.compression, [this](std::string_view packed) { send(packed); });
-  open_file(content == Content::Live && !compressor_);
+  open_file(content == Content::Live && !compressor_ && !is_parquet);
+  if (is_parquet) compressor_ = make_parquet_writer(fd_, name_);
 }
 
 void Output::open_file(bool in_place) {

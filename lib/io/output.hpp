@@ -10,7 +10,8 @@ class Compressor;
 class Draft;
 
 // Where a tool's data goes. A regular file is written beside its target and renamed when finished, so it is
-// whole or absent, after a failure or a signal too. A name such as x.zst or x.gz is compressed.
+// whole or absent, after a failure or a signal too. A name such as x.zst or x.gz is compressed, and a table
+// named x.parquet is converted.
 class Output {
  public:
   enum class Content {

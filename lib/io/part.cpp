@@ -5,9 +5,11 @@
 #include <filesystem>
 
 #include "base/bytes.hpp"
+#include "io/csv.hpp"
 #include "io/decompress.hpp"
 #include "io/failure_mark.hpp"
 #include "io/file.hpp"
+#include "io/parquet.hpp"
 #include "io/zstd_frames.hpp"
 
 namespace plypipe::inline io {
@@ -67,6 +69,21 @@ Cut cut_at(const std::string& path, std::uint64_t offset, bool is_zstd, const Fi
     return {offset, text.size()};
   }
   throw Error(path, "has no place to divide it in 32 MiB; use --shard in place of --part");
+}
+
+// A record may have several rows, and go on from one row group into the next.
+std::size_t lead_in_rows(Input& rows, const LastBoundary& last_boundary) {
+  for (std::size_t size = 0; size <= kLargestFrame;) {
+    const std::string_view text = rows.peek_available(size);
+    const CsvRow row = split_csv_row(text.substr(size), '\t', nullptr);
+    if (row.terminated && !row.open_quote) {
+      if (const std::size_t lead = last_boundary(text.substr(0, size += row.size))) return lead;
+    } else if (const std::size_t held = text.size(); rows.peek_available(held).size() == held) {
+      rows.throw_if_failed();
+      return held;
+    }
+  }
+  throw Error(rows.name(), "has no place to divide it in 32 MiB; use --shard in place of --part");
 }
 
 // One input, and then the start of another.
@@ -136,6 +153,23 @@ Input open_share(const std::string& path, FileShare share, const FindRecord& fin
       unpacked(open_from(path, last.offset), is_zstd, Lookahead::None), last.lead));
   input.skip(input.peek(first.lead + 1).substr(0, first.lead).size());
   return watched_for_failure(std::move(input));
+}
+
+std::optional<Input> open_row_groups(const std::string& path, FileShare share,
+                                     const LastBoundary& last_boundary) {
+  Input bytes = open_from(path, 0);
+  if (bytes.peek(4) != kParquetMagic) return std::nullopt;
+  const auto file = std::make_shared<ParquetFile>(std::move(bytes), path);
+  const auto row_at = [&](std::uint64_t offset) {
+    return file->row_group_after(static_cast<double>(offset) / static_cast<double>(share.size));
+  };
+  const std::uint64_t begin = row_at(share.range.begin), end = row_at(share.range.end);
+  if (begin == end) return file->rows(begin, end);
+  Input after = file->rows(end, file->row_count());
+  const std::size_t lead = lead_in_rows(after, last_boundary);
+  Input input(std::make_unique<WithLead>(file->rows(begin, end), std::move(after), lead));
+  if (begin > 0) input.skip(lead_in_rows(input, last_boundary));
+  return input;
 }
 
 }  // namespace plypipe::inline io

@@ -32,4 +32,11 @@ bool can_be_entered(const std::string& path, const FindRecord& find);
 // The text from the first such record after one end of the share to that after the other.
 Input open_share(const std::string& path, FileShare share, const FindRecord& find);
 
+// The last place known to be a record boundary in text that begins with a row, or 0.
+using LastBoundary = std::function<std::size_t(std::string_view text)>;
+
+// The same for Parquet, which is entered at its row groups. Nothing for any other file.
+std::optional<Input> open_row_groups(const std::string& path, FileShare share,
+                                     const LastBoundary& last_boundary);
+
 }  // namespace plypipe::inline io

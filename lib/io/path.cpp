@@ -53,4 +53,17 @@ NameEndings endings_of(const std::string& path) {
   return {ending(), ""};
 }
 
+bool names_foreign_format(std::string_view ending) {
+  constexpr std::string_view kEndings =
+      "zip 7z tar tgz rar lz4 lzma br zstd xls xlsx ods pdf docx xml binpack plain nnue h5 hdf5 npz mat pt "
+      "pth onnx gguf "
+      "pkl pickle joblib arrow feather orc avro tfrecord tfrecords sqlite sqlite3 duckdb cbh cbv si4 si5";
+  return find_name(split_words(kEndings), ending).has_value();
+}
+
+bool names_format(std::string_view ending) {
+  return names_foreign_format(ending) ||
+         find_name(split_words("pgn csv jsonl npy tsv parquet epd safetensors png svg"), ending);
+}
+
 }  // namespace plypipe::inline io

@@ -24,4 +24,7 @@ struct NameEndings {
 };
 NameEndings endings_of(const std::string& path);
 
+bool names_foreign_format(std::string_view ending);  // One that no tool writes.
+bool names_format(std::string_view ending);          // That, or one that only some do.
+
 }  // namespace plypipe::inline io

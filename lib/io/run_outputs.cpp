@@ -60,6 +60,8 @@ FailureGuard* RunOutputs::admit(const std::string& path) {
 }
 
 std::shared_ptr<Output> RunOutputs::open_side(const std::string& path) {
+  if (endings_of(path).format == "parquet")
+    throw UsageError(path, "this file is text, and cannot be Parquet");
   sides_.push_back(std::make_shared<Output>(path));
   sides_.back()->outlast_reader();
   return sides_.back();

@@ -104,7 +104,7 @@ refused() {
 
   echo 'Have fun!' > README
   bsdtar --options zip:compression=store -a -cf stored.zip README a.pgn b.pgn
-  for damage in 's/random/RANDOM/' 's/fun/gun/' 's/PK\x01\x02/XXXX/' '2,$s/PK\x03/XXX/'; do
+  for damage in 's/random/RANDOM/' 's/fun/gun/' 's/PK\x01\x02/XXXX/' '1!s/PK\x03/XXX/'; do
     LC_ALL=C sed "$damage" stored.zip > damaged.zip
     refused damaged.zip 'damaged zip'
   done

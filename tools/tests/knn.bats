@@ -106,14 +106,14 @@ figures() { awk -v who="$1" '$4 == who && $3 !~ /within/ { print $5 }' | xargs; 
 @test "the pipeline splits, fits, predicts and scores, and redoes no more than it must" {
   many_games > games
   steps() {
-    make -j4 -f "$ROOT/pipelines/knn.mk" "BIN=$PLYPIPE_BUILD/bin" GAMES=games OUT=out "$@" | grep -o '^[a-z]* ' | xargs
+    make -j4 -f "$ROOT/pipelines/knn.mk" "BIN=$PLYPIPE_BUILD/bin" GAMES=games OUT=out SPLIT_BY=id V=1 "$@" | grep -o '^[a-z]* ' | xargs
   }
   same "$(steps)" "gamefilter gamefilter knnfit knnpredict predstats"
   same "$(zstd -dc out/{train,test}.jsonl.zst | jq -r .id | sort -u | wc -l)" 3000
   expected=$(zstd -dc out/test.jsonl.zst | wc -l)
   same "$(awk 'NR == 2 { print $8 }' out/scores.tsv)" "$expected"
   same "$(steps TUNE=yes K=20)" "knnfit knnpredict predstats"
-  make -q -f "$ROOT/pipelines/knn.mk" GAMES=games OUT=out TUNE=yes K=20
+  make -q -f "$ROOT/pipelines/knn.mk" GAMES=games OUT=out SPLIT_BY=id TUNE=yes K=20
 }
 
 @test "the Kaggle table, with every fifth row held out, gives the known errors" {
