@@ -68,32 +68,6 @@ std::vector<Answer> Engine::analyse_all(std::span<const Request> requests) {
   return answers;
 }
 
-std::vector<Answer> Engine::analyse_game(const History& game, std::span<const std::size_t> plies,
-                                         const Limits& limits, const GameContext& context) {
-  std::vector<Answer> answers;
-  std::vector<Request> requests;
-  Game record;
-  record.white = context.players[White];
-  record.black = context.players[Black];
-  record.white_elo = context.ratings[White];
-  record.black_elo = context.ratings[Black];
-  record.date = context.date;
-  record.time_control = context.time_control;
-  const bool at_once = !context.before_each && batch_size() > 1;
-  History so_far{game.start};
-  for (const std::size_t ply : plies) {
-    while (so_far.moves.size() < ply) so_far.play(game.moves[so_far.moves.size()]);
-    Request request = request_for(so_far, limits);
-    request.record = &record;
-    if (context.before_each) context.before_each(request);
-    if (at_once)
-      requests.push_back(std::move(request));
-    else
-      answers.push_back(analyse(request));
-  }
-  return at_once ? analyse_all(requests) : answers;
-}
-
 void Engine::set_option(std::string_view option, std::string_view value) {
   Option* known = options_->find(option);
   if (known == nullptr) throw UsageError(fmt::format("{} has no option {}", name(), excerpt(option)));

@@ -26,24 +26,13 @@ class EngineTimeout : public EngineFailure {
   using EngineFailure::EngineFailure;
 };
 
-struct Request;
-
-// Who played a recorded game, when, and at what speed. A model may take these as conditions.
-struct GameContext {
-  std::array<std::string_view, 2> players;  // By colour.
-  std::array<std::optional<int>, 2> ratings;
-  std::string_view date, time_control;
-  std::function<void(Request&)> before_each;  // Optional. May add to a request, or set options for it.
-};
-
 struct Request {
   History game;                  // Its position has a legal move.
   std::vector<Move> candidates;  // The legal moves, or those of `searchmoves`. Never empty.
   Limits limits;
   std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
-  bool restricted = false;               // Some legal moves are no candidates.
-  Random* random = nullptr;              // The game's own numbers, from a driver whose games must repeat.
-  const GameContext* context = nullptr;  // For a position of a recorded game.
+  bool restricted = false;   // Some legal moves are no candidates.
+  Random* random = nullptr;  // The game's own numbers, from a driver whose games must repeat.
   std::optional<int> opponent_rating;
   Speed speed = Speed::Unknown;  // Of the mover's time control, which UCI does not tell.
   const Game* record = nullptr;  // The recorded game that `game` is the start of, if any.
@@ -106,11 +95,8 @@ class Engine {
   virtual Answer analyse(const Request& request);
   // The same for positions of any games. A model is quickest with `batch_size` or more, each game's in order.
   virtual std::vector<Answer> analyse_all(std::span<const Request> requests);
+  // Above 1, it keeps nothing between requests, and no score depends on the candidates.
   virtual std::size_t batch_size() const { return 1; }
-  // Analyses the positions after each of so many of a game's plies, which rise. A model may do several at
-  // once.
-  virtual std::vector<Answer> analyse_game(const History& game, std::span<const std::size_t> plies,
-                                           const Limits& limits, const GameContext& context);
 
   OptionTable& options() { return *options_; }
   const OptionTable& options() const { return *options_; }

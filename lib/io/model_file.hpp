@@ -59,9 +59,8 @@ inline constexpr std::array kGptFiles{"/config.json", "/model.safetensors", "/to
 ModelRef resolve_model(const std::string& text);
 // "gpt", "outside", or what the file says that it is. Throws Error if there is no model.
 std::string read_kind(const ModelRef& model);
-bool is_model_name(
-    const std::string& text);  // Whether it names a file, a GPT-2, a shipped model or a program.
-inline std::string find_model(const std::string& text) { return resolve_model(text).path; }
+// Whether it names a file, a GPT-2, a shipped model or a program.
+bool is_model_name(const std::string& text);
 
 std::string shipped_model(const std::string& name);  // Its path; empty if none has that name.
 

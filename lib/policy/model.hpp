@@ -32,9 +32,7 @@ struct Model {
   Conditions own;  // How it plays unless told otherwise.
   std::optional<Rater> rater;
   Metadata metadata;      // How it was trained.
-  Repertoire repertoire;  // Of its own player, from version 2.
-
-  int version() const { return network.size().version; }
+  Repertoire repertoire;  // Of its own player.
 };
 
 // A model made ready for prediction, which any number of threads can share.

@@ -74,24 +74,4 @@ std::optional<Conduct> Predictor::conduct(std::size_t position) {
   return rows.rows > 0 ? std::optional(Conduct(rows.row(position))) : std::nullopt;
 }
 
-void Predictor::predict_game(const History& game, std::span<const std::size_t> plies,
-                             const std::array<Conditions, 2>& conditions, const Visit& visit) {
-  State state(game.start);
-  std::vector<Move> moves;
-  batch_.clear();
-  for (std::size_t i = 0, ply = 0; i < plies.size(); ++i) {
-    advance(state, std::span(game.moves).subspan(ply, plies[i] - ply));
-    ply = plies[i];
-    batch_.add(state);
-    batch_.add(conditions[state.position().mover()]);
-    for (const MoveProbe& probed : state.turn().moves) moves.push_back(probed.move);
-    if (!batch_.full() && i + 1 < plies.size()) continue;
-    const auto logs = log_probabilities(batch_);
-    for (std::size_t at = 0; at < batch_.size(); ++at)
-      visit(batch_.of_position(std::span(moves), at), batch_.of_position(logs, at));
-    batch_.clear();
-    moves.clear();
-  }
-}
-
 }  // namespace plypipe::policy

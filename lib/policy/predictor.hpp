@@ -30,12 +30,6 @@ class Predictor {
   // For a position of the last of those calls, if the network has it.
   std::optional<Conduct> conduct(std::size_t position);
 
-  // Visits the legal moves and those logs after each of so many plies of a game, which rise. Taking many
-  // positions at once keeps the weights in the cache. `conditions` are by colour.
-  using Visit = std::function<void(std::span<const Move>, std::span<const float>)>;
-  void predict_game(const History& game, std::span<const std::size_t> plies,
-                    const std::array<Conditions, 2>& conditions, const Visit& visit);
-
  private:
   // A tree search, or many games in turn, come back to positions that were probed a moment ago.
   struct Probed {

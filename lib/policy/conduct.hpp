@@ -1,3 +1,0 @@
-#pragma once
-
-#include "policy/features/conditions.hpp"
