@@ -49,6 +49,14 @@ bool is_among(std::string_view cell, std::string_view words) {
 
 bool is_true(std::string_view cell) { return is_among(cell, "true 1 1.0"); }
 
+std::optional<double> number_in(std::string_view cell) {
+  if (const auto number = parse_number<double>(cell)) return number;
+  std::string plain(trim(plain_ascii(cell)));
+  const std::size_t comma = plain.find(',');
+  if (comma != std::string::npos && plain.size() - comma != 4) plain[comma] = '.';
+  return parse_number<double>(plain);
+}
+
 bool is_list(std::string_view cell) {
   std::string storage;
   return cell.starts_with('[') && cell.ends_with(']') && !cell.starts_with("[%") &&

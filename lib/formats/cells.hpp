@@ -12,6 +12,8 @@ namespace plypipe::inline formats {
 
 bool is_among(std::string_view cell, std::string_view words);  // In any letter case.
 bool is_true(std::string_view cell);
+std::optional<double> number_in(
+    std::string_view cell);  // Also with a decimal comma, unless it may mark thousands.
 bool is_list(std::string_view cell);
 std::string words_of_list(std::string_view cell);  // Without brackets, quotes and Move.from_uci.
 

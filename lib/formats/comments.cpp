@@ -106,7 +106,8 @@ bool CommentReader::read(std::string_view comment, std::size_t plies, Game& game
                  game);
   }
   if (has_commands || plies == 0) return;
-  const auto engine = EngineComment::of(comment.substr(1, comment.find('}') - 1));
+  const std::string_view words = comment.substr(1, comment.find('}') - 1);
+  const auto engine = is_ascii(words) ? EngineComment::of(words) : EngineComment::of(plain_ascii(words));
   scores_.add(plies, engine);
   set_last(spent_, plies, engine.spent);
   set_last(game.clocks, plies, engine.left);
@@ -141,16 +142,16 @@ void CommentReader::read_command(std::string_view name, std::string_view argumen
 // not fit the control.
 bool CommentReader::run_clock(std::size_t first, Game& game) const {
   const std::string_view control = time_control_of(game, first);
-  double left = Stage::first_of(control).value_or(Stage{}).base;
+  double left = first_period(control).value_or(Period{}).base;
   bool running = false;
   for (std::size_t ply = first;
        ply < std::min(spent_.size(), game.clocks.size()) && (spent_[ply] || !running); ply += 2) {
-    const auto stage = stage_after(control, ply / 2);
-    if (!stage) break;
+    const auto period = period_after(control, ply / 2);
+    if (!period) break;
     running = spent_[ply].has_value();
     if (running)
       left +=
-          stage->increment - std::max(static_cast<double>(spent_[ply]->count()) / 1000 - stage->delay, 0.0);
+          period->increment - std::max(static_cast<double>(spent_[ply]->count()) / 1000 - period->delay, 0.0);
     if (left < -1) return false;
     left += time_added_after(control, ply / 2 + 1);
     if (running) game.clocks[ply] = clock_of_seconds(std::max(left, 0.0));

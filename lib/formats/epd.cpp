@@ -46,7 +46,9 @@ std::vector<std::string_view> items_of(std::string_view line) {
 
 // An eval or a result, as all the lines of a tuning set must show.
 bool is_bare_value(const std::vector<std::string_view>& items) {
-  return items.size() == 1 && parse_pawns_eval(items[0]);
+  const auto is_operation = [](std::string_view item) { return is_letter(item.front()); };
+  return !items.empty() && parse_pawns_eval(items[0]) &&
+         std::all_of(items.begin() + 1, items.end(), is_operation);
 }
 
 class PositionLine {

@@ -29,6 +29,11 @@ Layout::Layout(const std::vector<Cell>& cells, const FieldNames& field_names, bo
 
 bool Layout::has_key(std::string_view name) const { return std::ranges::find(names, name) != names.end(); }
 
+bool Layout::has_name_like(std::string_view name) const {
+  return std::ranges::any_of(names,
+                             [name](const std::string& own) { return equal_ignoring_case(trim(own), name); });
+}
+
 Row::Row(std::shared_ptr<const Layout> layout, std::vector<Cell> cells)
     : layout_(std::move(layout)), cells_(std::move(cells)) {
   places_.fill(cells_.size());

@@ -25,7 +25,8 @@ struct Layout {
   Layout(const std::vector<Cell>& cells, const FieldNames& field_names, bool of_json);
 
   bool has(Column column) const { return present[static_cast<std::size_t>(column)]; }
-  bool has_key(std::string_view name) const;
+  bool has_key(std::string_view name) const;        // Spelt just so.
+  bool has_name_like(std::string_view name) const;  // In any letter case.
 
   std::vector<std::string> names;
   std::vector<Meaning> meanings;

@@ -24,7 +24,6 @@ std::string_view move_cell(const Row& row) {
 }
 
 bool could_be_start(std::string_view fen, const Row& row) {
-  if (!is_like_fen(fen)) return false;
   const std::string words = words_of_list(move_cell(row));
   std::string_view moves = words;
   moves.remove_prefix(std::min(moves.find_first_not_of("0123456789. "), moves.size()));
@@ -32,7 +31,7 @@ bool could_be_start(std::string_view fen, const Row& row) {
     const Position position = parse_fen(fen);
     return moves.empty() || find_move(position, take_word(moves));
   } catch (const Error&) {
-    return true;  // It will be reported.
+    return true;  // The row will be reported.
   }
 }
 
@@ -73,7 +72,7 @@ void Survey::add(const Row& row) {
                   (layout.has(Column::Ply) || layout.has(Column::Id)) && (take_word(move), move.empty());
   repeats_id_ =
       repeats_id_ || (last_ && row.has(Column::Id) && row.text(Column::Id) == last_->text(Column::Id));
-  if (single_moves_) last_ = row;
+  if (single_moves_ && !move_cell(row).empty()) last_ = row;
 }
 
 void Survey::add_date(std::string_view text) {
@@ -89,11 +88,11 @@ void Survey::add_score(const Row& row, std::string_view fen) {
     score_name_ = row.name(column);
     score_meaning_ = row.meaning(column);
     const std::string text = plain_ascii(row.text(column));
-    const auto score = parse_number<double>(trim(text));
+    const auto score = number_in(text);
     if (score_texts_.size() < 8) score_texts_.insert(text);
     if (!score) return;
     ++scores_;
-    fractions_ += has_fraction(text) ? 1 : 0;
+    fractions_ += *score != std::floor(*score) ? 1 : 0;
     small_scores_ += std::abs(*score) < 10 ? 1 : 0;
     if (const int lead = lead_in_pawns(fen); std::abs(lead) >= 2 && *score != 0)
       ++signs_[mover_in_fen(fen).value_or(White)][(lead > 0) == (*score > 0) ? 1 : 0];
@@ -101,14 +100,12 @@ void Survey::add_score(const Row& row, std::string_view fen) {
 }
 
 bool Survey::rows_are_moves() const {
-  return last_ && single_moves_ && !move_cell(*last_).empty() &&
-         (repeats_id_ || (rows_ > 1 && last_->layout().has(Column::Ply)));
+  return last_ && single_moves_ && (repeats_id_ || (rows_ > 1 && last_->layout().has(Column::Ply)));
 }
 
 bool Survey::has_questions() const {
   return unsure_dates_ || days_first_ || months_first_ || !fen_columns_.empty() || !score_name_.empty() ||
-         (first_ && first_->layout().dialect == &kTable && first_->has(Column::Mate)) ||
-         (last_ && !move_cell(*last_).empty());
+         (first_ && first_->layout().dialect == &kTable && first_->has(Column::Mate)) || last_;
 }
 
 void Survey::settle_scores(FieldNames& names, std::vector<std::string>& doubts) const {

@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "chess/notation.hpp"
 #include "chess/outcome.hpp"
-#include "games/time_control.hpp"
 
 namespace plypipe::inline games {
 
@@ -54,14 +53,9 @@ std::uint64_t hash_of_play(const Game& game) {
   return hash_bytes(bytes_of_all(std::span(game.moves)), start);
 }
 
-std::optional<Period> first_period(std::string_view time_control) {
-  const auto stage = Stage::first_of(time_control);
-  return stage ? std::optional(Period{stage->base, stage->increment}) : std::nullopt;
-}
-
 Speed speed_of(std::string_view time_control) {
   if (time_control == "-") return Speed::Correspondence;
-  const auto period = Stage::first_of(time_control);
+  const auto period = first_period(time_control);
   if (!period) return Speed::Unknown;
 
   const double seconds = period->base + 40 * (period->increment + period->delay);

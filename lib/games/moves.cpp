@@ -22,7 +22,7 @@ bool began_with(const Game& game, std::size_t index, double seconds) {
 
 // Whoever goes berserk in an arena gives up the increment, and half the time unless that is short beside it.
 // Then only a clock that rises shows that they did not.
-std::optional<bool> went_berserk(const Game& game, std::size_t index, const Stage& first) {
+std::optional<bool> went_berserk(const Game& game, std::size_t index, const Period& first) {
   if (first.base > 0 && began_with(game, index, first.base / 2)) return true;
   if (first.base >= 40 * first.increment || !began_with(game, index, first.base)) return false;
   if (!is_arena(game.tag("Event"))) return false;
@@ -32,7 +32,7 @@ std::optional<bool> went_berserk(const Game& game, std::size_t index, const Stag
 }
 
 // Lichess gives no increment for the move that ends a game. A draw may come with a move or after it.
-std::optional<bool> earned_increment(const Game& game, std::size_t index, const Stage& first) {
+std::optional<bool> earned_increment(const Game& game, std::size_t index, const Period& first) {
   const auto berserk = went_berserk(game, index, first);
   if (!berserk) return std::nullopt;
   if (*berserk || index + 1 < game.moves.size() || !began_with(game, index, first.base)) return !*berserk;
@@ -44,7 +44,7 @@ std::optional<bool> earned_increment(const Game& game, std::size_t index, const 
 
 std::optional<double> clock_at_turn(const Game& game, std::size_t index) {
   if (index >= 2) return clock_before(game, index);
-  const auto first = Stage::first_of(time_control_of(game, index));
+  const auto first = first_period(time_control_of(game, index));
   if (!first) return std::nullopt;
   return went_berserk(game, index, *first) == true ? first->base / 2 : first->base;
 }
@@ -68,28 +68,28 @@ std::optional<double> seconds_spent(const Game& game, std::size_t index) {
   const auto before = clock_before(game, index), after = clock_after(game, index);
   if (!before || !after) return std::nullopt;
   const std::string_view control = time_control_of(game, index);
-  const auto stage = stage_after(control, index / 2);
-  if (!stage) return std::nullopt;
-  const auto earned = stage->increment > 0 ? earned_increment(game, index, *stage) : false;
+  const auto period = period_after(control, index / 2);
+  if (!period) return std::nullopt;
+  const auto earned = period->increment > 0 ? earned_increment(game, index, *period) : false;
   if (!earned) return std::nullopt;
-  double spent = *before + (*earned ? stage->increment : 0) - *after;
+  double spent = *before + (*earned ? period->increment : 0) - *after;
   // Some clocks add a period's time only when the last has run out, so it counts only if it shows.
   if (const double added = time_added_after(control, index / 2 + 1); added > 0) {
     if (spent > 0) return std::nullopt;
     spent += added;
   }
   // Time was given, or the move was made within the delay.
-  if (spent < -kClockTolerance || (stage->delay > 0 && spent <= 0)) return std::nullopt;
-  return std::max(spent, 0.0) + stage->delay;
+  if (spent < -kClockTolerance || (period->delay > 0 && spent <= 0)) return std::nullopt;
+  return std::max(spent, 0.0) + period->delay;
 }
 
 std::optional<Clocks> clocks_before(const Game& game, std::size_t index) {
   const auto own =
       game.clocks.empty() || is_daily(game.time_control) ? std::nullopt : clock_at_turn(game, index);
   if (!own) return std::nullopt;
-  const Stage stage = stage_after(time_control_of(game, index), index / 2).value_or(Stage{});
+  const Period period = period_after(time_control_of(game, index), index / 2).value_or(Period{});
   return Clocks{*own, clock_at_turn(game, index + 1).value_or(*own),
-                stage.increment > 0 && went_berserk(game, index, stage) == true ? 0 : stage.increment};
+                period.increment > 0 && went_berserk(game, index, period) == true ? 0 : period.increment};
 }
 
 }  // namespace plypipe::inline games

@@ -11,13 +11,13 @@ namespace plypipe::inline games {
 namespace {
 
 // Leaves the period that is in force after so many moves, and returns the moves made in it. The last repeats.
-std::size_t skip_stages(std::string_view& time_control, std::size_t moves) {
-  for (auto stage = Stage::first_of(time_control); stage && stage->moves > 0 && moves >= stage->moves;) {
+std::size_t skip_periods(std::string_view& time_control, std::size_t moves) {
+  for (auto period = first_period(time_control); period && period->moves > 0 && moves >= period->moves;) {
     const std::size_t colon = time_control.find(':');
-    if (colon == std::string_view::npos) return moves % stage->moves;
-    moves -= stage->moves;
+    if (colon == std::string_view::npos) return moves % period->moves;
+    moves -= period->moves;
     time_control.remove_prefix(colon + 1);
-    stage = Stage::first_of(time_control);
+    period = first_period(time_control);
   }
   return moves;
 }
@@ -42,7 +42,7 @@ std::vector<SpokenNumber> spoken_numbers(std::string_view text) {
 
 }  // namespace
 
-std::optional<Stage> Stage::first_of(std::string_view time_control) {
+std::optional<Period> first_period(std::string_view time_control) {
   std::string_view text = time_control.substr(0, time_control.find(':'));
   const std::size_t start = text.find_first_of("/*") + 1;
   const auto moves = start > 1 ? parse_number<std::size_t>(trim(text.substr(0, start - 1))) : 0;
@@ -52,18 +52,18 @@ std::optional<Stage> Stage::first_of(std::string_view time_control) {
   const auto bonus = mark == text.size() ? 0.0 : parse_number<double>(trim(text.substr(mark + 1)));
   if (!moves || !base || !bonus || !(*base >= 0 && *bonus >= 0)) return std::nullopt;
   const bool is_delay = text.substr(mark).starts_with('d');
-  return Stage{*moves, *base, is_delay ? 0 : *bonus, is_delay ? *bonus : 0};
+  return Period{*base, is_delay ? 0 : *bonus, is_delay ? *bonus : 0, *moves};
 }
 
-std::optional<Stage> stage_after(std::string_view time_control, std::size_t moves) {
-  if (time_control.find(':') != std::string_view::npos) skip_stages(time_control, moves);
-  return Stage::first_of(time_control);
+std::optional<Period> period_after(std::string_view time_control, std::size_t moves) {
+  if (time_control.find(':') != std::string_view::npos) skip_periods(time_control, moves);
+  return first_period(time_control);
 }
 
 double time_added_after(std::string_view time_control, std::size_t moves) {
-  if (moves == 0 || time_control.find('/') == std::string_view::npos || skip_stages(time_control, moves) > 0)
+  if (moves == 0 || time_control.find('/') == std::string_view::npos || skip_periods(time_control, moves) > 0)
     return 0;
-  return Stage::first_of(time_control).value_or(Stage{}).base;
+  return first_period(time_control).value_or(Period{}).base;
 }
 
 std::string minutes_to_seconds(std::string_view time_control) {

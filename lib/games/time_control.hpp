@@ -5,27 +5,23 @@
 #include <string>
 #include <string_view>
 
+#include "games/game.hpp"
+
 namespace plypipe::inline games {
 
 // In place of TimeControl in a game at time odds, by colour.
 inline constexpr std::array<std::string_view, 2> kSideControlTags{"WhiteTimeControl", "BlackTimeControl"};
 
-// One period of a time control, in seconds. "40/5400+30:1800+30" has two, and "5400d5" has a delay.
-struct Stage {
-  std::size_t moves = 0;  // None for the rest of the game.
-  double base = 0, increment = 0, delay = 0;
-
-  static std::optional<Stage> first_of(std::string_view time_control);
-};
+// A time control has periods: "40/5400+30:1800+30" has two, and "5400d5" has a delay.
 
 // What a player gains after so many moves of their own, by starting another period.
 double time_added_after(std::string_view time_control, std::size_t moves);
 // The period in which they make their next move.
-std::optional<Stage> stage_after(std::string_view time_control, std::size_t moves);
+std::optional<Period> period_after(std::string_view time_control, std::size_t moves);
 
 // A day or more for each move, which chess.com writes as "1/86400".
 inline bool is_daily(std::string_view time_control) {
-  return time_control.starts_with("1/") && Stage::first_of(time_control).value_or(Stage{}).base >= 86400;
+  return time_control.starts_with("1/") && first_period(time_control).value_or(Period{}).base >= 86400;
 }
 
 // Whether an Event tag names a tournament of Lichess in which players may go berserk.

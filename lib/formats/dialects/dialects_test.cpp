@@ -95,6 +95,7 @@ TEST_CASE("records of several sources may follow each other") {
 }
 
 TEST_CASE("a column of scores has one unit") {
+  CHECK(labels_of(lines_with("fen;eval\n", "{};{}", "0,24 -1.37E+00 1,234")) == "24 -137!");
   CHECK(labels_of(lines_with("fen,cp\n", "{},{}", "0.24 1 -1.37")) == "24 100 -137");
   CHECK(labels_of(lines_with("fen,cp\n", "{},{}", "24.5 100 -137")) == "25 100 -137");
   CHECK(labels_of(lines_with("", R"({{"fen":"{}","cp":{}}})", "1 0.24")) == "100 24");
@@ -104,7 +105,7 @@ TEST_CASE("a column of scores has one unit") {
 }
 
 TEST_CASE("results are no evals") {
-  CHECK(labels_of(lines_with("", "{}; {}", "1.0 0.5 0.0")) == "-:1-0 -:1/2-1/2 -:0-1");
+  CHECK(labels_of(lines_with("", "{}; {}; id x", "1.0 0.5 0.0")) == "-:1-0 -:1/2-1/2 -:0-1");
   CHECK(labels_of(lines_with("", "{}; {}", "1.0 0.5 0.7")) == "100 50 70");
   CHECK(labels_of(lines_with("fen,score\n", "{},{}", times(4, "1 0 "))) == trim(times(4, "-:1-0 -:0-1 ")));
   CHECK(labels_of(lines_with("fen,score\n", "{},{}", times(3, "1 0 -1 "))) == trim(times(9, "- ")));
@@ -127,7 +128,7 @@ TEST_CASE("of Lichess's flat evals, the best line of the deepest search counts")
   const std::string csv =
       fmt::format("{0},c7c5,30,18,\n{0},e7e5,40,21,\n{0},f7f6,40,90,\n{1},d1d8,50,,1\n{1},d1a1 a3a1,50,,-1\n",
                   kAfterE4, mate);
-  CHECK(labels_of("fen,line,depth,cp,mate\n" + times(300, csv)) == trim(times(300, "21 #1 ")));
+  CHECK(labels_of("FEN, Line, Depth, cp, mate\n" + times(300, csv)) == trim(times(300, "21 #1 ")));
   const std::string json = fmt::format(R"({{"fen":"{0}","line":"e7e5","depth":40,"cp":21}}
 {{"fen":"{1}","line":"d1d8","depth":50,"mate":1}}
 {{"fen":"{1}","line":"h2h3","depth":50,"cp":0}}

@@ -106,8 +106,7 @@ void read_lichess_puzzle(const Row& row, GameSink& sink) {
 
 // Its evals as a flat table have a row for each line of each search, the best line first.
 Row first_of_deepest(std::span<const Row> rows) {
-  return std::ranges::max(rows, {},
-                          [](const Row& row) { return parse_number<double>(row.text(Column::Depth)); });
+  return std::ranges::max(rows, {}, [](const Row& row) { return number_in(row.text(Column::Depth)); });
 }
 
 }  // namespace
@@ -126,7 +125,7 @@ const Dialect kLichessPuzzles{.fits = [](const Layout& layout) { return layout.h
 const Dialect kLichessEvals{
     .fits =
         [](const Layout& layout) {
-          return layout.has(Column::Fen) && layout.has(Column::Depth) && layout.has_key("line") &&
+          return layout.has(Column::Fen) && layout.has(Column::Depth) && layout.has_name_like("line") &&
                  !layout.has(Column::Moves);
         },
     .read =
@@ -134,7 +133,8 @@ const Dialect kLichessEvals{
           sink.builder().lose("only the best line of a position was kept");
           kTable.read(row, sink);
         },
-    .goes_on = [](const Row& last, const Row& next) { return last.fen() == next.fen(); },
+    .goes_on = [](const Row& last,
+                  const Row& next) { return plain_ascii(last.fen()) == plain_ascii(next.fen()); },
     .merge = first_of_deepest};
 
 bool read_lichess_status(std::string_view status, GameBuilder& builder) {

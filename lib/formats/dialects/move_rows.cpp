@@ -10,7 +10,7 @@ namespace plypipe::inline formats {
 namespace {
 
 // It counts plies or whole moves, from 0 or 1.
-double number_of_move(const Row& row) { return parse_number<double>(row.text(Column::Ply)).value_or(0); }
+double number_of_move(const Row& row) { return number_in(row.text(Column::Ply)).value_or(0); }
 
 bool is_next_move(const Row& last, const Row& next) {
   const double step = number_of_move(next) - number_of_move(last);

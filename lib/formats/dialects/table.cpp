@@ -96,16 +96,18 @@ std::optional<Eval> eval_of_position(const Row& row, GameBuilder& builder) {
   std::optional<Eval> eval;
   for (const Column column : {Column::Score, Column::Pawns, Column::Centipawns, Column::Mate}) {
     if (!row.has(column)) continue;
+    const auto number = number_in(row.text(column));
     const std::string cell =
-        fmt::format("{}{}", column == Column::Mate ? "#" : "", trim(plain_ascii(row.text(column))));
+        (column == Column::Mate ? "#" : "") +
+        (number ? fmt::format("{:.6f}", *number) : std::string(trim(plain_ascii(row.text(column)))));
     eval = column == Column::Pawns ? parse_pawns_eval(cell) : parse_centipawns_eval(cell);
-    if (!eval) builder.fail(Fault::Malformed, excerpt(cell) + " is not an eval");
+    if (!eval) builder.fail(Fault::Malformed, excerpt(row.text(column)) + " is not an eval");
     const bool unit_is_sure =
         column == Column::Pawns || (column == Column::Centipawns && row.meaning(column).rank == 0);
     if (!unit_is_sure && has_fraction(cell))
-      builder.fail(
-          Fault::Malformed,
-          excerpt(cell) + " may be in pawns; say which with --field pawns=COLUMN or --field cp=COLUMN");
+      builder.fail(Fault::Malformed,
+                   excerpt(row.text(column)) +
+                       " may be in pawns; say which with --field pawns=COLUMN or --field cp=COLUMN");
   }
   return eval;
 }
@@ -159,7 +161,7 @@ bool read_result(const Row& row, GameBuilder& builder) {
   const std::string_view white = row.text(Column::WhiteResult), black = row.text(Column::BlackResult);
   if ((white == "timeout" || black == "timeout") && !row.has(Column::Termination))
     builder.set_tag("Termination", "Time forfeit");
-  const std::string_view cell = row.text(Column::Result);
+  const std::string_view cell = trim(row.text(Column::Result));
   std::optional<Result> result = parse_outcome_for(White, white);
   if (!result) result = parse_outcome_for(Black, black);
   if (!result && !means_unknown(cell) && cell != "-") {

@@ -134,8 +134,13 @@ std::optional<std::vector<Cell>> cells_of_record(std::string_view padded, const 
 }
 
 std::string mended_json(std::string_view original) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kConstants{
-      {{"NaN", "null"}, {"nan", "null"}, {"None", "null"}, {"True", "true"}, {"False", "false"}}};
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kConstants{{{"NaN", "null"},
+                                                                                     {"nan", "null"},
+                                                                                     {"Infinity", "null"},
+                                                                                     {"-Infinity", "null"},
+                                                                                     {"None", "null"},
+                                                                                     {"True", "true"},
+                                                                                     {"False", "false"}}};
   std::string utf8, json;
   append_utf8(utf8, original);
   for (std::string_view text = utf8; !text.empty();) {
