@@ -9,6 +9,7 @@
 #include "base/hash.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
+#include "io/path.hpp"
 
 namespace plypipe::inline formats {
 namespace {
@@ -33,18 +34,27 @@ void reserve(Chunk& chunk, std::size_t size) {
 }  // namespace
 
 ChunkStream::ChunkStream(const InputOptions& input, const Log& log)
-    : log_(log), paths_(input.paths), names_(input.fields), part_(input.part) {
+    : log_(log), paths_(input.paths), names_(input.fields), part_(input.part), skipped_(input, log) {
   if (paths_.empty()) paths_.emplace_back("-");
   if (part_.count > 1) shares_ = shares_of(paths_, part_);
 }
 
 ChunkStream::ChunkStream(Input stream, const InputOptions& input, const Log& log)
-    : log_(log), paths_{stream.name()}, names_(input.fields), unopened_(std::move(stream)) {}
+    : log_(log),
+      paths_{stream.name()},
+      names_(input.fields),
+      skipped_(input, log),
+      unopened_(std::move(stream)) {}
 
 std::optional<Input> ChunkStream::next_input() {
   for (;;) {
-    if (members_)
-      if (std::optional<Input> member = next_member(*members_)) return member;
+    try {
+      if (std::optional<Input> member = members_ ? next_member(*members_) : std::nullopt) return member;
+    } catch (const WrongKindError& error) {
+      skipped_.add(error.what());
+      continue;
+    }
+    if (members_) skipped_.end_archive(paths_[opened_ - 1]);
     if (members_ && members_->is_archive() && members_read_ == 0)
       throw Error(paths_[opened_ - 1], "the archive holds no file of games");
     members_.reset();
@@ -57,22 +67,27 @@ std::optional<Input> ChunkStream::next_input() {
   }
 }
 
-// Archives come with licences, pictures and the like, so a member must show a game early or be named as PGN.
+// Archives come with licences, pictures and the like, so a member must show a game early or be named as games
+// are.
 std::unique_ptr<Format> ChunkStream::format_of_member() {
   std::string cause = input_->name() + ": holds no games";
   try {
     ParsedChunk probe;
     const auto file = std::make_shared<Chunk::File>(input_->name(), detect_format(*input_, names_));
-    if (!file->format || contains_ignoring_case(file->name, ".pgn)")) return std::move(file->format);
+    const std::string ending = endings_of(file->name.substr(0, file->name.size() - 1)).format;
+    if (!file->format || ending == "pgn" || ending == "jsonl" || ending == "ndjson")
+      return std::move(file->format);
     probe.chunk.file = file;
     probe.chunk.size = padded_copy(input_->peek(kUsualSize), probe.chunk.buffer).size();
     ChunkParser({}, {}).parse(probe, [](const Game&) {});
-    if (probe.accepted > probe.rejects.size() / 2) return std::move(file->format);
+    // Prose may have a line that reads as moves, but records cannot be mistaken.
+    const bool has_records = sniff_kind(*input_) == StreamKind::Games || !file->format->header().empty();
+    if (probe.accepted > (has_records ? 0 : probe.rejects.size() / 2)) return std::move(file->format);
     input_->throw_if_failed();
   } catch (const WrongKindError& error) {
     cause = error.what();
   }
-  log_.note(cause + "; passed over");
+  skipped_.add(cause);
   return nullptr;
 }
 
@@ -86,11 +101,16 @@ void ChunkStream::keep_to_share(Chunk::File& file) {
     found = boundary != std::string_view::npos;
     return boundary;
   };
-  if (members_->is_archive() || !can_be_entered(path, find)) {
+  std::string storage;
+  const auto last = [&](std::string_view text) {
+    return file.format->last_boundary(padded_copy(text, storage));
+  };
+  std::optional<Input> rows = open_row_groups(path, share, last);
+  if (!rows && (members_->is_archive() || !can_be_entered(path, find))) {
     file.share = share;
     return;
   }
-  input_ = open_share(path, share, find);
+  input_ = rows ? *std::move(rows) : open_share(path, share, find);
   file.goes_on = found;
   file.name += fmt::format(" (part {}/{})", part_.number, part_.count);
 }

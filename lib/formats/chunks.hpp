@@ -13,6 +13,7 @@
 #include "formats/format.hpp"
 #include "io/input.hpp"
 #include "io/part.hpp"
+#include "io/rejects.hpp"
 
 namespace plypipe::inline formats {
 
@@ -72,6 +73,7 @@ class ChunkStream {
 
   std::optional<Members> members_;
   std::size_t members_read_ = 0;
+  SkippedMembers skipped_;
   std::size_t opened_ = 0;
   std::optional<Input> unopened_, input_;
   std::shared_ptr<const Chunk::File> file_;

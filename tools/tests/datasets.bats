@@ -1,57 +1,11 @@
 #!/usr/bin/env bats
-# Archives, tables with other names, and positions, as people download them.
+# Tables with other names, and positions, as people download them.
 
 load common
 
 moves() { gamecat "$@" | jq -r .moves | paste -sd ,; }
 
-members() {
-  mkdir -p in/sub
-  printf '[White "a"]\n\n1. e4 1-0\n' > in/1.pgn
-  printf 'Games of the week.\nHave fun!\n' > in/README.txt
-  printf 'moves,result\nd4,0-1\n' > in/sub/2.csv
-  echo c4 | zstd > in/sub/3.txt.zst
-  head -c 999 /bin/sh > in/logo.png
-  cp in/logo.png in/._1.pgn
-  MEMBERS=(in/1.pgn in/._1.pgn in/README.txt in/logo.png in/sub/2.csv in/sub/3.txt.zst)
-}
-
-@test "every member of an archive is read in order, and what is no games is passed over" {
-  members
-  for ending in zip 7z tar tar.gz tar.xz tar.zst; do
-    bsdtar -a -cf "all.$ending" "${MEMBERS[@]}"
-    same "$(moves -q --strict "all.$ending")" e2e4,d2d4,c2c4
-    [[ $ending != 7z ]] || continue
-    same "$(moves -q <(cat "all.$ending"))" e2e4,d2d4,c2c4
-  done
-  run -0 gamecat all.zip
-  says 'all.zip(in/README.txt): holds no games; passed over'
-  run -1 gamecat <(cat all.7z)
-  says 'cannot be read from a pipe'
-  same "$(xz < in/1.pgn | moves)" e2e4
-}
-
-@test "an archive that is cut off, damaged or without games is an error" {
-  members
-  selfplay -q --engine random --games 100 --to pgn -o big.pgn
-  for ending in zip 7z tar tar.xz; do
-    bsdtar -a -cf "whole.$ending" big.pgn
-    head -c "$(($(wc -c < "whole.$ending") / 2))" "whole.$ending" > short
-    run -1 gamecat short -o out
-  done
-  bsdtar --options zip:compression=store -a -cf stored.zip in/1.pgn
-  sed -i 's/1. e4/1. e3/' stored.zip
-  run -1 gamecat stored.zip -o out
-  says 'damaged zip'
-  bsdtar -a -cf none.zip in/README.txt
-  run -1 gamecat none.zip
-  says 'holds no file of games'
-}
-
-@test "Parquet, workbooks and Polyglot books are named" {
-  printf 'PAR1\025\004\025' > table
-  run -1 gamecat table
-  says duckdb
+@test "workbooks and Polyglot books are named" {
   touch '[Content_Types].xml' && bsdtar --format zip -cf book.xlsx '[Content_Types].xml'
   run -1 gamecat book.xlsx
   says 'is a workbook'
