@@ -41,14 +41,6 @@ void append_time(std::string& out, std::optional<double> seconds) {
   if (time.count() % 1000 == 0) pen << ".0";
 }
 
-std::string_view link_to(const Game& game) {
-  for (const std::string_view tag : {"Link", "Site"})
-    if (const std::string_view text = game.tag(tag);
-        text.starts_with("https://") || text.starts_with("http://"))
-      return text;
-  return {};
-}
-
 void append_numbered_move(std::string& text, const Position& position, Move move) {
   const bool is_first = text.empty();
   if (!is_first) text += ' ';
@@ -66,6 +58,14 @@ std::string legal_moves_in_san(const Position& position) {
 }
 
 }  // namespace
+
+std::string_view link_to(const Game& game) {
+  for (const std::string_view tag : {"Link", "Site"})
+    if (const std::string_view text = game.tag(tag);
+        text.starts_with("https://") || text.starts_with("http://"))
+      return text;
+  return {};
+}
 
 std::vector<MoveColumn> columns_up_to(MoveColumn last) {
   std::vector<MoveColumn> columns;
@@ -135,9 +135,7 @@ void MoveCells::append(std::string& out, MoveColumn column) {
     case MoveColumn::OpponentElo: append_whole(out, game_.elo(~side)); break;
     case MoveColumn::Result: out += result_text(game_.result); break;
     case MoveColumn::Clock: append_time(out, clock_before(game_, index_)); break;
-    case MoveColumn::Spent:
-      if (period_) append_time(out, seconds_spent(game_, index_, period_->increment));
-      break;
+    case MoveColumn::Spent: append_time(out, seconds_spent(game_, index_)); break;
     case MoveColumn::Cp:
     case MoveColumn::Mate:
       if (const auto eval = game_.evals.empty() ? std::nullopt : game_.evals[index_];

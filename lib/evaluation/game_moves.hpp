@@ -12,6 +12,8 @@
 
 namespace plypipe::evaluation {
 
+std::string_view link_to(const Game& game);  // Empty unless it has one by http or https.
+
 // clang-format off
 enum class MoveColumn : std::uint8_t {
   Id, Ply, Side, Fen, San, Uci, Elo, OpponentElo, Result, Clock, Spent, Cp, Mate, CpLoss, Judgment,
@@ -54,7 +56,6 @@ class MoveCells {
   Position position_ = game_.start;
   std::string id_;
   std::array<std::string, 2> players_;
-  std::optional<Period> period_ = first_period(game_.time_control);
   Speed speed_ = speed_of(game_.time_control);
 
   // These are worked out only for a table that has them.

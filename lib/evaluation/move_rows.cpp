@@ -38,9 +38,7 @@ void add_answer(TsvRow& row, const engine::Answer& answer, const std::vector<Mov
 }
 
 void add_times(TsvRow& row, const Game& record, std::size_t index, const engine::Answer& answer) {
-  const auto period = first_period(record.time_control);
-  const auto spent = period ? seconds_spent(record, index, period->increment) : std::nullopt;
-  row.add(spent.value_or(NAN), 2);
+  row.add(seconds_spent(record, index), 2);
   row.add(answer.think_time ? std::chrono::duration<double>(*answer.think_time).count() : NAN, 2);
 }
 
@@ -67,7 +65,6 @@ std::string MoveTable::header() const {
 void MoveTable::admit(Game& record, std::uint64_t number) const {
   if (exercise_ != Exercise::NextMoves && is_puzzle(record) != (exercise_ == Exercise::Puzzles))
     throw Error(fmt::format("record {}", number), "games cannot share a table with puzzles or positions");
-  if (record.id.empty()) record.id = record.tag("PuzzleId");
   if (record.id.empty()) record.id = std::to_string(number);
 }
 

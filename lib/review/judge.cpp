@@ -76,6 +76,25 @@ std::optional<ScoredLine> Judge::line_of(const History& so_far, Move move, doubl
   return ScoredLine{seen_before(reply->score), std::move(reply->moves)};
 }
 
+std::optional<ScoredLine> Judge::best_without(const History& so_far, std::span<const Move> moves,
+                                              double effort) {
+  engine::Request request = engine::request_for(so_far, limits_at(effort));
+  const auto is_left_out = [moves](Move move) { return std::ranges::count(moves, move) > 0; };
+  request.restricted = std::erase_if(request.candidates, is_left_out) > 0;
+  if (restricts_) {
+    auto line = search(request);
+    if (line && !is_left_out(line->moves[0])) return line;
+    restricts_ = !line;
+  }
+  std::optional<ScoredLine> best;
+  for (const Move move : request.candidates) {
+    auto line = line_of(so_far, move, effort / kModest);
+    if (!line) return std::nullopt;
+    if (!best || line->score.rank() > best->score.rank()) best = std::move(line);
+  }
+  return best;
+}
+
 std::optional<Verdict> Judge::compare(const History& so_far, Move played, double effort) {
   const auto best = best_line(so_far, effort);
   if (!best) return std::nullopt;

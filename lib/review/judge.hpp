@@ -36,6 +36,8 @@ class Judge {
 
   std::optional<ScoredLine> best_line(const History& so_far, double effort);
   std::optional<ScoredLine> line_of(const History& so_far, Move move, double effort);
+  // The best of the other moves, of which there must be one.
+  std::optional<ScoredLine> best_without(const History& so_far, std::span<const Move> moves, double effort);
 
   // Searches deeply, and more deeply still unless the move is then plainly sound or plainly a blunder.
   std::optional<Verdict> confirm(const History& so_far, Move played);

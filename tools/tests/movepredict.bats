@@ -131,6 +131,12 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
   diff <(cut -f 4- easy.tsv) <(cut -f 4- hard.tsv)
 }
 
+@test "a position's ratings are told to the model" {
+  for elo in 900 2400; do
+    echo "{\"fen\":\"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1\",\"black_elo\":$elo}"
+  done | movepredict --model human --top all | awk '$3 == "c7c5" { print $5 }' | jq -se '.[1] > 2 * .[0]'
+}
+
 @test "--top lists the candidates of a model, with the probabilities that it is scored by" {
   movepredict --model human --top all <<< "$GAME" > all.tsv
   same "$(head -n 1 all.tsv | xargs)" 'id ply move rank probability'
