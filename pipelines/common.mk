@@ -26,11 +26,15 @@ quote = '$(subst ','\'',$1)'
 quote_each = $(foreach word,$1,$(call quote,$(word)))
 unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
 into_target = > $@.part && mv $@.part $@ || { rm -f $@.part; false; }
-has_games = { found=$$(gamefilter --quiet --limit $1 $2 | wc -l) || exit; ((found == $1)); }
-unseen = $(if $(strip $2),gamecat --quiet $2 | gamefilter --not-in - --not-in-by moves,gamecat) $1
-files_in = $(foreach path,$(wildcard $(subst =, ,$(subst :, ,$(subst ', ,$(subst ", ,$($1)))))),$(if $(wildcard $(path)/.),,$(path)))
 pipeline = $(MAKE) -f $(PIPELINES)/$1.mk OUT=$2
 settings = $(eval $(OUT)/.settings/$1: names += $2)$(eval $(OUT)/.settings/$1: $$(filter $$(INPUTS),$(2:%=$$(%))))$(OUT)/.settings/$1
+
+# has_games N,ARGUMENTS: a condition, that gamefilter finds so many. unseen FILES,OTHERS: the games that OTHERS lack.
+has_games = { found=$$(gamefilter --quiet --limit $1 $2 | wc -l) || exit; ((found == $1)); }
+unseen = $(if $(strip $2),gamecat --quiet $2 | gamefilter --not-in - --not-in-by moves,gamecat) $1
+# files_in NAME: the files that a variable of options names, as in --model 'exec:python3 mine.py'.
+files_in = $(foreach path,$(wildcard $(subst =, ,$(subst :, ,$(subst ', ,$(subst ", ,$($1)))))),$(if $(wildcard $(path)/.),,$(path)))
+# What a command prints, with the tools at hand. ask NAME,COMMAND stops if it fails.
 tool = $(shell export PATH=$(call quote,$(PATH)); $1)
 ask = $(foreach word,$(call tool,$2 || echo :failed),$(if $(filter :failed,$(word)),$(error $1 cannot be used),$(word)))
 
@@ -82,7 +86,7 @@ $(OUT):
 # Make would miss a changed command, or an input that is replaced by an older file. So each run begins with a dry
 # run of every step, in which pipesteps(1) finds those changes. SHELL is expanded for each command, and so can label it.
 ifdef DRY_RUN_FOR_PIPESTEPS
-SHELL = $(if $@,$(info @step $@ $^)$(info @inputs $(filter-out $(OUT)/%,$^) $(filter $(INPUTS),$^))true,$(BASH))
+override SHELL = $(if $@,$(info @step $@ $^)$(info @inputs $(filter-out $(OUT)/%,$^) $(filter $(INPUTS),$^))true,$(BASH))
 else
 dry_run = MAKEFLAGS=$(call quote,-- $(MAKEOVERRIDES)) $(MAKE) -snB -f $(firstword $(MAKEFILE_LIST)) \
 	DRY_RUN_FOR_PIPESTEPS=1 $(call quote_each,$(MAKECMDGOALS))

@@ -31,7 +31,7 @@ $(OUT)/report.html: $(RESULTS) always
 
 all: $(OUT)/report.html
 	echo
-	$(if $(GAMES),grep -P '^(rating-errors|accuracy)\t' $(OUT)/plots/index.tsv | cut -f 3-4 --output-delimiter ': ' || true)
+	$(if $(GAMES),grep -P '^(rating-errors|accuracy)\t' $(OUT)/plots/index.tsv | cut -f 3-4 --output-delimiter ': ' || true; echo)
 	echo 'To try next, with $(BIN) on your PATH:'
 	echo "  printf 'position startpos moves e2e4\\ngo\\n' | modeluci --model human --option UCI_Elo=1200 --option MultiPV=3"
 	echo '  gamefilter --limit 1 $(DEMO_GAMES) | gamescore --annotate'

@@ -51,7 +51,6 @@ FOLDER := $(OUT)/model
 WEIGHTS := $(if $(MODEL),$(MODEL.files),$(FOLDER)/model.safetensors)
 PLAYS := --model $(if $(MODEL),$(call quote,$(MODEL)),$(FOLDER))
 STANDARD_GAMES := gamefilter --set-up exclude --chess960 exclude
-SPLIT := --test-share $(TEST_SHARE) --seed $(SEED)
 TRAINING := $(if $(STEPS),--steps $(STEPS),--minutes $(MINUTES)) --seed $(SEED) \
 	$(foreach option,$(SIZE),$(call unless_given,$(firstword $(subst =, ,$(option))),$(lastword $(subst =, ,$(option))))) $(FIT_OPTIONS)
 MATCHES := $(OPPONENTS:%=$(OUT)/matches/%.pgn)
@@ -67,11 +66,12 @@ $(OUT)/games.jsonl.zst: $(GAMES) $(SYNTHETIC)
 
 TRAINED_ON := $(if $(and $(MODEL),$(TEST_GAMES)),,$(OUT)/games.jsonl.zst)
 $(OUT)/test.jsonl.zst: $(TEST_GAMES) $(TRAINED_ON)
-	$(if $(TEST_GAMES),$(call unseen,$(call patterns,TEST_GAMES),$(TRAINED_ON)),gamefilter --split test $(SPLIT) $<) | \
+	$(if $(TEST_GAMES),$(call unseen,$(call patterns,TEST_GAMES),$(TRAINED_ON)),gamefilter --split test --test-share $(TEST_SHARE) --seed $(SEED) $<) | \
 		$(STANDARD_GAMES) -o $@
 	$(call has_games,1,$@) || { echo 'No game is left to test on: raise TEST_SHARE, or give other TEST_GAMES.' >&2; exit 1; }
 
-TRAINING_GAMES = gamefilter $(if $(TEST_GAMES),,--split train $(SPLIT)) $(OUT)/games.jsonl.zst
+SOURCES := $(OUT)/games.jsonl.zst $(if $(TEST_GAMES),,$(OUT)/test.jsonl.zst)
+TRAINING_GAMES = gamefilter --quiet $(addprefix --not-in ,$(word 2,$(SOURCES))) $<
 
 # Model-played games show what real ones seldom do: play to the last move, and the punishment of bad moves. Each
 # player is known by the rating that it gets in the tokens, and a pairing may be listed for a second share.
@@ -82,7 +82,7 @@ PAIRINGS := 1-3000-3000 2-3000-500 3-3000-500 4-500-500 5-3000-100 6-500-100
 PLAYED := $(if $(filter-out 0,$(MODEL_GAMES)),$(PAIRINGS:%=$(OUT)/played/%.jsonl.zst))
 pairing = $(word $1,$(subst -, ,$*))
 
-$(OUT)/played/book.jsonl.zst: $(OUT)/games.jsonl.zst
+$(OUT)/played/book.jsonl.zst: $(SOURCES)
 	$(TRAINING_GAMES) | gamefilter --quiet --plies 20: --limit 200000 -o $@
 
 $(PLAYED): $(OUT)/played/%.jsonl.zst: $(OUT)/played/book.jsonl.zst
@@ -91,10 +91,10 @@ $(PLAYED): $(OUT)/played/%.jsonl.zst: $(OUT)/played/book.jsonl.zst
 		$(call PLAYER_$(call pairing,2),) --rating $(call pairing,2) \
 		$(call PLAYER_$(call pairing,3),opponent-) --opponent-rating $(call pairing,3) --resume-if-same -o $@
 
-$(OUT)/tokens.txt.zst: $(OUT)/games.jsonl.zst $(PLAYED)
+$(OUT)/tokens.txt.zst: $(SOURCES) $(PLAYED)
 	$(TRAINING_GAMES) | pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) - $(PLAYED) -o $@
 
-$(OUT)/tokens.bin: $(OUT)/games.jsonl.zst $(PLAYED)
+$(OUT)/tokens.bin: $(SOURCES) $(PLAYED)
 	$(TRAINING_GAMES) | pgn2tokens --notation $(NOTATION) $(CONDITIONS:%=--conditions %) - $(PLAYED) \
 		--write-tokenizer $(OUT)/tokenizer.json -o /dev/null
 	$(TRAINING_GAMES) | pgn2tokens $(CONDITIONS:%=--conditions %) - $(PLAYED) \

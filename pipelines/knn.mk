@@ -11,7 +11,7 @@ SEED ?= 1
 SIDE ?= white
 K ?=
 ESTIMATOR ?=
-TUNE ?= no
+TUNE ?= yes
 
 $(call need_files,GAMES)
 $(call need_choice,TUNE,yes no)

@@ -9,5 +9,5 @@ $(OUT)/value/value.safetensors: $(DEMO_GAMES)
 		--epochs 2 --weight-decay 1 --test-share 0 --resume-if-same --log $(@D)/loss.tsv -o $@
 
 $(OUT)/value/match.txt: $(OUT)/value/value.safetensors
-	selfplay --quiet --model $< --name network --opponent greedy $(VALUE_MATCH) --resume-if-same -o $(@D)/match.jsonl
-	matchstats --quiet --player network $(@D)/match.jsonl -o $@
+	selfplay --quiet --model $< --name 'The network' --opponent greedy $(VALUE_MATCH) --resume-if-same -o $(@D)/match.jsonl
+	matchstats --quiet --player 'The network' $(@D)/match.jsonl -o $@

@@ -7,7 +7,8 @@ best_before = $(OUT)/round-$(word $1,0 $(NUMBERS))/best.safetensors
 .SECONDARY:
 .SECONDEXPANSION:
 
-$(OUT)/round-%/best.safetensors: $(OUT)/round-%/match.jsonl.zst
+# The targets are named, as make uses no pattern rule twice in one chain.
+$(NUMBERS:%=$(OUT)/round-%/best.safetensors): $(OUT)/round-%/best.safetensors: $(OUT)/round-%/match.jsonl.zst
 	best=$(@D)/new.safetensors; $(RESULTS) --gate $< > /dev/null || { (($$? == 4)); best=$(call best_before,$*); }; \
 		cat $$best $(into_target)
 

@@ -42,5 +42,5 @@ demo() {
 @test "input that holds no games stops it" {
   echo 'not chess' > notes.txt
   run -2 demo GAMES=notes.txt OUT=out
-  same "$(ls out)" ""
+  same "$(find out -type f -not -path '*/.*')" ""
 }

@@ -8,9 +8,10 @@ report() { make -j2 -f "$ROOT/pipelines/report.mk" "BIN=$PLYPIPE_BUILD/bin" OUT=
 datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
 
 @test "it fits the models that each dataset can feed, and redoes only what is outdated" {
+  endings=({a,b,g,h}3\ {a,b,g,h}6)
   for i in {1..150}; do
     printf '{"id":"%d","white_elo":%d,"black_elo":%d,"result":"1-0","moves":"%s"}\n' "$i" $((1000 + 9 * i)) $((1020 + 9 * i)) \
-      "$( ((i % 2)) && echo 'e4 e5 Nf3 Nc6' || echo 'd4 d5 Bf4 Qd6')"
+      "$( ((i % 2)) && echo 'e4 e5 Nf3 Nc6' || echo 'd4 d5 Bf4 Qd6') ${endings[i / 2 % 16]}"
   done | zstd > online.jsonl.zst
   echo '1. e4 e5 *' > old.pgn
   : > empty.pgn
@@ -19,7 +20,7 @@ datasets() { grep -o 'scope="col">[^<]*' $PAGE | cut -d '>' -f 2 | xargs; }
   shows "It's &lt;mine&gt;"
   shows "20.0 for the opponent's rating"
   shows "A sample of 150 games."
-  shows "The 8 commonest moves."
+  shows "The 16 commonest moves."
   shows "These games have no ratings."
   shows "There is no map"
   ls out/plots/{knn,move-map,game-map}.{svg,png}
