@@ -27,6 +27,7 @@ int run(Command& command) {
   command.text("title", "TEXT", title, "the page's title");
   command.flag("datasets", list_datasets, "only group files of games by name, for report.mk");
   add_output(command, output);
+  command.writes({"html"});
   command.parse();
 
   if (list_datasets) {
