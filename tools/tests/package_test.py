@@ -1,12 +1,14 @@
 """Tests of the Python package, which python.bats runs in an empty folder."""
 
 import contextlib
+import csv
 import ctypes
 import datetime
 import io
 import itertools
 import os
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 from unittest import mock
@@ -266,6 +268,67 @@ class Work(unittest.TestCase):
         self.assertIn("bad.pgn", warnings.getvalue())
         with self.assertRaises(ChildProcessError):
             os.wait()
+
+
+class Asking(unittest.TestCase):
+    FEN = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
+    # Its first choice tells what it was told.
+    ECHO = """import os, numpy, plypipe
+print(os.getpid(), file=open("pids", "a"))
+def answer(batch):
+    assert (batch["elo"] != 13).all(), "unlucky"
+    places = batch["legal"].cumsum(1)
+    return (places == batch["elo"][:, None] // 100) + (places == batch["ply"][:, None]) / 2
+plypipe.serve(answer)"""
+
+    def echo(self, **options):
+        Path("echo.py").write_text(self.ECHO)
+        Path("pids").write_text("")
+        return plypipe.Model(f"exec:{sys.executable} echo.py", **options)
+
+    def test_predict_agrees_with_movepredict(self):
+        table = subprocess.check_output(
+            ["movepredict", "--model=human", "--option=UCI_Elo=1500"], input="1. e4 c5 *", text=True
+        )
+        row = list(csv.DictReader(table.splitlines(), delimiter="\t"))[1]
+        moves, by_fen, mate = plypipe.predict(
+            ["1. e4", self.FEN, "1. f3 e5 2. g4 Qh4#"], model="human", elo=1500
+        )
+        self.assertAlmostEqual(moves["c7c5"], float(row["probability"]), places=5)
+        self.assertEqual(
+            (next(iter(moves)), len(moves), by_fen.keys(), mate), (row["choice"], 20, moves.keys(), {})
+        )
+        self.assertAlmostEqual(sum(by_fen.values()), 1, places=4)
+
+    def test_a_model_stays_open_and_is_told_games_and_ratings(self):
+        def told(*arguments):
+            return [" ".join(list(moves)[:2]) for moves in model.predict(*arguments)]
+
+        pgn = '[Site "https://lichess.org/abcdefgh"]\n[BlackElo "500"]\n\n1. e4 *'
+        row = {"Site": "https://lichess.org/abcdefgh", "GameId": "x", "BlackElo": 500, "movetext": "1. e4"}
+        with self.echo() as model:
+            self.assertEqual(told([pgn, row, {"moves": "e2e4", "black_elo": 500}]), ["b8a6 a7a6"] * 3)
+            self.assertEqual(
+                told([pgn, row, self.FEN], [300, 400, 600]), ["b7b5 a7a6", "b7b6 a7a6", "b8c6 a7a5"]
+            )
+            self.assertEqual(told([]), [])
+            self.assertEqual(len(model.predict([self.FEN] * 1200)), 1200)
+        with self.echo(elo=300) as model:
+            self.assertEqual(told(pgn), ["b7b5 a7a6"])
+            self.assertEqual(told(pgn), ["b7b5 a7a6"])
+        self.assertEqual(len(Path("pids").read_text().split()), 1)
+        with self.assertRaises(ChildProcessError):
+            os.wait()
+
+    def test_a_failure_raises_and_the_next_call_works(self):
+        with self.assertRaisesRegex(plypipe.ToolError, "typo"):
+            plypipe.Model("typo")
+        with self.echo() as model:
+            with self.assertRaisesRegex(plypipe.ToolError, "Ke7"):
+                model.predict([self.FEN, "1. e4 Ke7"])
+            with self.assertRaisesRegex(plypipe.ToolError, "unlucky"):
+                model.predict(self.FEN, 13)
+            self.assertEqual(len(model.predict(self.FEN)[0]), 20)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """Asks a model for its moves, through movepredict."""
 
-import numbers
+import json
 import os
 import threading
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from plypipe.sources import Record, is_one, json_line
+from plypipe.sources import Record, each_of, json_line
 from plypipe.tools import Pipe, command
 
 Positions = str | Record | Iterable[str | Record]
@@ -20,6 +20,17 @@ def record_of(position: str | Record) -> dict[str, Any]:
         raise TypeError(f"a position is a FEN, a game's text or a record, not a {type(position).__name__}")
     is_fen = position.lstrip().partition(" ")[0].count("/") == 7
     return {"fen": position} if is_fen else {"moves": position}
+
+
+def records_of(positions: Positions) -> list[dict[str, Any]]:
+    """With our own names for the id and the ratings, so that these can be set."""
+    records = [record_of(position) for position in each_of(positions)]
+    if all(record.keys() <= {"fen", "moves"} and "[" not in str(record.get("moves")) for record in records):
+        return records
+    with Pipe([["gamecat", "--strict"]], fed=True) as pipe:
+        pipe.feed(map(json_line, records))
+        text = pipe.output.read()
+    return [json.loads(line) for line in text.splitlines()]
 
 
 class Model:
@@ -43,14 +54,14 @@ class Model:
         A position is a FEN, or a game so far: its moves, its PGN or its record. `elo` is the rating of both
         players, or one for each position; a game's own ratings count where there is none.
         """
-        records = [record_of(one) for one in ([positions] if is_one(positions) else positions)]  # type: ignore[arg-type]
+        records = records_of(positions)
         elo = self.elo if elo is None else elo
         ratings: list[Any] = list(elo) if isinstance(elo, Iterable) else [elo] * len(records)
         if len(ratings) != len(records):
             raise ValueError(f"elo has {len(ratings)} ratings for {len(records)} positions")
         for number, (record, rating) in enumerate(zip(records, ratings, strict=True)):
             record["id"] = str(number)
-            if rating is not None and not (isinstance(rating, numbers.Real) and rating < 10_000):
+            if rating is not None and not -1 <= rating < 10_000:
                 raise ValueError(f"elo is {rating!r}, not a rating")
             if rating is not None and rating > 0:  # A sample has -1 for none.
                 record |= {"white_elo": int(rating), "black_elo": int(rating)}

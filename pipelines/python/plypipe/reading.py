@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from plypipe.samples import Batch, SampleStream
-from plypipe.sources import Games, source_of
+from plypipe.sources import Games, divides_itself, source_of
 from plypipe.tools import Pipe, command, options_of
 
 Options = dict[str, Any]
@@ -42,9 +42,8 @@ def rank_portion(rank: tuple[int, int] | None) -> Portion:
 
 
 def worker_portion(games: Games) -> Portion:
-    """This DataLoader worker's, unless the games are an IterableDataset, which divides itself."""
     data = sys.modules.get("torch.utils.data")
-    if data is None or (worker := data.get_worker_info()) is None or isinstance(games, data.IterableDataset):
+    if data is None or (worker := data.get_worker_info()) is None or divides_itself(games):
         return Portion()
     return Portion(worker.id, worker.num_workers)
 
@@ -80,7 +79,7 @@ def batches(
     files: Games,
     batch_size: int = 1024,
     *,
-    seed: int = 1,
+    seed: int | None = None,
     epoch: int = 0,
     rank: tuple[int, int] | None = None,
     **options: object,
@@ -106,10 +105,11 @@ def batches(
         ranks, workers = ranks.within(workers), Portion()
     choosing |= workers.option()
 
+    epoch_seed = epoch + (1 if seed is None else seed)
     stages = [("gamefilter", choosing | {"seed": seed})] if choosing else []
     if "shuffle" in choosing and epoch != 0:  # The first order has chosen the games that quotas let through.
-        stages.append(("gamefilter", take(choosing, "shuffle", "memory") | {"seed": seed + epoch}))
-    stages.append(("pos2tensor", sampling | ranks.option() | {"format": "samples", "seed": seed + epoch}))
+        stages.append(("gamefilter", take(choosing, "shuffle", "memory") | {"seed": epoch_seed}))
+    stages.append(("pos2tensor", sampling | ranks.option() | {"format": "samples", "seed": epoch_seed}))
     with start(files, stages, reading, portions) as pipe:
         yield from SampleStream(pipe.output).batches(batch_size, ranks.of)
 

@@ -4,12 +4,13 @@ import itertools
 import json
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 FileName = str | os.PathLike[str]
 Record = Mapping[str, Any]
-Games = FileName | Record | Iterable[FileName] | Iterable[Record]
+Games = FileName | Record | Iterable[FileName | Record]
 
 
 class Source(NamedTuple):
@@ -17,8 +18,8 @@ class Source(NamedTuple):
     text: Iterator[bytes] | None = None  # For the path "-".
 
 
-def is_one(games: object) -> bool:
-    return isinstance(games, str | os.PathLike | Mapping)
+def each_of(games: Games) -> Iterator[Any]:
+    return iter([games] if isinstance(games, str | os.PathLike | Mapping) else games)
 
 
 def is_file_name(item: object) -> bool:
@@ -52,9 +53,17 @@ def text_of(items: Iterable[object], kind: type) -> Iterator[bytes]:
             yield text if text.endswith(b"\n") else text + b"\n"
 
 
+def divides_itself(games: Games) -> bool:
+    """Among a DataLoader's workers, as PyTorch asks of an IterableDataset. Some may then get nothing."""
+    data = sys.modules.get("torch.utils.data")
+    return data is not None and isinstance(games, data.IterableDataset)
+
+
 def source_of(games: Games) -> Source:
-    items: Iterator[Any] = iter([games] if is_one(games) else games)  # type: ignore[arg-type]
+    items = each_of(games)
     first = list(itertools.islice(items, 1))
+    if not first and divides_itself(games):
+        return Source(["-"], iter(()))
     if not first:
         raise ValueError("no files or games were given")
     items = itertools.chain(first, items)
