@@ -170,7 +170,8 @@ class SampleExporter {
                       std::span<const std::uint32_t> turns) const {
     const auto period = first_period(game.time_control);
     const auto shares = encoder_.has(SampleField::Shares) ? move_shares_of(game) : std::vector<MoveShares>();
-    const bool needs_legal = encoder_.has(SampleField::Legal);
+    const bool needs_legal = encoder_.has(SampleField::Legal),
+               needs_spent = encoder_.has(SampleField::Spent) && !game.is_position;
     Sample sample{.speed = speed_of(game.time_control),
                   .result = game.result,
                   .game = hash_of_play(game),
@@ -191,8 +192,7 @@ class SampleExporter {
       sample.clock = clock_before(game, turn);
       sample.opponent_clock = opponent_clock_before(game, turn);
       sample.move = move_of_turn(game, turn);
-      sample.spent =
-          period && !game.is_position ? seconds_spent(game, turn, period->increment) : std::nullopt;
+      if (needs_spent) sample.spent = seconds_spent(game, turn);
       if (turn < shares.size()) sample.shares = shares[turn];
       sample.eval = eval ? WhiteScore::of(*eval, mover).scaled(settings_.eval_scale) : WhiteScore{};
       encoder_.append(rows, sample);
