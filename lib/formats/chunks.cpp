@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/hash.hpp"
+#include "formats/viriformat.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
 #include "io/path.hpp"
@@ -122,7 +123,7 @@ bool ChunkStream::open_next_file() {
       std::optional<Input> next = next_input();
       if (!next) return false;
       file->name = next->name();
-      input_ = as_text(*std::move(next));
+      input_ = holds_viriformat(*next) ? *std::move(next) : as_text(*std::move(next));
       file->format = members_ && members_->is_archive() ? format_of_member() : detect_format(*input_, names_);
       if (file->format && !shares_.empty()) keep_to_share(*file);
     } catch (const TruncatedError&) {

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "formats/pgn/lexer.hpp"
+#include "formats/viriformat.hpp"
 #include "io/input.hpp"
 
 namespace plypipe::inline formats {
@@ -30,6 +31,7 @@ bool starts_json(std::string_view text) {
 }  // namespace
 
 std::unique_ptr<Format> detect_format(Input& input, const FieldNames& names) {
+  if (holds_viriformat(input)) return viriformat();
   const StreamKind kind = sniff_kind(input);
   if (kind == StreamKind::Empty) return nullptr;
   if (kind != StreamKind::Text && kind != StreamKind::Games) throw_wrong_kind(input, kind, StreamKind::Games);

@@ -72,6 +72,7 @@ class Format {
   // The header that rejected records need in order to be read again.
   virtual std::string_view header() const { return {}; }
   virtual std::uint64_t header_lines() const { return 0; }
+  virtual bool is_text() const { return true; }             // Or else it has no lines.
   virtual std::string_view noun() const { return "game"; }  // For a record, in messages.
 
   FieldNames names;

@@ -50,8 +50,10 @@ class ChunkLog {
 
   void reject(const ParsedChunk& parsed, const Reject& reject) {
     keep_text(parsed.chunk, reject.text);
-    rejects_.reject(fmt::format("{}:{}: {} {}", file_->name, lines_in_file_ + reject.lines_before + 1,
-                                file_->format->noun(), records_in_file_ + reject.records_before + 1),
+    const std::string line =
+        file_->format->is_text() ? fmt::format(":{}", lines_in_file_ + reject.lines_before + 1) : "";
+    rejects_.reject(fmt::format("{}{}: {} {}", file_->name, line, file_->format->noun(),
+                                records_in_file_ + reject.records_before + 1),
                     reject.flaw.cause, name_in(kFaultNames, reject.flaw.fault),
                     parsed.chunk.failure && reject.records_before + 1 == parsed.records);
   }
@@ -116,7 +118,7 @@ class ChunkLog {
 
   void keep_text(const Chunk& chunk, std::string_view text) {
     if (!std::exchange(header_kept_, true)) rejects_.keep(file_->format->header());
-    if (chunk.holds != Chunk::Holds::Records) return rejects_.keep(text);
+    if (chunk.holds != Chunk::Holds::Records || !file_->format->is_text()) return rejects_.keep(text);
     while (!text.empty() && is_line_end(text.back())) text.remove_suffix(1);
     rejects_.keep(text);
     rejects_.keep(text.starts_with('[') ? "\n\n" : "\n");
