@@ -116,6 +116,13 @@ $(call objects,$(COLD_UNITS) $(TOOL_SOURCES)): LESS := $(if $(filter -O0,$(OPTIM
 $(call objects,$(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp): LESS := -O0
 $(call objects,$(TEST_UNITS) tools/tests/unit_main.cpp): | packages-test
 
+# The style and the script of a page, as string literals.
+$(BUILD)/obj/units/report.o $(BUILD)/tidy/units/report.ok: private LANGUAGE += -I$(BUILD)/texts
+$(call objects,$(BUILD)/units/report.cpp): $(patsubst lib/%,$(BUILD)/texts/%.inc,$(wildcard lib/report/*.css lib/report/*.js))
+$(BUILD)/texts/%.inc: lib/%
+	@mkdir -p $(@D)
+	@{ echo 'R"text('; cat $<; echo ')text"'; } > $@
+
 $(ARCHIVE): $(call objects,$(LIB_UNITS) $(LONE_SOURCES))
 	@rm -f $@
 	@$(AR) rcs $@ $^

@@ -11,6 +11,7 @@
 #include "io/display.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
+#include "report/board.hpp"
 #include "report/figures.hpp"
 #include "report/gnuplot.hpp"
 #include "report/layout.hpp"
@@ -26,6 +27,8 @@ std::vector<Section> choose_figures(const Sources& sources) {
       for (const Figure& figure : group) section.figures.push_back({figure});
     if (!section.figures.empty()) sections.push_back(std::move(section));
   };
+  for (const Tables& source : sources.results)
+    if (source.review) add("peers", "Beside peers of the same rating", {review_figures(*source.review)});
   const Datasets datasets = sources.datasets;
   if (std::any_of(datasets.begin(), datasets.end(),
                   [](auto& dataset) { return dataset.stats->total(census::Games).count > 0; })) {
@@ -47,39 +50,28 @@ std::set<std::string> names_in_index(const std::string& path) {
   return names;
 }
 
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
+constexpr std::string_view kStyle =
+#include <report/report.css.inc>
+    ;
+
+constexpr std::string_view kPage = R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
-body { max-width: 1380px; margin: 0 auto; padding: 8px clamp(8px, 2vw, 28px) 32px; background: #f4f5f7;
-  color: #1c1e21; font: 15px/1.45 system-ui, sans-serif; overflow-wrap: anywhere; }
-h1 { margin: 20px 0 6px; font-size: 28px; line-height: 1.2; }
-h2 { margin: 32px 0 12px; font-size: 21px; }
-h3 { margin: 0 0 8px; font-size: 17px; }
-h4 { margin: 0; font-size: 15px; color: #4a4f57; }
-nav { display: flex; flex-wrap: wrap; gap: 2px 20px; margin-bottom: 16px; }
-a { color: #005d91; }
-.grid { display: grid; gap: 14px; grid-template-columns: repeat(auto-fill, minmax(min(100%, 340px), 1fr)); }
-article, .overview { min-width: 0; padding: 12px; border: 1px solid #dcdfe4; border-radius: 8px; background: white; }
-.wide { grid-column: 1 / -1; }
-figure { min-width: 0; margin: 0; }
-img { display: block; width: 100%; max-width: 520px; height: auto; }
-.game img { max-width: none; }
-figcaption { margin-top: 4px; }
-.absent { margin: 8px 0; padding: 16px; border-radius: 6px; background: #f4f5f7; }
-.note, footer { margin: 8px 0 0; color: #5a6069; font-size: 13px; }
-footer { margin-top: 24px; }
-.overview { box-sizing: border-box; width: fit-content; max-width: 100%; overflow-x: auto; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-wrap: normal; }
-th, td { padding: 3px 0 3px clamp(10px, 2vw, 28px); text-align: right; }
-th[scope=col] { min-width: 5em; overflow-wrap: anywhere; }
-tr + tr > * { border-top: 1px solid #eceef1; }
-tr > :first-child { padding-left: 0; text-align: left; font-weight: normal; }
-@media print { body { background: white; } article { break-inside: avoid; } nav { display: none; } }
-</style>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; {policy}">
+<style>{style}{board_style}</style>
+<title>{title}</title>
+</head>
+<body>
+<h1>{title}</h1>
+<nav>
+{nav}</nav>
+<main>
+{main}</main>
+<footer>Made by plypipe {version}. A score counts a win as 1 and a draw as a half. Points that would rest on very few games are left out.</footer>
+{script}</body>
+</html>
 )";
 
 std::string overview(const std::vector<Tables>& datasets) {
@@ -139,21 +131,13 @@ std::string figure_html(const DrawnFigure& drawn, bool name_panels) {
   return out + "</article>\n";
 }
 
-std::string games_html(const std::vector<Tables>& results) {
-  std::string out;
-  for (const Tables& source : results) {
-    if (!source.game) continue;
-    const std::string title =
-        html_text(printable(source.game->title.empty() ? source.name : source.game->title));
-    out += fmt::format(
-        "<article class=\"wide game\">\n<h3>{0}</h3>\n<img alt=\"Boards of {0}\" "
-        "src=\"data:image/svg+xml;base64,{1}\">\n"
-        "<p class=\"note\">{2}</p>\n</article>\n",
-        title, base64(diagrams_svg(*source.game)), movetext(*source.game));
-  }
-  return out.empty() ? out
-                     : "<section id=\"games\">\n<h2>On the board</h2>\n<div class=\"grid\">\n" + out +
-                           "</div>\n</section>\n";
+std::string findings_html(const Review& review) {
+  std::string out = "<ol class=\"findings\">\n";
+  for (const std::string& finding : findings(review)) out += fmt::format("<li>{}</li>\n", html_text(finding));
+  return out +
+         "</ol>\n<p class=\"note\">Winning chances run from 0 to 100. The peers are a model of Lichess "
+         "players "
+         "of the same rating, put in the same positions with the same time left.</p>\n";
 }
 
 }  // namespace
@@ -213,28 +197,44 @@ void save_figures(const std::vector<Section>& sections, const std::string& folde
 }
 
 std::string page_html(std::string_view title, const Sources& sources, const std::vector<Section>& sections) {
-  std::string out =
-      fmt::format("{0}<title>{1}</title>\n</head>\n<body>\n<h1>{1}</h1>\n<nav>\n", kHead, html_text(title));
-  for (const Section& section : sections)
-    out += fmt::format("<a href=\"#{}\">{}</a>\n", section.id, section.title);
-  const std::string games = games_html(sources.results);
-  out += "</nav>\n<main>\n" + overview(sources.datasets) + games;
-  if (sections.empty() && games.empty()) out += "<p>There are no games and no results to show.</p>\n";
-  for (const Section& section : sections) {
-    out += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n<div class=\"grid\">\n", section.id, section.title);
-    for (const DrawnFigure& drawn : section.figures)
-      out += figure_html(drawn, sources.datasets.size() != 1 ||
-                                    drawn.figure.panels.front().name != sources.datasets.front().name ||
-                                    drawn.figure.panels.size() > 1);
-    out += "</div>\n</section>\n";
+  std::string nav, main, games, lessons, puzzles;
+  const auto add = [&](std::string_view id, std::string_view heading, const std::string& articles) {
+    if (articles.empty()) return;
+    nav += fmt::format("<a href=\"#{}\">{}</a>\n", id, heading);
+    main += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n<div class=\"grid\">\n{}</div>\n</section>\n", id,
+                        heading, articles);
+  };
+  for (const Tables& source : sources.results) {
+    if (source.game) games += game_html(*source.game, source.name);
+    if (source.review) main += findings_html(*source.review);
+    if (source.review) lessons += lessons_html(*source.review);
+    if (source.puzzles) puzzles += puzzles_html(*source.puzzles);
   }
+  main += overview(sources.datasets);
+  add("games", "On the board", games);
+  for (const Section& section : sections) {
+    std::string articles;
+    for (const auto& drawn : section.figures) {
+      const std::vector<Panel>& panels = drawn.figure.panels;
+      const bool is_of_the_dataset =
+          sources.datasets.size() == 1 && panels.front().name == sources.datasets.front().name;
+      articles +=
+          figure_html(drawn, panels.size() > 1 || !(is_of_the_dataset || panels.front().name.empty()));
+    }
+    add(section.id, section.title, articles);
+  }
+  add("lessons", "Lessons", lessons);
+  add("puzzles", "Puzzles", puzzles);
+  if (nav.empty() && sources.results.empty()) main += "<p>There are no games and no results to show.</p>\n";
   for (const std::string& problem : sources.problems)
-    out += fmt::format("<p class=\"note\">Left out: {}.</p>\n", html_text(problem));
-  return out + fmt::format(
-                   "</main>\n<footer>Made by plypipe {}. A score counts a win as 1 and a draw as a half. "
-                   "Points that would rest on "
-                   "very few games are left out.</footer>\n</body>\n</html>\n",
-                   kVersion);
+    main += fmt::format("<p class=\"note\">Left out: {}.</p>\n", html_text(problem));
+
+  const bool has_boards = !(games + lessons + puzzles).empty();
+  return fmt::format(
+      kPage, fmt::arg("title", html_text(title)), fmt::arg("nav", nav), fmt::arg("main", main),
+      fmt::arg("version", kVersion), fmt::arg("style", kStyle), fmt::arg("board_style", board_style()),
+      fmt::arg("policy", has_boards ? board_script_policy() : ""),
+      fmt::arg("script", has_boards ? fmt::format("<script>{}</script>\n", board_script()) : ""));
 }
 
 }  // namespace plypipe::report

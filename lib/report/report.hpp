@@ -21,7 +21,7 @@ struct Section {
 // Chooses the figures and has gnuplot draw them. No section is empty.
 std::vector<Section> draw_sections(const Sources& sources, bool whole_figures);
 
-// One page that needs no other file, and runs no script.
+// One page that needs no other file. Its only script is that of the boards.
 std::string page_html(std::string_view title, const Sources& sources, const std::vector<Section>& sections);
 
 // Saves each figure as SVG, PNG and CSV, lists them in index.tsv, and removes those that only the last list

@@ -51,7 +51,7 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 }
 
 bool is_result(const Tables& tables) {
-  return tables.scores || tables.matches || tables.losses || tables.game;
+  return tables.scores || tables.matches || tables.losses || tables.game || tables.review || tables.puzzles;
 }
 
 // report.mk leaves a file empty if the games cannot feed its model, and the page then says what is lacking.
@@ -242,7 +242,7 @@ void Sources::add_operand(const std::string& operand, const Log& log) {
 
   const auto dataset =
       std::find_if(datasets.begin(), datasets.end(), [&](auto& known) { return known.name == name; });
-  if (dataset != datasets.end() && !file->matches && !file->losses && !file->game) {
+  if (dataset != datasets.end() && (file->scores || !is_result(*file))) {
     merge(*dataset, std::move(*file), path);
   } else if (file->stats) {
     datasets.push_back(std::move(*file));
@@ -263,6 +263,7 @@ std::optional<Tables> read_tables(Input input) {
   const std::string first_line(start.substr(0, start.find_first_of("\r\n")));
   if (const auto title = match_title(first_line))
     return Tables{.matches = std::vector{read_match_text(*title, std::move(input))}};
+  if (first_line.starts_with("PuzzleId,")) return Tables{.puzzles = read_puzzles(std::move(input))};
   if (first_line.find('\t') == std::string::npos) {
     input.throw_if_failed();
     return std::nullopt;
@@ -277,6 +278,7 @@ std::optional<Tables> read_tables(Input input) {
   if (has({"game", "x", "y", "opening"})) return Tables{.game_map = read_map(table, "opening")};
   if (has({"by", "group", "metric", "predictor"})) return Tables{.scores = read_rows(table, read_score)};
   if (has({"step", "train_loss", "test_loss"})) return Tables{.losses = read_rows(table, read_loss)};
+  if (has({"ply", "loss", "expected_loss"})) return Tables{.review = read_review(table)};
   if (has({"fen", "san"})) return Tables{.game = read_first_game(table)};
   if (has({"wins", "elo", "elo_low"})) return Tables{.matches = read_matches(table, "elo_low", "elo_high")};
   if (has({"wins", "elo", "low"})) return Tables{.matches = read_matches(table, "low", "high")};

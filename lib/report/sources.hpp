@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/log.hpp"
-#include "report/diagrams.hpp"
 #include "report/figure.hpp"
+#include "report/lessons.hpp"
 #include "stats/intervals.hpp"
 
 // The tables that a report is made from.
@@ -42,6 +42,8 @@ struct Tables {
   std::optional<std::vector<MatchRow>> matches;
   std::optional<std::vector<LossRow>> losses;
   std::optional<ShownGame> game;
+  std::optional<Review> review;
+  std::optional<Puzzles> puzzles;
 };
 
 struct Sources {

@@ -15,13 +15,13 @@ SHELL_SCRIPTS = $(shell grep -rlE '^(\#!.*(bash|bats|/sh)|\# shellcheck shell=)'
 PYTHON_SOURCES = $(shell find pipelines testdata tools -path pipelines/python/build -prune -o -name '*.py' -print)
 FUZZERS := $(FUZZ_SOURCES:lib/%_fuzz.cpp=%)
 
-.PHONY: format lint lint-format lint-shell lint-python lint-layers lint-headers lint-tidy sanitize races run-races \
+.PHONY: format lint lint-format lint-shell lint-python lint-script lint-layers lint-headers lint-tidy test-page sanitize races run-races \
 	fuzz run-fuzzers python-peers test-python-peers test-gpt-peers gpt-reference test-cluster test-debian test-arm64 run-emulated
 
 format: | packages-lint ## Format the C++ in place
 	@$(CLANG_FORMAT) -i $(CPP_FILES)
 
-lint: lint-shell lint-format lint-python lint-layers lint-headers lint-tidy ## Run the linters
+lint: lint-shell lint-format lint-python lint-script lint-layers lint-headers lint-tidy ## Run the linters
 
 lint-format: | packages-lint
 	@$(CLANG_FORMAT) --dry-run --Werror $(CPP_FILES)
@@ -35,6 +35,16 @@ lint-python: $(filter $(BUILD)/%,$(RUFF)) | packages-lint
 	@$(RUFF) format --quiet --no-cache --line-length 110 --diff $(PYTHON_SOURCES)
 	@mypy --strict --ignore-missing-imports --no-site-packages --no-error-summary \
 		--cache-dir $(BUILD)/mypy $(filter-out %_test.py,$(PYTHON_SOURCES))
+
+NPM := $(BUILD)/npm
+$(NPM)/package.json:
+	@command -v npm > /dev/null || pipelines/setup/packages script
+	@npm install --silent --no-audit --prefix $(NPM) eslint@9 @eslint/js@9 typescript@5 playwright-core@1
+
+lint-script: $(NPM)/package.json
+	@cp pipelines/setup/eslint.config.mjs $(NPM)
+	@$(NPM)/node_modules/.bin/eslint --config $(NPM)/eslint.config.mjs lib tools pipelines/setup
+	@$(NPM)/node_modules/.bin/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 $(wildcard lib/*/*.js)
 
 lint-layers:
 	@.ci/check-layers
@@ -85,6 +95,9 @@ $(BUILD)/fuzzers/%.passed: $(BUILD)/fuzzers/% always
 $(FUZZERS:%=$(BUILD)/fuzzers/%): $(BUILD)/fuzzers/%: $(BUILD)/obj/lib/%_fuzz.o $(ARCHIVE)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer
+
+test-page: $(TOOLS) $(NPM)/package.json | packages-test packages-page ## Try a report's boards in headless Chromium
+	@NPM_PACKAGES=$(abspath $(NPM)) tools/tests/run $(BUILD) tools/tests/page/page.bats
 
 test-cluster: $(TOOLS) $(FIXTURES) | packages-cluster ## Test sharding with a real sshd and Slurm on loopback
 	@pipelines/setup/daemon-packages

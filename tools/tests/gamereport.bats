@@ -190,16 +190,13 @@ value-errors The value network in c/ matches b matches c/labels matches c/rounds
   shows 'A game lasts 1.0 plies on average at 0.5+0, the fastest of these, and 2.0 at 10+5, the slowest.'
 }
 
-@test "the first game of a table of moves is shown on boards" {
+@test "the first game of a table of moves is shown on a board" {
   printf '[White "<b>"]\n[Black "Wren"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n1. d4 *\n' |
     gamemoves --columns fen,san,player,opponent,result -o game.tsv
   gamereport game.tsv -o report.html
   shows '<h3>&lt;b&gt; against Wren, 0-1</h3>'
-  shows '>1. f3 e5 2. g4 Qh4# <'
-  unpack_pictures
-  xmllint --noout picture-1.svg
-  same "$(grep -c '<g transform' picture-1.svg)" 4
-  grep -F '>2... Qh4#<' picture-1.svg | grep -qF '<text x="187.5" y="121" fill="black">♛'
+  same "$(sed -n '/class="line"/ s/<[^>]*>//gp' report.html)" ' 1. f3 e5 2. g4 Qh4#'
+  shows '<span title="h4" class=" marked">♛'
   run -1 gamereport <(sed s/g4/g5/ game.tsv)
   says "'g5' is not a legal move"
 }
