@@ -39,9 +39,7 @@ class Reshaper {
     return column == Column::Moves || column == Column::Fen || column == Column::Start;
   }
 
-  bool is_record(dom::element value) const {
-    return value.is_object() && is_record(value.get_object().value_unsafe());
-  }
+  bool is_record(dom::element value) const { return value.is_object() && is_record(dom::object(value)); }
   bool is_record(dom::object members) const {
     for (const auto [key, value] : members)
       if (key == "puzzle" ||
@@ -62,9 +60,9 @@ class Reshaper {
 
   void add_lists(dom::object members, int depth) {
     for (const auto [key, value] : members) {
-      if (value.is_object() && depth > 0) add_lists(value.get_object().value_unsafe(), depth - 1);
+      if (value.is_object() && depth > 0) add_lists(dom::object(value), depth - 1);
       if (dom::element first; value.at(0).get(first) == simdjson::SUCCESS && is_record(first))
-        add_all(value.get_array().value_unsafe());
+        add_all(dom::array(value));
     }
   }
 
@@ -81,8 +79,7 @@ class Reshaper {
       };
       if (column.is_object()) has_games = true;
       if (column.is_array() && columns.size() > 1)
-        for (const dom::element cell : column.get_array().value_unsafe())
-          has_games = has_games || is_game(cell);
+        for (const dom::element cell : dom::array(column)) has_games = has_games || is_game(cell);
     }
     if (!has_games) return false;
     std::vector<std::string> records;
@@ -93,9 +90,9 @@ class Reshaper {
         add_member(records[place], name, cell);
       };
       if (std::size_t place = 0; column.is_array()) {
-        for (const dom::element cell : column.get_array().value_unsafe()) add(place++, cell);
+        for (const dom::element cell : dom::array(column)) add(place++, cell);
       } else {
-        for (const auto [index, cell] : column.get_object().value_unsafe())
+        for (const auto [index, cell] : dom::object(column))
           add(places.try_emplace(index, places.size()).first->second, cell);
       }
     }
