@@ -50,6 +50,13 @@ void assign_text(std::string& field, std::string_view value) {
   if (trim(field).size() != field.size()) field = std::string(trim(field));
 }
 
+// False for nearly every move, and far cheaper than looking for its signs.
+bool may_end_in_sign(std::string_view word) {
+  if (word.ends_with('+') || word.ends_with('#')) word.remove_suffix(1);
+  return word.size() < 2 || word == "TN" || !is_letter(word.front()) ||
+         !(is_letter(word.back()) || is_digit(word.back()));
+}
+
 bool is_null_move(std::string_view word) {
   return word == "--" || word == "Z0" || word == "0000" || word == "@@@@" || word == "null";
 }
@@ -350,7 +357,7 @@ void GameBuilder::restart_moves(Language language) {
   if (!text) return fail_at_move(Fault::UnreadableMove, "unreadable move", word);
   // The quick paths, which play what is remembered, would pass over a sign or a pawn's letter.
   if (language_ == Language::English && !word.starts_with('P') &&
-      (!detail_.notes || signs_ending(word).signs.empty()))
+      (!detail_.notes || !may_end_in_sign(word) || signs_ending(word).signs.empty()))
     move_cache_.remember(word, *text);
   if (try_move(*text)) return;
   if (resolve(position_, *text).ambiguous) return fail_at_move(Fault::AmbiguousMove, "ambiguous move", word);
@@ -362,7 +369,7 @@ void GameBuilder::add_remark(std::string_view comment) {
 }
 
 void GameBuilder::add_signs(std::string_view word) {
-  if (detail_.notes) add_signs_to(game_.notes, game_.moves.size(), word);
+  if (detail_.notes && may_end_in_sign(word)) add_signs_to(game_.notes, game_.moves.size(), word);
 }
 
 void GameBuilder::add_variation(std::string_view movetext) {

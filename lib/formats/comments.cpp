@@ -55,12 +55,19 @@ bool read_lichess_comment(std::string_view text, std::size_t plies, Game& game) 
   if (std::memcmp(at, "[%eval ", 7) == 0) {
     const int negative = at[7] == '-' ? 1 : 0, has_tens = is_digit(at[8 + negative]) ? 1 : 0;
     const int tens = has_tens * (at[7 + negative] - '0');
-    at += 7 + negative + has_tens;
-    auto bytes = load<Bytes8>(at);
-    if (!matches(bytes, "0.00] ") || tens < 0 || tens > 9) return false;
-    const int size = 1000 * tens + 100 * digit(bytes, 0) + 10 * digit(bytes, 2) + digit(bytes, 3);
-    set_last(game.evals, plies, std::optional(Eval{.for_white = (size ^ -negative) + negative}));
-    at += 6;
+    const char* number = at + 7;
+    at = number + negative + has_tens;
+    if (auto bytes = load<Bytes8>(at); matches(bytes, "0.00] ") && tens >= 0 && tens <= 9) [[likely]] {
+      const int size = 1000 * tens + 100 * digit(bytes, 0) + 10 * digit(bytes, 2) + digit(bytes, 3);
+      set_last(game.evals, plies, std::optional(Eval{.for_white = (size ^ -negative) + negative}));
+      at += 6;
+    } else {  // A mate, or another number of digits.
+      at = std::find(number, number + 8, ']');
+      const auto eval = parse_pawns_eval({number, at});
+      if (!eval || std::memcmp(at, "] ", 2) != 0) return false;
+      set_last(game.evals, plies, eval);
+      at += 2;
+    }
   }
   if (std::memcmp(at, "[%clk ", 6) == 0) {
     auto bytes = load<Bytes8>(at + 6);

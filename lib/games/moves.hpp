@@ -15,9 +15,6 @@ std::optional<double> clock_before(const Game& game, std::size_t index);
 std::optional<double> opponent_clock_before(const Game& game, std::size_t index);
 // Unknown unless the clocks and the time control decide it.
 std::optional<double> seconds_spent(const Game& game, std::size_t index);
-inline std::optional<double> seconds_spent(const Game& game, std::size_t index, double /*increment*/) {
-  return seconds_spent(game, index);
-}
 
 // Both clocks as a turn begins, in seconds.
 struct Clocks {
