@@ -1,5 +1,6 @@
 #include "cli/engine_options.hpp"
 #include "cli/options.hpp"
+#include "review/annotate.hpp"
 #include "review/review_table.hpp"
 
 namespace plypipe::cli {
@@ -14,14 +15,19 @@ constexpr ToolInfo kTool{
 int run(Command& command) {
   InputOptions input;
   review::ReviewSettings settings;
-  engine::Spec engine{.command = ""};
-  std::string output;
+  engine::Spec& engine = settings.engine_spec;
+  engine.command.clear();
+  std::string output, annotated;
   command.list("columns", settings.columns, review::review_column_names(),
                "the columns (default: all but movetext and legal)");
   command.text("player", "NAME", settings.rows.player, "only the moves of this player");
   command.number("elo", "N", settings.rating, 1, 4000, "compare with players of this Lichess rating");
   add_move_selection(command, settings.rows.selection);
   add_opening_names(command, settings.rows.openings_path);
+  command.side_output("annotated", annotated,
+                      "also write the games with their bad moves marked; PGN by default");
+  command.side_output("cache", settings.cache_path,
+                      "keep the searches here, so that a later run needs them for new games only");
   add_engine(command, engine);
   add_search_limits(command, "", settings.limits);
   add_retries(command, settings.retries);
@@ -34,7 +40,10 @@ int run(Command& command) {
   if (!settings.limits.any()) settings.limits = kDefaultLimits;
 
   Output out(output);
+  if (!annotated.empty()) settings.annotated = std::make_shared<Output>(annotated);
+  settings.annotated_format = review::format_for_marks(annotated);
   write_reviews(settings, input, out, command.log());
+  if (settings.annotated) settings.annotated->finish();
   out.finish();
   return 0;
 }

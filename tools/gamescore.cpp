@@ -1,7 +1,7 @@
 #include "cli/engine_options.hpp"
 #include "cli/options.hpp"
 #include "io/model_file.hpp"
-#include "io/path.hpp"
+#include "review/annotate.hpp"
 #include "review/score_games.hpp"
 
 namespace plypipe::cli {
@@ -12,8 +12,6 @@ constexpr ToolInfo kTool{
     .summary = "Add an engine's or a model's evaluation to every move of the games.",
     .example = "gamescore --nodes 5000 games.pgn -o scored.jsonl.zst",
 };
-
-constexpr std::array<std::string_view, 2> kNamedFormats{"jsonl", "csv"};
 
 int run(Command& command) {
   InputOptions input;
@@ -39,8 +37,7 @@ int run(Command& command) {
   command.parse();
   command.require("temperature", "shares");
   command.require("favour-played", "shares");
-  if (settings.annotate && !command.given("to") && !find_name(kNamedFormats, endings_of(output).format))
-    settings.format = GameFormat::Pgn;
+  if (settings.annotate && !command.given("to")) settings.format = review::format_for_marks(output);
   settings.shows_record = engine.model.starts_with(kOutsidePrefix);
   settings.engine = open_engine(command, engine);
   if (!settings.limits.any()) settings.limits = kDefaultLimits;

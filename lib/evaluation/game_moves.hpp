@@ -39,6 +39,7 @@ class MoveCells {
   bool at_end() const { return index_ == game_.moves.size(); }
   void advance();
   std::size_t index() const { return index_; }
+  const Position& position() const { return position_; }
   Color mover() const { return position_.mover(); }
 
   void set_quality(const std::optional<MoveQuality>& quality) { quality_ = quality; }  // Over the evals'.

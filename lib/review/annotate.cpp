@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "chess/notation.hpp"
 #include "evaluation/game_moves.hpp"
+#include "io/path.hpp"
 
 namespace plypipe::review {
 namespace {
@@ -72,7 +73,8 @@ std::span<const Move> first_of(std::span<const Move> moves, std::size_t most) {
   return moves.first(std::min(moves.size(), most));
 }
 
-std::string words_for(const Verdict& verdict, const Position& position) {
+std::string words_for(const MoveReview& review, const Position& position) {
+  const Verdict& verdict = *review.verdict;
   std::string words = fmt::format("{} {} was best.", name_in(kVerdicts, verdict.quality.judgment),
                                   to_san(position, verdict.best.moves[0]));
   const std::span<const Move> played = verdict.played.moves;
@@ -80,6 +82,9 @@ std::string words_for(const Verdict& verdict, const Position& position) {
     words += fmt::format(
         " {} is met by {}.", to_san(position, played[0]),
         evaluation::movetext_of(after(position, played[0]), first_of(played.subspan(1), kPliesOfRefutation)));
+  if (review.peers)
+    words += fmt::format(" {:.0f}% of players rated about {} find a sound move.", 100 * review.peers->chance,
+                         (*review.rating + 50) / 100 * 100);
   return words;
 }
 
@@ -101,25 +106,18 @@ void add_mark(PlyNote& note, const Verdict& verdict, const std::string& words) {
 
 }  // namespace
 
-void annotate(Game& game, std::span<std::optional<Eval>> evals, Judge& judge, Peers& peers) {
-  const auto verdicts = confirm_suspects(game, evals, judge);
-  Notes notes = game.notes;
-  for (PlyNote& note : notes) remove_marks(note);
-  remove_empty(notes);
+void annotate(Game& game, std::span<const MoveReview> reviews) {
+  for (PlyNote& note : game.notes) remove_marks(note);
+  remove_empty(game.notes);
+  Position position = game.start;
+  for (std::size_t i = 0; i < reviews.size(); position.play(game.moves[i++]))
+    if (reviews[i].is_bad())
+      add_mark(note_at(game.notes, i), *reviews[i].verdict, words_for(reviews[i], position));
+}
 
-  std::array<std::optional<int>, 2> ratings;
-  History so_far{game.start};
-  for (std::size_t i = 0; i < game.moves.size(); so_far.play(game.moves[i++])) {
-    if (!verdicts[i] || verdicts[i]->quality.judgment == Judgment::None) continue;
-    std::optional<int>& rating = ratings[so_far.now.mover()];
-    if (!rating) rating = peers.rating_of(game, so_far.now.mover());
-    std::string words = words_for(*verdicts[i], so_far.now);
-    if (const auto play = peers.play(game, so_far, *rating, *verdicts[i], judge))
-      words += fmt::format(" {:.0f}% of players rated about {} find a sound move.", 100 * play->chance,
-                           (*rating + 50) / 100 * 100);
-    add_mark(note_at(notes, i), *verdicts[i], words);
-  }
-  game.notes = std::move(notes);
+GameFormat format_for_marks(const std::string& path) {
+  const std::string ending = endings_of(path).format;
+  return ending == "jsonl" ? GameFormat::Jsonl : (ending == "csv" ? GameFormat::Csv : GameFormat::Pgn);
 }
 
 }  // namespace plypipe::review

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "match/referee.hpp"
 
@@ -10,7 +9,7 @@ namespace plypipe::review {
 namespace {
 
 constexpr double kModest = 4, kDeep = 8, kDeeper = 32;
-constexpr double kSuspectLoss = kInaccuracy / 2, kPlainlySound = 4, kPlainBlunder = 20;
+constexpr double kPlainlySound = 4, kPlainBlunder = 20;
 
 // About how far a loss may still be off after a search. Stockfish's is 1.75 points at 32,000 nodes.
 double doubt_after(const engine::Limits& limits) {
@@ -119,29 +118,6 @@ std::optional<Verdict> Judge::confirm(const History& so_far, Move played) {
 std::optional<Verdict> Judge::weigh(const History& so_far, Move played) {
   const auto verdict = compare(so_far, played, kModest);
   return verdict && verdict->quality.judgment != Judgment::None ? confirm(so_far, played) : verdict;
-}
-
-std::vector<std::optional<Verdict>> confirm_suspects(const Game& game, std::span<std::optional<Eval>> evals,
-                                                     Judge& judge) {
-  std::vector<std::optional<Verdict>> verdicts(game.moves.size());
-  std::vector<bool> confirmed(evals.size());  // By the plies played: a position has had its own deep search.
-  confirmed.back() = !has_legal_move(game.final_position());
-  // A corrected eval may make the move before it suspect.
-  for (bool corrected = true; std::exchange(corrected, false);) {
-    History so_far{game.start};
-    for (std::size_t i = 0; i < game.moves.size(); so_far.play(game.moves[i++])) {
-      if (confirmed[i] || !evals[i] || !evals[i + 1]) continue;
-      const Color mover = so_far.now.mover();
-      const MoveQuality quick = quality_between(*evals[i], *evals[i + 1], mover);
-      if (quick.loss < kSuspectLoss && quick.judgment == Judgment::None) continue;
-      confirmed[i] = corrected = true;
-      const auto& verdict = verdicts[i] = judge.confirm(so_far, game.moves[i]);
-      if (!verdict) continue;
-      evals[i] = verdict->best.score.for_white(mover);
-      if (!confirmed[i + 1]) evals[i + 1] = verdict->played.score.for_white_after_move(mover);
-    }
-  }
-  return verdicts;
 }
 
 }  // namespace plypipe::review

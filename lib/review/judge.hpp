@@ -53,9 +53,4 @@ class Judge {
   bool restricts_ = engine_.batch_size() == 1;  // It can search one move alone.
 };
 
-// A verdict for each move that looks suspect by `evals`, which has the start and then the position after each
-// move. The deeper searches correct those evals.
-std::vector<std::optional<Verdict>> confirm_suspects(const Game& game, std::span<std::optional<Eval>> evals,
-                                                     Judge& judge);
-
 }  // namespace plypipe::review

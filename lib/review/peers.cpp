@@ -11,7 +11,9 @@ namespace plypipe::review {
 namespace {
 
 constexpr int kStepAbove = 200;
-// An unlikely move weighs little, and is mostly bad for a plain reason.
+// An unlikely move weighs little, and is mostly bad for a plain reason. One rating decides which moves are
+// likely, so that the searches stay the same when a guess of the rating changes.
+constexpr int kUsualRating = 1600;
 constexpr double kLikely = 0.03, kEffortIfLikely = 3, kEffortIfUnlikely = 0.2;
 
 // Fitted by pipelines/bench/review.bench on training games.
@@ -61,6 +63,7 @@ std::optional<PeerPlay> Peers::play(const Game& game, const History& so_far, int
   const policy::State& state = predictor_.follow(so_far);
   const std::vector<double> own = probabilities(state, game, so_far.moves.size(), rating);
   const std::vector<double> above = probabilities(state, game, so_far.moves.size(), rating + kStepAbove);
+  const std::vector<double> usual = probabilities(state, game, so_far.moves.size(), kUsualRating);
   const MoveList legal = legal_moves(so_far.now);
   PeerPlay peers{};
   for (std::size_t i = 0; i < own.size(); ++i) {
@@ -69,7 +72,8 @@ std::optional<PeerPlay> Peers::play(const Game& game, const History& so_far, int
     if (move == verdict.played.moves[0]) {
       quality = verdict.quality;
     } else if (move != verdict.best.moves[0]) {
-      const auto line = judge.line_of(so_far, move, own[i] >= kLikely ? kEffortIfLikely : kEffortIfUnlikely);
+      const auto line =
+          judge.line_of(so_far, move, usual[i] >= kLikely ? kEffortIfLikely : kEffortIfUnlikely);
       if (!line) return std::nullopt;
       quality = quality_beside(verdict.best, *line, so_far.now.mover());
       // So quick a search does not find a long mate again.

@@ -11,7 +11,8 @@
 #include "games/player_finder.hpp"
 #include "io/tsv.hpp"
 #include "match/retry.hpp"
-#include "review/peers.hpp"
+#include "review/annotate.hpp"
+#include "review/cache.hpp"
 
 namespace plypipe::review {
 namespace {
@@ -44,11 +45,10 @@ class OwnGames : public GameSource {
   OwnGames(GameReader& reader, PlayerFinder& finder, Peers& peers) {
     for (std::uint64_t number = 1; auto game = reader.next(); ++number) {
       if (!finder.side_in(*game)) continue;
-      if (game->id.empty()) game->id = std::to_string(number);
       games_.push_back(std::move(*game));
+      numbers_.push_back(number);
     }
     finder.require_found();
-    count_ = games_.size();
 
     constexpr std::size_t kEnoughToGuess = 100;
     std::vector<const Game*> unrated;
@@ -61,6 +61,7 @@ class OwnGames : public GameSource {
   }
 
   std::optional<int> guessed_rating() const { return guessed_rating_; }
+  std::uint64_t number_in_input(std::uint64_t number) const { return numbers_[number - 1]; }
 
   std::optional<Game> next() override {
     if (games_.empty()) return std::nullopt;
@@ -70,19 +71,13 @@ class OwnGames : public GameSource {
   }
 
   std::optional<double> share_read() const override {
-    return 1 - static_cast<double>(games_.size()) / static_cast<double>(count_);
+    return 1 - static_cast<double>(games_.size()) / static_cast<double>(numbers_.size());
   }
 
  private:
   std::deque<Game> games_;
-  std::size_t count_ = 0;
+  std::vector<std::uint64_t> numbers_;
   std::optional<int> guessed_rating_;
-};
-
-struct MoveReview {
-  std::optional<Verdict> verdict;
-  int rating = 0;
-  std::optional<PeerPlay> peers;
 };
 
 void append_review_cell(std::string& out, ReviewColumn column, const MoveReview& review,
@@ -122,7 +117,7 @@ std::vector<std::optional<Eval>> quick_evals(const Game& game, Judge& judge) {
 }
 
 struct ReviewedGame {
-  std::string rows, trouble;
+  std::string rows, annotated, trouble;
 };
 
 class TableWriter {
@@ -133,10 +128,9 @@ class TableWriter {
   }
 
   void write(const InputOptions& input, Output& out) {
-    GameReader reader(input, {}, log_);
-    std::optional<OwnGames> own;
-    if (!settings_.rows.player.empty())
-      guessed_rating_ = own.emplace(reader, finder_, peers_[0]).guessed_rating();
+    GameReader reader(input, settings_.annotated ? kWholeGame : GameDetail{}, log_);
+    if (!settings_.rows.player.empty()) own_.emplace(reader, finder_, peers_[0]);
+    if (settings_.annotated) settings_.annotated->write(format_header(settings_.annotated_format));
 
     std::string header;
     TsvRow names(header);
@@ -149,69 +143,72 @@ class TableWriter {
       if (!reviewed.trouble.empty() && input.strict) throw Error(reviewed.trouble);
       if (!reviewed.trouble.empty()) log_.note(reviewed.trouble + "; not reviewed");
       out.write(reviewed.rows);
+      if (settings_.annotated) settings_.annotated->write(reviewed.annotated);
       return true;
     };
-    map_games<ReviewedGame>(own ? static_cast<GameSource&>(*own) : reader, settings_.jobs,
+    map_games<ReviewedGame>(own_ ? static_cast<GameSource&>(*own_) : reader, settings_.jobs,
                             {work, emit, [&out] { out.flush(); }}, log_);
+    cache_.report(log_);
   }
 
  private:
   void review(Game game, ReviewedGame& reviewed, Job job) {
-    if (game.id.empty()) game.id = std::to_string(job.number);
-    const std::string place = "game " + game.id;
+    const std::string id =
+        game.id.empty() ? std::to_string(own_ ? own_->number_in_input(job.number) : job.number) : game.id;
     engine::Engine& engine = engines_[job.thread];
     reviewed = {};
     if (const std::string_view obstacle = obstacle_to(engine, game.start); !obstacle.empty()) {
-      reviewed.trouble = fmt::format("{}: {}", place, obstacle);
-      return;
+      reviewed.trouble = fmt::format("game {}: {}", id, obstacle);
+    } else if (!game.moves.empty()) {
+      std::vector<std::optional<Eval>> evals;
+      std::vector<MoveReview> moves;
+      const auto search = [&](engine::Engine& searcher) {
+        Judge judge(searcher, settings_.limits);
+        evals = quick_evals(game, judge);
+        if (std::ranges::count(evals, std::optional<Eval>()) + 1 >= std::ssize(evals))
+          throw Error("game " + id, "the engine gave no score");
+        moves = review_moves(game, evals, scope_in(game), judge, peers_[job.thread]);
+      };
+      match::with_retries(settings_.retries, "game " + id, log_,
+                          [&] { cache_.search(engine, game, search); });
+      Game scored = game;
+      scored.id = id;
+      scored.evals.assign(evals.begin() + 1, evals.end());
+      reviewed.rows = rows_of(scored, moves);
+
+      annotate(game, moves);
+      game.evals.resize(game.moves.size());
+      for (std::size_t i = 0; i < game.evals.size(); ++i)
+        if (!game.evals[i]) game.evals[i] = scored.evals[i];
     }
-    if (game.moves.empty()) return;
-    reviewed.rows = match::with_retries(settings_.retries, place, log_, [&] {
-      engine.new_game();
-      Judge judge(engine, settings_.limits);
-      return rows_of(game, judge, peers_[job.thread]);
-    });
+    if (settings_.annotated) append_game(reviewed.annotated, game, settings_.annotated_format);
   }
 
-  int peer_rating(const Game& game, Color side, Peers& peers) const {
-    if (settings_.rating) return *settings_.rating;
-    return guessed_rating_ && !lichess_rating(game, side) ? *guessed_rating_ : peers.rating_of(game, side);
+  ReviewScope scope_in(const Game& game) {
+    ReviewScope scope{own_ ? finder_.side_in(game) : std::nullopt, settings_.rating,
+                      [this, &game](std::size_t index) { return settings_.rows.keeps(game, index); }};
+    if (!scope.rating && scope.side && !lichess_rating(game, *scope.side))
+      scope.rating = own_->guessed_rating();
+    return scope;
   }
 
-  std::string rows_of(Game& game, Judge& judge, Peers& peers) {
-    std::vector<std::optional<Eval>> evals = quick_evals(game, judge);
-    if (std::ranges::count(evals, std::optional<Eval>()) + 1 >= std::ssize(evals))
-      throw Error("game " + game.id, "the engine gave no score");
-    const auto verdicts = confirm_suspects(game, evals, judge);
-    game.evals.assign(evals.begin() + 1, evals.end());
-
-    const auto side = settings_.rows.player.empty() ? std::nullopt : finder_.side_in(game);
-    std::array<std::optional<int>, 2> ratings;
+  std::string rows_of(const Game& game, std::span<const MoveReview> moves) const {
     std::string rows;
-    History so_far{game.start};
     for (evaluation::MoveCells cells(game, openings_); !cells.at_end(); cells.advance()) {
-      const std::size_t index = cells.index();
-      const Color mover = cells.mover();
-      if (settings_.rows.keeps(game, index) && mover == side.value_or(mover)) {
-        if (!ratings[mover]) ratings[mover] = peer_rating(game, mover, peers);
-        MoveReview move{verdicts[index] ? verdicts[index] : judge.weigh(so_far, game.moves[index]),
-                        *ratings[mover]};
-        if (move.verdict) move.peers = peers.play(game, so_far, move.rating, *move.verdict, judge);
-        cells.set_quality(move.verdict ? std::optional(move.verdict->quality) : std::nullopt);
-        append_row(rows, cells, move, so_far.now);
-      }
-      so_far.play(game.moves[index]);
+      const MoveReview& move = moves[cells.index()];
+      if (!move.rating || !settings_.rows.keeps(game, cells.index())) continue;
+      cells.set_quality(move.verdict ? std::optional(move.verdict->quality) : std::nullopt);
+      append_row(rows, cells, move);
     }
     return rows;
   }
 
-  void append_row(std::string& rows, evaluation::MoveCells& cells, const MoveReview& move,
-                  const Position& position) const {
+  void append_row(std::string& rows, evaluation::MoveCells& cells, const MoveReview& move) const {
     for (const std::size_t column : columns_) {
       column < kMoveColumnNames.size()
           ? cells.append(rows, static_cast<evaluation::MoveColumn>(column))
           : append_review_cell(rows, static_cast<ReviewColumn>(column - kMoveColumnNames.size()), move,
-                               position);
+                               cells.position());
       rows += '\t';
     }
     rows.back() = '\n';
@@ -228,7 +225,8 @@ class TableWriter {
       settings_.jobs,
       [this] { return match::with_retries(settings_.retries, "at the start", log_, settings_.engine); }};
   PlayerFinder finder_{settings_.rows.player};
-  std::optional<int> guessed_rating_;  // The player's.
+  std::optional<OwnGames> own_;
+  SearchCache cache_{settings_.cache_path, settings_.engine_spec};
 };
 
 }  // namespace

@@ -131,7 +131,7 @@ class GameScorer {
     evals.reserve(positions_.size());
     for (const Scored& position : positions_) evals.push_back(position.eval);
     Judge judge(engine, settings_.limits);
-    annotate(game_, evals, judge, peers);
+    annotate(game_, review_moves(game_, evals, {}, judge, peers));
     for (std::size_t i = 0; i < evals.size(); ++i)
       if (positions_[i].wants_eval) positions_[i].eval = evals[i];
   }

@@ -44,6 +44,37 @@ rows() { gamereview --nodes 200 --columns "$@" | tail -n +2 | tr '\t' ,; }
   gamereview --nodes 20 --jobs 3 games | cmp - one.tsv
 }
 
+@test "--annotated has the player's marks beside the notes and evals that were there" {
+  printf '[Black "me"]\n[BlackElo "900"]\n\n1. e4 { Mine [%%eval 9.99] } e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#\n' > game.pgn
+  rows judgment,chance --player me --annotated marked.pgn < game.pgn > review.csv
+  gamecat marked.pgn | jq -e --argjson chance "$(sed -n 's/^blunder,//p' review.csv)" '.id == null and .evals[0] == 999 and
+    .evals[5] == "#1" and [.ply_notes[].ply] == [1, 6] and .ply_notes[1].signs == [4] and
+    (.ply_notes[1].comments[0] | capture("(?<n>[0-9]+)% of players rated about 900").n | tonumber - 100 * $chance | fabs < 0.6)'
+}
+
+@test "with --cache only new games are searched, and the table is the same" {
+  selfplay --engine random --games 3 --max-plies 6 > games
+  # The answers of this engine depend on all its earlier searches of the game.
+  reviewed() { rm -f log && gamereview --engine 'fake_engine log=log' --jobs 1 --elo 1500 "$@" 2> messages; }
+  reviewed games > whole.tsv
+  head -n 2 games | reviewed --cache cache > /dev/null
+  printf '\n1 2 a line that a killed run left' >> cache
+  reviewed --cache cache games | cmp - whole.tsv
+  grep '1 of 3 games was new' messages
+  same "$(grep -c ucinewgame log)" 1
+  reviewed --cache cache games | cmp - whole.tsv
+  run -1 grep ^go log
+
+  reviewed --from-ply 4 games > late.tsv
+  reviewed --cache cache --from-ply 4 games | cmp - late.tsv
+  reviewed --cache cache --option Hash=1 games > /dev/null
+  grep '3 of 3 games were new' messages
+  cp whole.tsv table
+  run -1 gamereview --cache table games
+  says 'is no cache of searches'
+  cmp table whole.tsv
+}
+
 @test "empty input, and engines that cannot judge" {
   same "$(gamereview < /dev/null | wc -l)" 1
   echo '{"fen":"k7/pp6/8/8/8/P7/PPPPPPPP/K7 w - - 0 1","moves":"a3a4"}' > crowded
