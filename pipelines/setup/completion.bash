@@ -17,6 +17,7 @@ _plypipe() {
   while IFS=$'\t' read -r name _ value words; do
     names+=("--$name")
     [[ $value && (--$name == "$option" || $name$option == output-o) ]] || continue
+    [[ $name != result ]] || words=1-0,0-1,1/2-1/2 # It takes other spellings too, and so lists none.
     case $value in
       FILE | DIR | MODEL) ;;
       CMD) [[ $word == */* ]] || mapfile -t COMPREPLY < <(compgen -c -- "$word") ;;
