@@ -18,22 +18,21 @@ std::unordered_map<std::string_view, std::string_view> synonyms(std::string_view
 }
 
 constexpr std::string_view kSpellings =
-    "Defense=Defence|Center=Centre|Countergambit=Counter-gambit=Counter-Gambit|Declined=Refused|"
-    "Grünfeld=Gruenfeld=Grunfeld|Neo-Grünfeld=Neo-Gruenfeld=Neo-Grunfeld|Döry=Doery|Kádas=Kadas|Réti=Reti|"
-    "King's=Kings=King’s|Queen's=Queens=Queen’s|Bishop's=Bishops=Bishop’s|Semi-Slav=Semi-slav|"
-    "Nimzowitsch=Nimzovich|Nimzo-Larsen=Nimzovich-Larsen=Nimzowitsch-Larsen|Trompowsky=Trompovsky|"
-    "Alekhine=Alekhine's|Barnes=Barnes'|Bird=Bird's|Carr=Carr's|Grob=Grob's|Owen=Owen's|Philidor=Philidor's|"
-    "Anderssen's=Anderssen|Petrov's=Petrov=Petroff=Petroff's";
+    "Alekhine=Alekhine's|Anderssen's=Anderssen|Barnes=Barnes'|Bird=Bird's|Bishop's=Bishops=Bishop’s|"
+    "Carr=Carr's|Center=Centre|Countergambit=Counter-gambit=Counter-Gambit|Declined=Refused|Defense=Defence|"
+    "Döry=Doery|Grob=Grob's|Grünfeld=Gruenfeld=Grunfeld|King's=Kings=King’s|Kádas=Kadas|"
+    "Neo-Grünfeld=Neo-Gruenfeld=Neo-Grunfeld|Nimzo-Larsen=Nimzovich-Larsen=Nimzowitsch-Larsen|"
+    "Nimzowitsch=Nimzovich|Owen=Owen's|Petrov's=Petrov=Petroff=Petroff's|Philidor=Philidor's|"
+    "Queen's=Queens=Queen’s|Réti=Reti|Semi-Slav=Semi-slav|Trompowsky=Trompovsky";
 
 constexpr std::string_view kFamilies =
     "Alekhine Defense=Alekhine|Benko Gambit=Benko|Benoni Defense=Benoni|Bird Opening=Bird|"
     "Blackmar-Diemer Gambit=Blackmar-Diemer|Bogo-Indian Defense=Bogo-Indian|Budapest Defense=Budapest|"
-    "Caro-Kann Defense=Caro-Kann|Catalan Opening=Catalan|Czech Benoni Defense=Czech Benoni|Dutch "
-    "Defense=Dutch|"
-    "English Opening=English|Englund Gambit=Englund Gambit Complex|"
-    "Englund Gambit Declined=Englund Gambit Complex Declined|Four Knights Game=Four Knights|"
-    "French Defense=French|Grob Opening=Grob=Grob Attack|Grünfeld Defense=Grünfeld|Indian Defense=Indian "
-    "Game|"
+    "Caro-Kann Defense=Caro-Kann|Catalan Opening=Catalan|Clemenz Opening=Clemenz|"
+    "Czech Benoni Defense=Czech Benoni|Dutch Defense=Dutch|Elephant Gambit=QP Countergambit|"
+    "English Opening=English|Englund Gambit Declined=Englund Gambit Complex Declined|"
+    "Englund Gambit=Englund Gambit Complex|Four Knights Game=Four Knights|French Defense=French|"
+    "Grob Opening=Grob=Grob Attack|Grünfeld Defense=Grünfeld|Indian Defense=Indian Game|"
     "Italian Game=Italian|King's Gambit Accepted=KGA|King's Gambit Declined=KGD|"
     "King's Indian Defense=King's Indian|King's Pawn Game=King's Pawn=King's Pawn Opening=KP|"
     "Latvian Gambit=Latvian=Latvian Countergambit|Modern Defense=Modern=Robatsch Defense|"
@@ -41,11 +40,13 @@ constexpr std::string_view kFamilies =
     "Old Indian Defense=Old Indian|Petrov's Defense=Petrov's=Russian Game|Philidor Defense=Philidor|"
     "Pirc Defense=Pirc|Polish Opening=Polish|Ponziani Opening=Ponziani|Queen's Gambit Accepted=QGA|"
     "Queen's Gambit Declined=QGD|Queen's Indian Defense=Queen's Indian|"
-    "Queen's Pawn Game=Queen's Pawn=Queen's Pawn Opening|Elephant Gambit=QP Countergambit|Réti Opening=Réti|"
-    "Ruy Lopez=Spanish=Spanish Game=Spanish Opening=Ruy Lopez Opening|Scandinavian Defense=Scandinavian|"
-    "Scotch Game=Scotch=Scotch Opening|Semi-Slav Defense=Semi-Slav=QGD Semi-Slav|Sicilian Defense=Sicilian|"
-    "Slav Defense=Slav=QGD Slav=QGD Slav Defense|Three Knights Opening=Three Knights=Three Knights Game|"
-    "Two Knights Defense=Two Knights|Van Geet Opening=Dunst=Dunst Opening|Vienna Game=Vienna";
+    "Queen's Pawn Game=Queen's Pawn=Queen's Pawn Opening|"
+    "Ruy Lopez=Spanish=Spanish Game=Spanish Opening=Ruy Lopez Opening|Réti Opening=Réti|"
+    "Scandinavian Defense=Scandinavian|Scotch Game=Scotch=Scotch Opening|"
+    "Semi-Slav Defense=Semi-Slav=QGD Semi-Slav|Sicilian Defense=Sicilian|"
+    "Slav Defense Accepted=QGD Slav Accepted|Slav Defense=Slav=QGD Slav=QGD Slav Defense|"
+    "Three Knights Opening=Three Knights=Three Knights Game|Two Knights Defense=Two Knights|"
+    "Van Geet Opening=Dunst=Dunst Opening|Vienna Game=Vienna";
 
 // With capitals, and without what stands in brackets or after "with".
 std::string respelled(std::string_view name) {

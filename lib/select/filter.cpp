@@ -95,8 +95,12 @@ class FilterPass {
       return in_own_part(identity) && (partition_.sample == 1 || sampler_.needs(identity));
     };
     const bool fits = filter_.criteria.tags_allow(game) && is_drawn();
-    const bool elsewhere =
-        fits && !dedupes_moves() && !partition_.test_from.empty() && !partition_.placement_of(game).place;
+    const auto is_elsewhere = [&] {
+      const auto [place, draw] = partition_.placement_of(game);
+      if (!place && draw) draws_.add(*draw);
+      return !place;
+    };
+    const bool elsewhere = fits && !dedupes_moves() && partition_.places_by_tags(game) && is_elsewhere();
     if (!fits || elsewhere) fates_[fits ? OtherSide : Unfit].fetch_add(1, std::memory_order_relaxed);
     return fits && !elsewhere;
   }

@@ -59,6 +59,12 @@ Partition::Placement Partition::placement_of(const Game& game) const {
   return of_players ? *of_players : by_hash(play_key(game));
 }
 
+bool Partition::places_by_tags(const Game& game) const {
+  return !test_from.empty() || (split_by == Unit::Id && !game.id.empty()) ||
+         (split_by == Unit::Date && !game.date.empty()) ||
+         (split_by == Unit::Player && !(game.white.empty() && game.black.empty()));
+}
+
 // A gap is harmless if it changes no side's size by more than a twentieth.
 SplitDraws::SplitDraws(const Partition& partition) : test_share_(partition.test_share) {
   for (const double share :
@@ -68,6 +74,7 @@ SplitDraws::SplitDraws(const Partition& partition) : test_share_(partition.test_
 
 void SplitDraws::add(double draw) {
   constexpr std::uint64_t kEnough = 1'000'000;
+  const std::lock_guard lock(mutex_);
   ++count_;
   on_test_side_ += draw < test_share_ ? 1 : 0;
   lowest_ = std::min(lowest_, draw);

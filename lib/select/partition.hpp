@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <mutex>
 
 #include "base/hash.hpp"
 #include "base/random.hpp"
@@ -32,14 +33,15 @@ struct Partition {
 
   // From 0 to 1, and below `sample` for a game of the sample. Each `round` is independent.
   double sample_draw(std::uint64_t identity, std::uint64_t round = 0) const;
-  Placement placement_of(const Game& game) const;  // Needs no moves if the split is at a date.
+  Placement placement_of(const Game& game) const;
+  bool places_by_tags(const Game& game) const;  // So that its moves need not be read first.
 
  private:
   Side side_of_draw(double draw) const;
   std::optional<Side> side_by_date(std::string_view date) const;
 };
 
-// Watches whether the draws of a split are as even as chance would have them.
+// Watches whether the draws of a split are as even as chance would have them. Any thread may add to it.
 class SplitDraws {
  public:
   explicit SplitDraws(const Partition& partition);
@@ -54,6 +56,7 @@ class SplitDraws {
   bool leaves_a_gap() const { return 1 - (highest_ - lowest_) > harmless_gap_; }
 
   double test_share_, harmless_gap_ = 1, lowest_ = 1, highest_ = 0;
+  std::mutex mutex_;
   KeySet draws_;
   std::uint64_t count_ = 0, on_test_side_ = 0, different_draws_ = 0;
 };

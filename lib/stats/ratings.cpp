@@ -8,12 +8,11 @@
 #include <numeric>
 
 #include "base/random.hpp"
+#include "stats/elimination.hpp"
 #include "stats/intervals.hpp"
 
 namespace plypipe::inline stats {
 namespace {
-
-using Laplacian = Eigen::SparseMatrix<double>;
 
 constexpr double kEloPerLogit = 400 / std::numbers::ln10;
 
@@ -108,10 +107,7 @@ class Sandwich {
         information_(laplacian(links, logits, &Link::information)),
         spread_(laplacian(links, logits, &Link::spread)),
         own_information_(information_.diagonal()) {
-    Eigen::Index busiest = 0;
-    own_information_.maxCoeff(&busiest);
-    information_.coeffRef(busiest, busiest) *= 2;  // Makes it invertible, and changes no difference.
-    solver_.setTolerance(1e-5).compute(information_);
+    solver_.setTolerance(1e-4).compute(information_);
   }
 
   Eigen::VectorXd exact_variances() const {
@@ -158,7 +154,7 @@ class Sandwich {
   const Eigen::VectorXd& logits_;
   Laplacian information_, spread_;
   Eigen::VectorXd own_information_;
-  Eigen::ConjugateGradient<Laplacian, Eigen::Lower | Eigen::Upper, Eigen::IncompleteCholesky<double>> solver_;
+  Eigen::ConjugateGradient<Laplacian, Eigen::Lower | Eigen::Upper, ApproximateElimination> solver_;
 };
 
 }  // namespace

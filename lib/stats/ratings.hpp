@@ -23,6 +23,6 @@ struct Rating {
 // perfect score stays finite, and each must be in a meeting. In pools of more than `most_exact` players the
 // margins are simulated, and right to a few percent.
 std::vector<Rating> fit_ratings(std::size_t players, std::span<const Meeting> meetings,
-                                std::size_t most_exact = 1000);
+                                std::size_t most_exact = 500);
 
 }  // namespace plypipe::inline stats

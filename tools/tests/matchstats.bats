@@ -148,12 +148,12 @@ meet() { for _ in $(seq "$4"); do printf '{"white":"%s","black":"%s","result":"%
 }
 
 # They grow with the root of its length.
-@test "a ladder has as wide intervals with over a thousand players as with fewer" {
-  for players in 400 1001; do
+@test "a ladder has as wide intervals when they are simulated as when they are exact" {
+  for players in 200 501; do
     seq $((2 * players - 2)) | jq -c '((. + 1) / 2 | floor) as $n | {white: "p\($n)", black: "p\($n + 1)", result: ["1-0", "0-1"][. % 2], moves: ""}' |
       matchstats --ratings --format tsv | awk 'NR > 1 { sum += $5 - $4 } END { printf "%d\n", sum / (NR - 1) ^ 1.5 }' > "$players.width"
   done
-  few=$(< 400.width) many=$(< 1001.width)
+  few=$(< 200.width) many=$(< 501.width)
   ((many * 10 > few * 9 && many * 10 < few * 11))
 }
 
