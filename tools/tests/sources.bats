@@ -55,7 +55,9 @@ AFTER_E4='rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1'
   gamemoves games.jsonl -o moves.tsv
   gamecat moves.tsv 2> err | jq -c '[.moves, .result, .white_elo, .black_elo]' | diff - want
   grep -q 'one row for each move' err
-  run -1 gamecat moves.tsv -o moves.tsv
+  cp moves.tsv table
+  run -1 gamecat table -o table
+  cmp table moves.tsv
   pos2tensor --format plain <<< '{"moves":"e2e4 c7c5 g1f3","evals":[41,36,"#3"],"result":"1-0"}' > t.plain
   same "$(gamecat t.plain | jq -r '"\(.result):\(.eval):\(.tags.bm)"' | xargs)" '1-0:41:c7c5 1-0:36:g1f3'
   run -1 bash -c 'head -n -2 t.plain | gamecat'
