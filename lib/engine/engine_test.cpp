@@ -52,7 +52,7 @@ TEST_CASE("moves are drawn by the temperature, and never below the least odds") 
   CHECK(share_of_e4(0, {}) == 1);
   CHECK(std::abs(share_of_e4(1, {}) - 0.5) < 0.05);
   CHECK(std::abs(share_of_e4(0.5, {}) - 0.95) < 0.02);
-  CHECK(share_of_e4(1, {.least_odds = 0.06}) == 1);
+  CHECK(share_of_e4(1, {.least_odds = 0.06F}) == 1);
 }
 
 TEST_CASE("a search mates, declines a gift that the logits would take, and keeps to its candidates") {
@@ -97,6 +97,7 @@ TEST_CASE("engines that prepare together share batches, and answer as they would
   std::vector<Request> requests;
   for (std::uint64_t nodes = 20; nodes < 31; ++nodes) {
     engines.emplace_back(sampling_engine(model))->set_option("Search", "true");
+    engines.back()->set_option("MultiPV", "2");
     requests.push_back(request_at(nodes % 2 == 0 ? kBackRank : kPoisonedKnight, {.nodes = nodes}));
   }
   Batch batch;

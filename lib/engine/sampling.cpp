@@ -17,6 +17,17 @@ namespace plypipe::engine {
 // The work on one request, which pauses whenever it needs the model.
 class Sampling::Thought {
  public:
+  struct Choice {
+    Move move;
+    bool refuted;
+    float logit;
+    float value;  // NaN if it is unknown.
+
+    bool operator<(const Choice& other) const {
+      return logit != other.logit ? logit > other.logit : move.bits() < other.move.bits();
+    }
+  };
+
   Thought(Evaluator& evaluator, const Request& request, Conditions conditions, Cache* cache,
           std::uint64_t visits)
       : evaluator_(evaluator),
@@ -45,38 +56,55 @@ class Sampling::Thought {
     return false;
   }
 
-  // Ranks the candidates, and names the first. So many of them get their scores; all do if they have no
-  // shares.
-  Answer answer(std::size_t lines) {
-    rank();
+  // Weighs the candidates as far as the work has got, and returns the best.
+  Choice weigh() {
+    choices_.clear();
+    if (tree_) {
+      for (const auto& [move, share, value, refuted] : tree_->root_moves())
+        choices_.push_back({move, refuted, std::log(share), value});
+    } else {
+      weigh_by_model();
+    }
+    Choice& best = *std::min_element(choices_.begin(), choices_.end());
+    // The value of a position is that of the move which the model expects, and of no other.
+    if (std::isnan(best.value) && choices_.size() == legal_.size())
+      best.value = evaluation_.value.value_or(NAN);
+    return best;
+  }
+
+  Choice draw(float least_logit, double temperature, Random& random) const {
+    std::vector<float> logits(choices_.size());
+    for (std::size_t i = 0; i < logits.size(); ++i)
+      logits[i] = choices_[i].refuted || choices_[i].logit < least_logit ? -HUGE_VALF : choices_[i].logit;
+    return choices_[nn::draw(logits, temperature, random)];
+  }
+
+  // So many moves get their scores; all do if they have no shares.
+  std::vector<RankedMove> ranking(std::size_t lines) {
+    std::sort(choices_.begin(), choices_.end());
     const bool has_shares = tree_ || !evaluation_.logits.empty();
-    double total = 0;
-    for (const Choice& choice : choices_) total += choice.odds;
-    Answer answer;
-    answer.ranked.reserve(choices_.size());
-    for (const Choice& choice : choices_)
-      answer.ranked.push_back(
-          {choice.move, has_shares ? std::optional(choice.odds / total) : std::nullopt,
-           answer.ranked.size() < lines || !has_shares ? score_of(choice) : std::nullopt});
-    choose(0, answer);
-    answer.evaluation = std::move(evaluation_);
-    return answer;
+    std::vector<RankedMove> ranked(choices_.size());
+    double total = 0;  // A float would round a very small share to 0.
+    for (std::size_t i = 0; i < ranked.size(); ++i) {
+      ranked[i].move = choices_[i].move;
+      if (has_shares)
+        total += ranked[i].share.emplace(std::exp(double{choices_[i].logit} - choices_[0].logit));
+      if (i < lines || !has_shares) ranked[i].score = score_of(choices_[i]);
+    }
+    for (RankedMove& move : ranked)
+      if (move.share) *move.share /= total;
+    return ranked;
   }
 
-  // Of a move in the answer's ranking.
-  std::size_t draw_rank(double temperature, double least_odds, Random& random) const {
-    std::vector<float> logits;
-    logits.reserve(choices_.size());
-    for (const Choice& choice : choices_)
-      logits.push_back(choice.refuted || choice.odds < least_odds ? -HUGE_VALF : choice.logit);
-    return nn::draw(logits, temperature, random);
-  }
-
-  void choose(std::size_t rank, Answer& answer) const {
-    answer.move = choices_[rank].move;
-    answer.score = score_of(choices_[rank]);
-    answer.line = line_of(answer.move);
-    answer.ponder = answer.line.size() > 1 ? answer.line[1] : Move{};
+  // This ends the thought.
+  Answer answer(const Choice& choice, std::vector<RankedMove> ranked) {
+    std::vector<Move> line = line_of(choice.move);
+    return {.move = choice.move,
+            .ponder = line.size() > 1 ? line[1] : Move{},
+            .score = score_of(choice),
+            .ranked = std::move(ranked),
+            .line = std::move(line),
+            .evaluation = std::move(evaluation_)};
   }
 
   SearchInfo info(Move move, std::optional<MoverScore> score) const {
@@ -88,53 +116,37 @@ class Sampling::Thought {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Choice {
-    Move move;
-    bool refuted;
-    float logit;
-    std::optional<float> value;
-    double odds = 0;  // Beside the first. A float would round a very small one to 0.
-  };
-
   bool may_go_on(SearchControl& control) {
     const TimeBudget budget = time_budget(request_.limits);
     const auto now = Clock::now();
     if (control.pondering) started_ = now;
     if (now - reported_ >= std::chrono::seconds(1)) {
       reported_ = now;
-      rank();
-      control.report(info(choices_.front().move, score_of(choices_.front())));
+      const Choice best = weigh();
+      control.report(info(best.move, score_of(best)));
     }
     return !control.stop &&
            !(budget.most && now - started_ >= std::min(budget.usual.value_or(*budget.most), *budget.most));
   }
 
-  void rank() {
-    choices_.clear();
-    choices_.reserve(request_.candidates.size());
-    const std::vector<float>&logits = evaluation_.logits, &values = evaluation_.move_values;
-    if (tree_) {
-      for (const auto& [move, share, value, refuted] : tree_->root_moves())
-        choices_.push_back({move, refuted, std::log(share), value});
-    } else {
-      const bool all = request_.candidates.size() >= legal_.size() && !request_.restricted;
-      for (std::size_t i = 0; i < legal_.size(); ++i)
-        if (all || std::ranges::count(request_.candidates, legal_[i]) > 0)
-          choices_.push_back({legal_[i], false, logits.empty() ? values[i] : logits[i],
-                              values.empty() ? std::nullopt : std::optional(values[i])});
+  void weigh_by_model() {
+    const std::vector<float>& values = evaluation_.move_values;
+    const std::vector<float>& logits = evaluation_.logits.empty() ? values : evaluation_.logits;
+    choices_.resize(legal_.size());
+    for (std::size_t i = 0; i < legal_.size(); ++i) {
+      choices_[i].move = legal_[i];
+      choices_[i].logit = logits[i];
+      choices_[i].value = values.empty() ? NAN : values[i];
     }
-    std::ranges::sort(choices_, [](const Choice& a, const Choice& b) {
-      return a.logit != b.logit ? a.logit > b.logit : a.move.bits() < b.move.bits();
-    });
-    for (Choice& choice : choices_) choice.odds = std::exp(double{choice.logit} - choices_.front().logit);
-    // The value of a position is that of the move which the model expects, and of no other.
-    if (!choices_.front().value && choices_.size() == legal_.size())
-      choices_.front().value = evaluation_.value;
+    if (request_.candidates.size() < legal_.size())
+      std::erase_if(choices_, [this](const Choice& choice) {
+        return std::ranges::count(request_.candidates, choice.move) == 0;
+      });
   }
 
   std::optional<MoverScore> score_of(const Choice& choice) const {
-    if (!choice.value) return std::nullopt;
-    return score_of_move(request_.game.now, choice.move, *choice.value);
+    if (std::isnan(choice.value)) return std::nullopt;
+    return score_of_move(request_.game.now, choice.move, choice.value);
   }
 
   std::vector<Move> line_of(Move move) const { return tree_ ? tree_->line_of(move) : std::vector{move}; }
@@ -183,15 +195,16 @@ bool Sampling::prepare(const Request& request, Batch& batch) {
 Answer Sampling::think(const Request& request, SearchControl& control) {
   const std::unique_ptr<Thought> thought = prepared_ ? std::move(prepared_) : begin(request, Purpose::Play);
   for (Batch batch; thought->step(batch, &control);) batch.run();
-  Answer answer = thought->answer(lines_);
-  if (searches_) answer.evaluation.conduct.reset();  // It plays for strength, and not as people do.
-
-  const Style& style = parts_.style;
+  Thought::Choice choice = thought->weigh();
   if (double temperature = parts_.sampler->temperature(); temperature > 0) {
+    const Style& style = parts_.style;
     if (style.tempering != nullptr) temperature *= style.tempering(request.game.now, thought->conditions());
     Random random = parts_.sampler->random_for(request);
-    thought->choose(thought->draw_rank(temperature, style.least_odds, random), answer);
+    const float gap = style.least_odds > 0 ? -std::log(style.least_odds) : HUGE_VALF;
+    choice = thought->draw(choice.logit - gap, temperature, random);
   }
+  Answer answer = thought->answer(choice, lines_ > 1 ? thought->ranking(lines_) : std::vector<RankedMove>());
+  if (searches_) answer.evaluation.conduct.reset();  // It plays for strength, and not as people do.
   if (control.on_info) report(*thought, request, answer, control);
   return answer;
 }
@@ -224,7 +237,8 @@ std::vector<Answer> Sampling::analyse_all(std::span<const Request> requests) {
       for (const auto& thought : thoughts) thought->step(batch, &control);
     } while (batch.run());
     for (const auto& thought : thoughts) {
-      Answer& answer = answers.emplace_back(thought->answer(lines_));
+      const Thought::Choice best = thought->weigh();
+      Answer& answer = answers.emplace_back(thought->answer(best, thought->ranking(lines_)));
       const std::optional<Conduct>& conduct = answer.evaluation.conduct;
       if (const auto& clocks = thought->conditions().clocks; clocks && conduct)
         answer.think_time = Millis(std::llround(1000 * conduct->expected_seconds(clocks->own)));

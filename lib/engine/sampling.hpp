@@ -10,13 +10,14 @@ namespace plypipe::engine {
 
 // How a model's moves are drawn, beyond the temperature.
 struct Style {
-  double least_odds = 0;  // Moves this much less likely than the likeliest are never drawn.
+  float least_odds = 0;  // Moves this much less likely than the likeliest are never drawn.
   double (*tempering)(const Position&, const Conditions&) = nullptr;  // A factor of the temperature.
   std::uint64_t (*nodes)(const Conditions&) = nullptr;  // Of a short search, when Search is off.
 };
 
 // Makes an engine of any evaluator. It draws a move by the logits, or without those by the moves' values.
-// With the option Search it draws by the visits of a tree search. Its other option is MultiPV.
+// With the option Search it draws by the visits of a tree search. Its other option is MultiPV, without which
+// only an analysis ranks the moves.
 class Sampling : public Engine {
  public:
   struct Parts {

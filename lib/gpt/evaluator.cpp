@@ -19,7 +19,7 @@ class GptEvaluator : public engine::Evaluator {
   explicit GptEvaluator(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
 
   // With more games at once, the products gain less than the keys and values cost.
-  std::size_t batch_size() const override { return 32; }
+  std::size_t batch_size() const override { return 48; }
   std::unique_ptr<engine::Cache> new_cache() const override { return std::make_unique<GameCache>(); }
 
   void evaluate(std::span<const engine::Query> queries, std::span<engine::Evaluation> evaluations) override {

@@ -56,6 +56,7 @@ std::optional<PlayedGame> GameInPlay::advance(engine::Batch& batch) {
   record().moves = referee_.game().moves;
   record().result = verdict_->result;
   played_.ending = verdict_->ending;
+  drop_if_all_missing(record().evals);
   drop_if_all_missing(record().clocks);
   return std::move(played_);
 }

@@ -15,9 +15,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace plypipe::nn::HWY_NAMESPACE {
 
+constexpr std::size_t kLine = kCacheLine / sizeof(float);
+
 // Adds to `out` the products of kRows rows with one panel. The sums of two vectors a row stay in registers.
+// Meanwhile it fetches `ahead`, a cache line for each column of `in`.
 template <std::size_t kRows>
-HWY_INLINE void multiply_tile(ConstMatrix in, const float* panel, Matrix out) {
+HWY_INLINE void multiply_tile(ConstMatrix in, const float* panel, const float* ahead, Matrix out) {
   constexpr std::size_t kPanel = PackedMatrix::kPanel;
   const hn::CappedTag<float, kPanel / 2> d;
   HWY_ALIGN float tile[kRows][kPanel];
@@ -26,6 +29,7 @@ HWY_INLINE void multiply_tile(ConstMatrix in, const float* panel, Matrix out) {
 #pragma GCC unroll 8
     for (std::size_t row = 0; row < kRows; ++row) left[row] = right[row] = Zero(d);
     for (std::size_t k = 0; k < in.columns; ++k) {
+      __builtin_prefetch(ahead + k * kLine, 0, 2);
       const auto first = Load(d, panel + k * kPanel + column);
       const auto second = Load(d, panel + k * kPanel + column + Lanes(d));
 #pragma GCC unroll 8
@@ -47,28 +51,34 @@ HWY_INLINE void multiply_tile(ConstMatrix in, const float* panel, Matrix out) {
     });
 }
 
+// The weights of a model outgrow the caches, so the first two tiles each fetch a half of the next panel.
 template <std::size_t kRows>
-HWY_INLINE void multiply_tiles(ConstMatrix in, const float* panel, Matrix out) {
-  std::size_t row = 0;
-  for (; row + kRows <= in.rows; row += kRows)
-    multiply_tile<kRows>(in.some_rows(row, kRows), panel, out.some_rows(row, kRows));
-  if constexpr (kRows > 1)
-    multiply_tiles<kRows / 2>(in.some_rows(row, in.rows - row), panel, out.some_rows(row, in.rows - row));
+HWY_INLINE void multiply_tiles(ConstMatrix in, const float* panel, Matrix out, std::size_t row,
+                               std::size_t tile) {
+  for (; row + kRows <= in.rows; row += kRows, ++tile) {
+    const float* ahead = panel + in.columns * (PackedMatrix::kPanel + tile % 2 * kLine);
+    multiply_tile<kRows>(in.some_rows(row, kRows), panel, ahead, out.some_rows(row, kRows));
+  }
+  if constexpr (kRows > 1) multiply_tiles<kRows / 2>(in, panel, out, row, tile);
 }
 
 void multiply_panel(ConstMatrix in, const float* panel, Matrix out) {
-  multiply_tiles<HWY_TARGET == HWY_AVX2 ? 4 : 8>(in, panel, out);  // It has half as many registers.
+  multiply_tiles<HWY_TARGET == HWY_AVX2 ? 6 : 8>(in, panel, out, 0, 0);  // It has half as many registers.
 }
 
 // scores: [heads, tokens]
 void score_keys(const float* query, ConstMatrix keys, float scale, Matrix scores) {
   const std::size_t size = keys.columns / scores.rows;
-  for (std::size_t token = 0; token < keys.rows; ++token)
+  for (std::size_t token = 0; token < keys.rows; ++token) {
+    const float* ahead = keys[std::min(token + 2, keys.rows - 1)];
+    for (std::size_t i = 0; i < keys.stride; i += kLine)
+      __builtin_prefetch(ahead + i, 0, 2);  // Its values too.
     for (std::size_t head = 0; head < scores.rows; ++head)
       scores[head][token] =
           scale * sum_vectors(size,
                               [q = query + head * size, k = keys[token] + head * size](auto d, std::size_t i)
                                   HWY_ATTR { return LoadU(d, q + i) * LoadU(d, k + i); });
+  }
 }
 
 void add_values(ConstMatrix shares, ConstMatrix values, float* out) {
@@ -92,7 +102,7 @@ HWY_EXPORT(score_keys);
 HWY_EXPORT(add_values);
 
 PackedMatrix::PackedMatrix(Factor factor)
-    : panels_((factor.columns() + kPanel - 1) / kPanel * kPanel * factor.rows()) {
+    : panels_(((factor.columns() + kPanel - 1) / kPanel + 1) * kPanel * factor.rows()) {
   for (std::size_t first = 0; first < factor.columns(); first += kPanel)
     for (std::size_t row = 0; row < factor.rows(); ++row)
       for (std::size_t column = first; column < std::min(first + kPanel, factor.columns()); ++column)

@@ -19,7 +19,7 @@ class PackedMatrix {
   void multiply_add(ConstMatrix in, Matrix out) const;  // out += in * this
 
  private:
-  Floats panels_;
+  Floats panels_;  // And one more, which is only ever fetched ahead.
 };
 
 // The counterpart of FloatArithmetic, for any number of threads. It works in place and keeps nothing. The

@@ -106,12 +106,13 @@ void causal_softmax_backward(ConstMatrix probabilities, Matrix gradient) {
 std::size_t draw(std::span<const float> logits, double temperature, Random& random) {
   const std::size_t best = std::max_element(logits.begin(), logits.end()) - logits.begin();
   if (temperature == 0) return best;
-  const auto weight = [&](float logit) { return std::exp((logit - logits[best]) / temperature); };
+  std::vector<double> weights(logits.size());
   double total = 0;
-  for (const float logit : logits) total += weight(logit);
+  for (std::size_t i = 0; i < logits.size(); ++i)
+    total += weights[i] = std::exp((logits[i] - logits[best]) / temperature);
   double left = random.uniform() * total;
   for (std::size_t i = 0; i < logits.size(); ++i) {
-    left -= weight(logits[i]);
+    left -= weights[i];
     if (left < 0) return i;
   }
   return best;

@@ -8,7 +8,7 @@ namespace plypipe::players {
 namespace {
 
 constexpr search::MoverValue kWon = 450, kLost = -300;
-constexpr std::uint64_t kNodesBeforeResigning = 10'000;
+constexpr std::uint64_t kNodesBeforeResigning = 2000;
 
 bool shows_a_win(const Position& position, const policy::PositionProbe& turn) {
   return search::is_win(turn.best) || search::with_endgame_rules(position, turn.best) >= kWon;

@@ -14,7 +14,7 @@ namespace {
 
 constexpr double kHumanTemperature = 0.97;
 // The model cannot rule a move out, and the sum of many such doubts would be a senseless move every game.
-constexpr double kLeastOdds = 0.005;
+constexpr float kLeastOdds = 0.005F;
 
 // Drawn by the model's own probabilities, weak players' moves come out too good and strong players' too
 // careless. This factor of the temperature gives each rating the centipawn loss of its people.
