@@ -80,20 +80,35 @@ class FileSource : public Source {
 
 class JoinedMembers : public Decoder {
  public:
-  JoinedMembers(Input first, Members rest) : Decoder(std::move(first)), rest_(std::move(rest)) {}
+  JoinedMembers(Input first, Members rest) : Decoder(std::move(first)), rest_(std::move(rest)) {
+    begin_member();
+  }
 
   std::size_t read(std::span<char> buffer) override {
     for (;;) {
-      if (const std::size_t size = input_.read(buffer)) return size;
+      if (const std::size_t size = input_.read(buffer)) {
+        in_line_ = is_text_ && buffer[size - 1] != '\n';
+        return size;
+      }
       std::optional<Input> next = next_member(rest_);
       if (!next) return 0;
       input_ = *std::move(next);
+      begin_member();
+      if (std::exchange(in_line_, false)) return std::string_view("\n").copy(buffer.data(), 1);
     }
   }
   bool stalled() override { return false; }
 
  private:
+  // Text must not run on from one member into the next, nor have a byte order mark in its middle.
+  void begin_member() {
+    const StreamKind kind = sniff_kind(input_);
+    is_text_ = kind == StreamKind::Text || kind == StreamKind::Games;
+    if (is_text_) input_ = as_text(std::move(input_));
+  }
+
   Members rest_;
+  bool is_text_ = false, in_line_ = false;
 };
 
 // Entries of 16 bytes in the order of their keys, each with a move of 15 bits.

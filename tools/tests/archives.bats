@@ -59,6 +59,14 @@ refused() {
   refused all.tar 'nested more than 8 deep'
 }
 
+@test "members of text do not run into each other" {
+  printf '8/8/4k3/8/8/4K3/4P3/8 w - -' > a.epd
+  printf '\357\273\2778/8/4k3/8/8/4K3/3P4/8 w - -' > b.epd
+  tar cf both.tar a.epd b.epd
+  valuepredict a.epd b.epd > wanted
+  valuepredict --strict both.tar | cmp - wanted
+}
+
 @test "damage in a later stream, between streams or as zeros is an error" {
   two_files
   gamecat a.pgn b.pgn > wanted

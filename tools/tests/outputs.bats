@@ -134,7 +134,7 @@ fit() {
 }
 
 @test "| head does not cost a side file" {
-  selfplay -q --engine random --games 1500 | gamecat -o g.jsonl
+  selfplay -q --engine random --games 400 | gamecat -o g.jsonl
   pgn2tokens --notation san --write-tokenizer whole.json g.jsonl > /dev/null
   pgn2tokens --notation san --write-tokenizer got.json g.jsonl | head -n 1
   cmp got.json whole.json

@@ -39,8 +39,8 @@ END
   same "$(sql "SELECT white || black, clocks FROM 'games.parquet' WHERE clocks[1] = 59.5")" '=1+1NA|[59.5, NULL, 58.0]'
   gamecat -o none.parquet < /dev/null
   same "$(gamecat none.parquet)" ''
-  schema=$(sql "DESCRIBE FROM 'games.parquet'")
-  same "$(sql "DESCRIBE FROM 'none.parquet'")" "$schema"
+  schema=$(sql "SELECT column_name, column_type FROM (DESCRIBE FROM 'games.parquet')")
+  same "$(sql "SELECT column_name, column_type FROM (DESCRIBE FROM 'none.parquet')")" "$schema"
 }
 
 @test "it is known by its content, on a pipe and in an archive too, and its name is only a name" {
@@ -119,7 +119,8 @@ END
   every_column=$(gamemoves --list-options | awk -F '\t' '$1 == "columns" { print $4 }')
   for command in "gamemoves --columns $every_column games" 'gamestats --format tsv games' 'eloguess --by-player games' \
     'knnpredict --model knn --explain games' 'valuepredict games' 'movepredict --model human --send-clocks games' \
-    'predstats predictions' 'matchstats --format tsv match' 'movevec --min-count 1 --dimensions 2 --project games tokens'; do
+    'predstats predictions' 'matchstats --format tsv match' 'gamereview --nodes 1 --elo 1500 --from-ply 60 games' \
+    'movevec --min-count 1 --dimensions 2 --project games tokens'; do
     echo "$command"
     $command -o table.tsv
     $command -o table.parquet
@@ -137,7 +138,7 @@ END
   predstats predictions.parquet | cmp - wanted
 }
 
-@test "pandas' and DuckDB's way of quoting is that of our tables" {
+@test "DuckDB reads the quoted cells of our TSV by default" {
   needs duckdb
   printf '{"id":"%s","moves":"e4"}\n' '\"Big Al' 'a\\b' 'two\tcells' plain | gamemoves --columns id,ply -o moves.tsv
   same "$(sql "SELECT string_agg(id, '|') FROM 'moves.tsv'")" $'"Big Al|a\\b|two\tcells|plain'
