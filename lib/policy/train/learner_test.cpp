@@ -83,7 +83,8 @@ TEST_CASE("training and playing see a position alike, whatever was asked before"
   Model model = untrained_model(8, version);
   Game game = record_of(random_game({}, 60, 3));
   game.black_elo = 1900;
-  const std::array conditions{conditions_of(game, White), conditions_of(game, Black)};
+  std::array conditions{conditions_of(game, White), conditions_of(game, Black)};
+  for (const Color color : {White, Black}) conditions[color].opponent_rating = game.elo(~color);
   const QuantisedModel quantised(model);
   Predictor predictor(quantised, Predictor::Precision::Float);
   double played_loss = 0;
