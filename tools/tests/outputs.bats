@@ -179,7 +179,7 @@ fit() {
   gamecat --to jsonl g.jsonl -o x.csv
   cmp x.csv g.jsonl
   pos2tensor g.jsonl -o x.npy && same "$(head -c 6 x.npy | tail -c 5)" NUMPY
-  for command in 'gamemoves -o moves.csv' 'gamecat -o x.zip' 'gamecat -o x.tsv' 'gamecat -o x.epd.gz' 'pos2tensor -o x.binpack' \
+  for command in 'gamemoves -o moves.csv' 'gamecat -o x.zip' 'gamestats -o x.html' 'gamecat -o x.tsv' 'gamecat -o x.epd.gz' 'pos2tensor -o x.binpack' \
     'pos2tensor --format npy -o x.H5' 'pos2tensor -o x.safetensors' 'knnfit -o x.pkl' 'pgn2tokens -o x.parquet' \
     'gamecat --to pgn -o x.parquet' 'gamecat -o x.parquet.zst' 'gamecat --rejects x.parquet'; do
     run -2 bash -c "$command g.jsonl"
