@@ -39,7 +39,7 @@ fill_disk() {
   cp "$TESTDATA/selfplay-1.journal" games.journal
   run -0 selfplay --engine greedy --opponent random --games 2 --seed 5 --max-plies 30 --resume -o games
   says 'resuming after 1 games'
-  cmp games "$TESTDATA/selfplay-seed5.jsonl"
+  gamecat games | cmp - "$TESTDATA/selfplay-seed5.jsonl"
 }
 
 @test "other settings are refused, and the journal is kept" {
