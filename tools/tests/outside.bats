@@ -163,20 +163,21 @@ plypipe.serve(faulty)
 END
   rm -f games.jsonl.journal
   run -1 selfplay --model "$MINE" --games 12 --batch 1 --jobs 1 --random-plies 0 --max-plies 1 --timeout "${TIMEOUT:-60}" -o games.jsonl
-  for message in "${@:2}"; do [[ ${lines[-1]} == selfplay:*'my model.py'*"$message"* ]] || { echo "$output" && false; }; done
+  says 'selfplay: exec:/usr/bin/python3 "my model.py": '
+  for message in "${@:2}"; do says "$message"; done
   [[ ! -e games.jsonl && -s games.jsonl.journal ]]
   read -r child grandchild < pids
   has_ended "$child" && has_ended "$grandchild"
 }
 
 @test "an exception, a wrong answer or a death ends the run with its cause, and leaves no process" {
-  fails_with 'raise KeyError("no such layer")' 'exited with status 1' "KeyError: 'no such layer'"
+  fails_with 'raise KeyError("no such layer")' 'exited with status 1' "it last said: KeyError: 'no such layer'"
   says Traceback
   grep -q '"moves"' games.jsonl.journal
   fails_with 'return np.zeros((1, 1968))' 'the shape (1, 2112), not (1, 1968)'
   fails_with 'return {"policy": chaos(batch), "value": [0]}' "the keys ['policy', 'value']"
   fails_with 'return chaos(batch) * np.nan' 'NaN as the logit of a2a3 in rnbqkbnr/'
-  fails_with 'print("out of memory"); os.kill(os.getpid(), 9)' 'died (Killed)' 'out of memory'
+  fails_with 'print("out of memory"); os.kill(os.getpid(), 9)' 'died (Killed); it last said: out of memory'
 }
 
 @test "a hang ends the run, and the journal's games are kept for the next" {

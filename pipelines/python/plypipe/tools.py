@@ -82,6 +82,7 @@ class Pipe:
         self.children: list[subprocess.Popen[bytes]] = []
         self.messages = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self.messages_shown = 0
+        self.awaits_input = fed
         self.feeding_failure: BaseException | None = None
         source: IO[bytes] | int | None = subprocess.PIPE if fed else None
         try:
@@ -117,9 +118,10 @@ class Pipe:
                         break
             except BaseException as error:
                 self.feeding_failure = error
-            with suppress(BrokenPipeError):
+            with suppress(BrokenPipeError, ValueError):  # `stop` may have closed it.
                 sink.flush() if more else sink.close()
 
+        self.awaits_input = more
         threading.Thread(target=write, daemon=True).start()
 
     def new_messages(self) -> str:
@@ -148,6 +150,9 @@ class Pipe:
         for child in reversed(self.children):  # A tool whose reader has gone leaves no process behind.
             child.terminate()
             child.wait()
+        if self.children and self.awaits_input:  # Or else the thread that feeds it closes it.
+            with suppress(BrokenPipeError):
+                cast(IO[bytes], self.children[0].stdin).close()
         self.messages.close()
 
     def __enter__(self) -> "Pipe":
