@@ -153,7 +153,8 @@ class SampleExporter {
     for (std::uint32_t turn = 0; turn < turn_count(game); ++turn) {
       if (turn > 0) filter.reach(line[turn]);
       const std::size_t earlier = game.is_position ? 2 * game.start.move_number() - 2 : turn;
-      if (sampling_.moves.keeps(static_cast<int>(turn) + 1, clock_before(game, turn)) &&
+      if ((sampling_.moves.keeps_all() ||
+           sampling_.moves.keeps(static_cast<int>(turn) + 1, clock_before(game, turn))) &&
           !filter.drops(line[turn], move_of_turn(game, turn), earlier))
         turns.push_back(turn);
     }
@@ -170,8 +171,7 @@ class SampleExporter {
                       std::span<const std::uint32_t> turns) const {
     const auto period = first_period(game.time_control);
     const auto shares = encoder_.has(SampleField::Shares) ? move_shares_of(game) : std::vector<MoveShares>();
-    const bool needs_legal = encoder_.has(SampleField::Legal),
-               needs_spent = encoder_.has(SampleField::Spent) && !game.is_position;
+    const bool needs_legal = encoder_.has(SampleField::Legal), needs_spent = encoder_.has(SampleField::Spent);
     Sample sample{.speed = speed_of(game.time_control),
                   .result = game.result,
                   .game = hash_of_play(game),
@@ -189,10 +189,12 @@ class SampleExporter {
       sample.legal = legal;
       sample.elo = game.elo(mover);
       sample.opponent_elo = game.elo(~mover);
-      sample.clock = clock_before(game, turn);
-      sample.opponent_clock = opponent_clock_before(game, turn);
+      if (!game.clocks.empty()) {
+        sample.clock = clock_before(game, turn);
+        sample.opponent_clock = opponent_clock_before(game, turn);
+        if (needs_spent) sample.spent = seconds_spent(game, turn);
+      }
       sample.move = move_of_turn(game, turn);
-      if (needs_spent) sample.spent = seconds_spent(game, turn);
       if (turn < shares.size()) sample.shares = shares[turn];
       sample.eval = eval ? WhiteScore::of(*eval, mover).scaled(settings_.eval_scale) : WhiteScore{};
       encoder_.append(rows, sample);

@@ -108,7 +108,8 @@ std::string SampleEncoder::stream_trailer(std::uint64_t samples_of_all_portions)
   return std::string(bytes_of(std::uint32_t{0})).append(bytes_of(samples_of_all_portions));
 }
 
-void SampleEncoder::append(std::string& out, const Sample& sample) const {
+// A call for each field would cost more than most fields do.
+[[gnu::flatten]] void SampleEncoder::append(std::string& out, const Sample& sample) const {
   const std::size_t row = out.size();
   out.append(row_size_, '\0');
   for (const Column& column : columns_) put(&out[row + column.offset], column.field, sample);
