@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "cli/options.hpp"
+#include "io/path.hpp"
 #include "tensors/export.hpp"
 
 namespace plypipe::cli {
@@ -8,7 +9,7 @@ namespace {
 constexpr ToolInfo kTool{
     .name = "pos2tensor",
     .summary =
-        "Turns games into labelled positions or move samples: a stream, a numpy array or a trainer's text.",
+        "Turns games into labelled positions or move samples: a stream, a numpy array or a trainer's data.",
     .example = "pos2tensor --label result --format npy -o boards.npy games.pgn",
 };
 
@@ -25,7 +26,8 @@ int run(Command& command) {
                   {"samples", tensors::TensorFormat::Samples},
                   {"npy", tensors::TensorFormat::Npy},
                   {"bullet", tensors::TensorFormat::Bullet},
-                  {"plain", tensors::TensorFormat::Plain}},
+                  {"plain", tensors::TensorFormat::Plain},
+                  {"viriformat", tensors::TensorFormat::Viriformat}},
                  "what to write");
   command.custom(
       "planes", "LIST",
@@ -54,6 +56,9 @@ int run(Command& command) {
   add_threads(command, input.threads);
   add_game_input(command, input);
   command.parse();
+  if (const std::string ending = endings_of(settings.path).format;
+      !command.given("format") && (ending == "vf" || ending == "viri"))
+    settings.format = tensors::TensorFormat::Viriformat;
 
   const bool streams_samples = settings.format == tensors::TensorFormat::Samples;
   if (settings.format != tensors::TensorFormat::Npy && !streams_samples &&
@@ -68,8 +73,9 @@ int run(Command& command) {
       throw UsageError("--" + name + " needs --format samples, or npy with --fields");
   if (command.given("label") && writes_samples)
     throw UsageError("samples hold the result and the eval, and no --label");
-  if (is_trainer_text(settings.format) && command.given("label") && settings.label != tensors::Label::Eval)
-    throw UsageError("the bullet and plain formats hold the eval and the result, and no other --label");
+  if (is_for_other_trainers(settings.format) && command.given("label") &&
+      settings.label != tensors::Label::Eval)
+    throw UsageError("other trainers' formats hold the eval and the result, and no other --label");
   if (!writes_samples) {
     export_positions(input, settings, command.log());
     return 0;

@@ -4,6 +4,8 @@
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
+#include "formats/viriformat.hpp"
+#include "games/values.hpp"
 #include "io/output.hpp"
 #include "tensors/formats.hpp"
 #include "tensors/stream.hpp"
@@ -26,8 +28,15 @@ enum Fate {
 
 // What one game becomes.
 struct Encoded {
+  struct Entry {
+    PositionKey key;
+    std::size_t end;  // Of its bytes.
+    bool follows;     // The entry before, by one move.
+  };
+
   std::string bytes;
-  std::vector<std::pair<PositionKey, std::size_t>> ends;  // Of each position's bytes, for dedupe.
+  std::vector<Entry> entries;  // None if the bytes can be written as they are.
+  bool kept_last;
   std::array<std::uint64_t, FateCount> counts;
   Label label;
 };
@@ -36,49 +45,28 @@ class Exporter {
  public:
   explicit Exporter(const Export& settings)
       : settings_(settings),
-        out_(settings.path,
-             is_trainer_text(settings.format) ? Output::Content::Text : Output::Content::Binary) {
+        out_(settings.path, settings.format == TensorFormat::Bullet || settings.format == TensorFormat::Plain
+                                ? Output::Content::Text
+                                : Output::Content::Binary) {
     if (settings_.format == TensorFormat::Npy) begin_npy(out_, labelled_npy_fields(settings_.layout));
   }
 
   // Runs on any thread.
   void encode(const Game& game, Encoded& encoded) const {
     encoded.bytes.clear();
-    encoded.ends.clear();
+    encoded.entries.clear();
+    encoded.kept_last = false;
     encoded.counts = {};
     encoded.label = label_for(game.is_position);
-    PositionFilter filter(settings_.drop, game.start);
-    for (GamePositions at(game); at.advance();) {
-      TensorRecord& record = at.record();
-      if (!game.is_position) filter.reach(at.position());
-      const std::size_t earlier = game.is_position ? 2 * game.start.move_number() - 2 : record.ply;
-      const bool has_progress = !game.is_position || encoded.label != Label::Progress;
-      if (const Fate fate = filter.drops(at.position(), record.next, earlier) ? Dropped
-                            : has_progress                                    ? label(record, encoded.label)
-                                                                              : NoProgress;
-          fate != Kept) {
-        ++encoded.counts[fate];
-        continue;
-      }
-      append(encoded.bytes, at.position(), record);
-      ++encoded.counts[Kept];
-      if (settings_.dedupe) encoded.ends.emplace_back(position_key(at.position()), encoded.bytes.size());
-    }
+    if (packs_) encode_start(game, encoded);
+    encode_positions(game, encoded);
   }
 
   bool emit(Encoded& encoded) {
     if (games_++ == 0) begin(encoded.label);
     if (encoded.label != label_) throw Error("the input holds both games and positions; choose a --label");
     for (std::size_t fate = 0; fate < FateCount; ++fate) counts_[fate] += encoded.counts[fate];
-    if (!settings_.dedupe) out_.write(encoded.bytes);
-    for (std::size_t start = 0; const auto& [key, end] : encoded.ends) {
-      if (seen_.insert(static_cast<std::uint64_t>(key))) {
-        out_.write(std::string_view(encoded.bytes).substr(start, end - start));
-      } else {
-        ++duplicates_;
-      }
-      start = end;
-    }
+    encoded.entries.empty() ? out_.write(encoded.bytes) : write_entries(encoded);
     if (settings_.format == TensorFormat::Npy)
       encoded.bytes = std::string();  // Too large to keep for each game.
     return true;
@@ -97,8 +85,63 @@ class Exporter {
   }
 
  private:
+  void encode_positions(const Game& game, Encoded& encoded) const {
+    PositionFilter filter(settings_.drop, game.start);
+    for (GamePositions at(game); at.advance();) {
+      TensorRecord& record = at.record();
+      if (!game.is_position) filter.reach(at.position());
+      const std::size_t earlier = game.is_position ? 2 * game.start.move_number() - 2 : record.ply;
+      const bool has_progress = !game.is_position || encoded.label != Label::Progress;
+      if (const Fate fate = filter.drops(at.position(), record.next, earlier) ? Dropped
+                            : has_progress                                    ? label(record, encoded.label)
+                                                                              : NoProgress;
+          fate != Kept) {
+        ++encoded.counts[fate];
+        encoded.kept_last = false;
+        continue;
+      }
+      append(encoded.bytes, at);
+      ++encoded.counts[Kept];
+      const bool follows = std::exchange(encoded.kept_last, true);
+      if (settings_.dedupe || packs_)
+        encoded.entries.push_back(
+            {settings_.dedupe ? position_key(at.position()) : PositionKey{}, encoded.bytes.size(), follows});
+    }
+  }
+
+  // Only a game that was read from viriformat has an eval of its start.
+  void encode_start(const Game& game, Encoded& encoded) const {
+    const auto eval = parse_centipawns_eval(game.tag(kStartEvalTag));
+    if (!eval || game.moves.empty()) return;
+    encode_positions({.result = game.result,
+                      .start = game.start,
+                      .is_position = true,
+                      .position_eval = eval,
+                      .best_moves = {game.moves.front()}},
+                     encoded);
+  }
+
+  // viriformat has no way to pass over a position, so each run of them that is written becomes a game, in
+  // which only the first has its board.
+  void write_entries(const Encoded& encoded) {
+    bool in_run = false;
+    const auto end_run = [&] {
+      if (std::exchange(in_run, false)) out_.write(bytes_of(ScoredMove{}));
+    };
+    for (std::size_t start = 0; const auto& [key, end, follows] : encoded.entries) {
+      const std::string_view bytes = std::string_view(encoded.bytes).substr(start, end - start);
+      start = end;
+      const bool is_new = !settings_.dedupe || seen_.insert(static_cast<std::uint64_t>(key));
+      if (!is_new || !follows) end_run();
+      if (is_new) out_.write(bytes.substr(in_run ? sizeof(PackedBoard) : 0));
+      duplicates_ += is_new ? 0 : 1;
+      in_run = is_new && packs_;
+    }
+    end_run();
+  }
+
   Label label_for(bool is_position) const {
-    return is_trainer_text(settings_.format)
+    return is_for_other_trainers(settings_.format)
                ? Label::Eval
                : settings_.label.value_or(is_position ? Label::Eval : Label::Progress);
   }
@@ -133,9 +176,9 @@ class Exporter {
         kept_anyway ? label_of(record, label).value_or(0) : label_of(record, label);
     if (!value) return Unlabelled;
     record.label = *value;
-    if (!is_trainer_text(settings_.format)) return Kept;
+    if (!is_for_other_trainers(settings_.format)) return Kept;
     if (record.result() == Result::Unknown) return NoResult;
-    if (settings_.format == TensorFormat::Plain && !record.next) return NoNextMove;
+    if (settings_.format != TensorFormat::Bullet && !record.next) return NoNextMove;
     // Stockfish's converter reads every FEN as standard chess.
     if (settings_.format == TensorFormat::Plain && (record.flags & TensorRecord::Chess960) != 0 &&
         (record.castling_files[White] | record.castling_files[Black]) != 0)
@@ -143,17 +186,21 @@ class Exporter {
     return std::popcount(record.occupied()) > kMostTrainerPieces ? TooManyPieces : Kept;
   }
 
-  void append(std::string& bytes, const Position& position, const TensorRecord& record) const {
+  void append(std::string& bytes, const GamePositions& at) const {
+    const Position& position = at.position();
+    const TensorRecord& record = at.record();
     switch (settings_.format) {
       case TensorFormat::Compact: bytes += bytes_of(record); break;
       case TensorFormat::Npy: append_npy_row(bytes, settings_.layout, position, record.label); break;
       case TensorFormat::Bullet: append_bullet_line(bytes, position, record); break;
       case TensorFormat::Plain: append_plain_entry(bytes, position, record); break;
+      case TensorFormat::Viriformat: append_packed_entry(bytes, position, record, *at.eval()); break;
       case TensorFormat::Samples: break;
     }
   }
 
   const Export& settings_;
+  bool packs_ = settings_.format == TensorFormat::Viriformat;
   Label label_ = Label::Progress;
   Output out_;
   std::array<std::uint64_t, FateCount> counts_{};
@@ -183,7 +230,7 @@ void report_written(std::uint64_t positions, std::uint64_t games, const std::str
 void export_positions(const InputOptions& input, const Export& settings, const Log& log) {
   Exporter exporter(settings);
   map_games<Encoded>(
-      input, {{.fields = false, .tags = false}},
+      input, {{.fields = false, .tags = settings.format == TensorFormat::Viriformat}},
       {.work = [&](const Game& game, Encoded& encoded, Job) { exporter.encode(game, encoded); },
        .emit = [&](Encoded& encoded) { return exporter.emit(encoded); },
        .flush = [&] { exporter.flush(); }},

@@ -13,11 +13,12 @@
 
 namespace plypipe::tensors {
 
-enum class TensorFormat { Compact, Npy, Bullet, Plain, Samples };
+enum class TensorFormat { Compact, Npy, Bullet, Plain, Viriformat, Samples };
 
-// Other trainers' text, which holds an eval and a result in place of a label.
-constexpr bool is_trainer_text(TensorFormat format) {
-  return format == TensorFormat::Bullet || format == TensorFormat::Plain;
+// Those hold an eval and a result in place of a label.
+constexpr bool is_for_other_trainers(TensorFormat format) {
+  return format == TensorFormat::Bullet || format == TensorFormat::Plain ||
+         format == TensorFormat::Viriformat;
 }
 
 struct Export {

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "chess/notation.hpp"
+#include "formats/viriformat.hpp"
 
 namespace plypipe::tensors {
 
@@ -51,6 +54,19 @@ void append_plain_entry(std::string& out, const Position& position, const Tensor
   out += fmt::format("fen {}\nmove {}\nscore {}\nply {}\nresult {}\ne\n", to_fen(position),
                      to_uci(record.next, position.chess960()), record.score.for_side(mover),
                      2 * (position.move_number() - 1) + int{mover == Black}, result);
+}
+
+void append_packed_entry(std::string& out, const Position& position, const TensorRecord& record, Eval eval) {
+  // Trainers know a mate by its huge score, and leave it out.
+  constexpr int kMate = INT16_MAX;
+  int score = record.score.for_white;
+  if (eval.is_mate()) {
+    score = score > 0 ? kMate : -kMate;
+  } else if (eval.for_white > WhiteScore::kMostCentipawns || eval.for_white < -WhiteScore::kMostCentipawns) {
+    score = std::clamp(eval.for_white, -kMate - 1, kMate);
+  }
+  out += bytes_of(PackedBoard::of(position, record.result()));
+  out += bytes_of(ScoredMove{record.next, static_cast<std::int16_t>(score)});
 }
 
 }  // namespace plypipe::tensors

@@ -33,16 +33,18 @@ void for_each_one(const DenseLayout& layout, std::span<const Position> line, con
   const Color viewer = layout.viewer(position);
   const std::size_t planes = layout.planes();
   std::size_t plane = 0;
+  const auto cell = [&](Square square) {
+    return (viewer == White ? flip_rank(square) : square) * planes + plane;
+  };
   const auto add_plane = [&](Bitboard ones) {
-    for (const Square square : Squares(ones))
-      set((viewer == White ? flip_rank(square) : square) * planes + plane);
+    for (const Square square : Squares(ones)) set(cell(square));
     ++plane;
   };
   const auto add_uniform_plane = [&](bool ones) { add_plane(ones ? ~Bitboard{0} : 0); };
   const auto add_pieces = [&](const Position& board) {
-    for (const Color color : {viewer, ~viewer})
-      for (const PieceType type : {Pawn, Knight, Bishop, Rook, Queen, King})
-        add_plane(board.pieces(color, type));
+    for (const Square square : Squares(board.occupied()))
+      set(cell(square) + (board.color_on(square) ^ viewer) * 6 + board.type_on(square));
+    plane += 12;
   };
 
   add_pieces(position);
@@ -66,9 +68,9 @@ std::string npy_header(std::string_view fields, std::uint64_t rows);
 std::string labelled_npy_fields(const DenseLayout& layout);
 void append_npy_row(std::string& out, const DenseLayout& layout, const Position& position, float white_label);
 
-// The text formats of other NNUE trainers. The record must be the position's, with a score and a result.
+// The formats of other NNUE trainers. The record must be the position's, with a score and a result.
 
-// Both trainers pack a position into room for this many pieces.
+// The trainers pack a position into room for this many pieces.
 inline constexpr int kMostTrainerPieces = 32;
 
 // bullet's "FEN | score | result", for White.
@@ -76,5 +78,8 @@ void append_bullet_line(std::string& out, const Position& position, const Tensor
 
 // Stockfish's .plain, for the side to move. The record must have a next move.
 void append_plain_entry(std::string& out, const Position& position, const TensorRecord& record);
+
+// viriformat's PackedBoard and ScoredMove, likewise. `eval` is what the record's score was made from.
+void append_packed_entry(std::string& out, const Position& position, const TensorRecord& record, Eval eval);
 
 }  // namespace plypipe::tensors

@@ -10,6 +10,7 @@
 #include "chess/movegen.hpp"
 #include "chess/notation.hpp"
 #include "formats/format.hpp"
+#include "formats/viriformat.hpp"
 #include "io/encoding.hpp"
 #include "io/input.hpp"
 #include "io/output.hpp"
@@ -118,9 +119,14 @@ bool GamePositions::advance() {
   record_.set_position(position_);
   record_.ply = ply;
   record_.next = played_ < game_.moves.size() ? game_.moves[played_] : Move{};
-  const bool scored = !game_.evals.empty() && game_.evals[ply];
-  record_.score = scored ? WhiteScore::of(*game_.evals[ply], position_.mover()) : WhiteScore{};
+  const auto known = eval();
+  record_.score = known ? WhiteScore::of(*known, position_.mover()) : WhiteScore{};
   return true;
+}
+
+std::optional<Eval> GamePositions::eval() const {
+  if (game_.is_position) return game_.position_eval;
+  return game_.evals.empty() ? std::nullopt : game_.evals[record_.ply];
 }
 
 void PositionFilter::reach(const Position& position) {
@@ -139,6 +145,7 @@ std::unique_ptr<PositionReader> open_positions(const std::string& path, const In
   const StreamKind kind = sniff_kind(input);
   if (kind == StreamKind::Tensors || kind == StreamKind::Npy)
     return std::make_unique<TensorPositions>(std::move(input), settings);
+  if (holds_viriformat(input)) return std::make_unique<PlayedPositions>(std::move(input), settings, log);
   input = as_text(std::move(input));
   constexpr std::size_t kShortestFen = 17;
   if (starts_with_position(input.peek_available(kShortestFen)))

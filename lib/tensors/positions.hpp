@@ -21,6 +21,8 @@ class GamePositions {
 
   const Position& position() const { return position_; }
   TensorRecord& record() { return record_; }  // Its label is left to the caller.
+  const TensorRecord& record() const { return record_; }
+  std::optional<Eval> eval() const;
 
  private:
   const Game& game_;

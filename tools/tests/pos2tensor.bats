@@ -143,3 +143,53 @@ y() { od -An -tf4 -j $((192 + $3 * (64 * $2 + 4) + 64 * $2)) -N4 "$1" | xargs; }
   needs_real_data
   same "$(pos2tensor "$REAL_DATA/lichess-train.pgn.zst" | wc -c)" $((64 * (5627756 + 2)))
 }
+
+# The example in viriformat's own README.
+viriformat_example() {
+  printf '%b' "$(sed 's/ //g; s/../\\x&/g' <<< \
+    'ffff00000000ffff 1642256100000000 888888889ecaade9 40 00 0100 0000 02 00 0c070a00 34091400 c309e2ff 3c0dff7f 2709ff7f 00000000')"
+}
+
+@test "viriformat's own example is read, and written back" {
+  viriformat_example > example
+  same "$(gamecat example)" \
+    '{"result":"1-0","moves":"e2e4 e7e5 d1h5 e8e7 h5e5","evals":[20,-30,32767,32767,null],"tags":{"StartEval":"10"}}'
+  pos2tensor example -o again.vf
+  cmp again.vf example
+  gamecat --to pgn example | pos2tensor -o through-pgn.vf
+  cmp through-pgn.vf example
+}
+
+@test "viriformat holds what plain does, whatever is left out" {
+  selfplay --engine random --games 12 | jq -c '.evals = [.moves | splits(" ") | explode | add | if . % 13 == 0 then null else . end]' > games.jsonl
+  echo '[FEN "r3k3/6P1/8/8/1p6/8/P7/4K2R w Kq - 7 9"] 1. a4 {[%eval 1]} bxa3 {[%eval 2]} 2. O-O {[%eval 3]} O-O-O {[%eval 4]} 3. g8=N {[%eval 5]} 0-1' > special.pgn
+  for options in '' '--drop-captures --eval-scale 2' --dedupe; do
+    # shellcheck disable=SC2086
+    for format in plain viriformat; do pos2tensor --format $format $options games.jsonl special.pgn games.jsonl -o $format; done
+    pos2tensor --format viriformat plain | gamemoves --columns fen,uci,result > expected
+    gamemoves --columns fen,uci,result viriformat | cmp - expected
+    gamecat viriformat | jq '(.tags.StartEval | tonumber), .evals[:-1][]?' > scores
+    gamecat plain | jq .eval | cmp - scores
+    [[ -s scores ]]
+  done
+}
+
+@test "viriformat holds Chess960 and mates, and a cut or damage is noticed" {
+  echo '[FEN "1r2k3/8/8/8/8/8/8/5KR1 b Gb - 0 1"] 1... Ra8 {[%eval #-9]} 2. O-O {[%eval 0]} Ke7 1/2-1/2' | pos2tensor -o 960.vf
+  same "$(gamecat 960.vf | jq -c '[.chess960, .moves, .result, .tags.StartEval]')" '[true,"f1g1 e8e7","1/2-1/2","-32767"]'
+  viriformat_example > example
+  cat example example | head -c -3 > cut.vf
+  run -1 gamecat cut.vf
+  says 'cut off'
+  { cat example; head -c 32 example; printf '\x0c\x09\0\0\0\0\0\0'; cat example; } > damaged
+  same "$(gamecat damaged 2> messages | wc -l)" 2
+  grep 'damaged: game 2: .*e2e5' messages
+}
+
+@test "viriformat is read whole in many chunks and parts" {
+  viriformat_example > many
+  for _ in {1..13}; do cat many many > twice && mv twice many; done
+  pos2tensor --format viriformat --threads 3 many | cmp - many
+  for part in 1/2 2/2; do gamefilter --part $part many; done > games.jsonl
+  same "$(wc -l < games.jsonl)" 8192
+}
