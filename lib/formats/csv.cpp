@@ -147,7 +147,8 @@ class CsvFormat : public RowFormat {
       const Column column = header_.meanings[i].column;
       // Such as "fen_false", which says that there is none.
       if (header_.separator == ' ' && (value.ends_with("_false") || value.ends_with("_true"))) continue;
-      const bool may_nest = value.starts_with('{') && column != Column::Tags && column != Column::Moves;
+      const bool may_nest = value.starts_with('{') && column != Column::Tags && column != Column::UserKeys &&
+                            column != Column::Moves;
       if (!may_nest || !add_nested_cells(header_.names[i], value, names, cells))
         cells.push_back({header_.names[i], std::string(value)});
     }

@@ -59,6 +59,7 @@ constexpr Entry kEntries[] = {
     {Column::Analysis, "analysis"},
     {Column::Tags, "tags"},
     {Column::Notes, "ply_notes"},
+    {Column::UserKeys, "user_keys"},
     {Column::Link, "link url", "Link"},
     {Column::Rated, "rated"},
     {Column::Perf, "perf"},

@@ -49,6 +49,7 @@ enum class Column : std::uint8_t {
   Analysis,
   Tags,
   Notes,
+  UserKeys,
   Solution,  // Of a puzzle, after the moves of its game.
   // Of a table of one player's games.
   Color,

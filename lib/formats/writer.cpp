@@ -170,13 +170,12 @@ void append_csv(std::string& out, const Game& game) {
   cell(game.start.chess960() ? "true" : "false");
   cell(game.start.is_standard_start() ? "" : to_fen(game.start));
   append_uci(out, game.moves, game.start.chess960());
-  std::array<std::string, 4> json;
+  std::array<std::string, 5> json;
   append_list(json[0], "", game.clocks);
   append_list(json[1], "", game.evals);
-  std::vector<Tag> tags = game.is_position ? tags_with_position(game) : game.tags;
-  for (Tag& key : keys_as_tags(game)) tags.push_back(std::move(key));
-  append_tags(json[2], "", tags);
+  append_tags(json[2], "", game.is_position ? tags_with_position(game) : game.tags);
   append_notes(json[3], "", game);
+  if (!game.other_json.empty()) json[4] = '{' + game.other_json.substr(1) + '}';
   for (const std::string& text : json) append_csv_text(out += ',', text);
   out += '\n';
 }
@@ -186,7 +185,7 @@ void append_csv(std::string& out, const Game& game) {
 std::string_view format_header(GameFormat format) {
   if (format != GameFormat::Csv) return {};
   return "id,white,black,white_elo,black_elo,result,date,time_control,termination,eco,chess960,fen,moves,"
-         "clocks,evals,tags,ply_notes\n";
+         "clocks,evals,tags,ply_notes,user_keys\n";
 }
 
 void append_game(std::string& out, const Game& game, GameFormat format) {

@@ -31,7 +31,7 @@ many_games() {
 
 @test "records of the first release come through unchanged, as do unknown keys" {
   gamecat "$TESTDATA/games/v1.jsonl" | cmp - "$TESTDATA/games/v1.jsonl"
-  gamecat --drop keys --to csv "$TESTDATA/games/v1.jsonl" | sed -E 's/,(ply_notes)?$//' | cmp - "$TESTDATA/games/v1.csv"
+  gamecat --drop keys --to csv "$TESTDATA/games/v1.jsonl" | sed -E 's/,(ply_notes)?,(user_keys)?$//' | cmp - "$TESTDATA/games/v1.csv"
   gamecat "$TESTDATA/games/v1.csv" | cmp - <(jq -c 'del(.note)' "$TESTDATA/games/v1.jsonl")
 }
 

@@ -4,7 +4,7 @@
 
 load common
 
-MOVES='{ by ann } 1. e4 $1 { own [%cal Ge2e4] } (1. d4 { ann } d5) (1. Ke2 { ann })'
+MOVES='{ by ann } 1. e4 $1 { own [%cal Ge2e4] } (1. d4 { ann } 1... d5) (1. Ke2 { ann })'
 
 lesson() { printf '[White "ann"]\n[Termination "Ann won on time"]\n[Result "1-0"]\n\n%s\n1... e5 { [%%clk 0:00:09] } 1-0\n' "$MOVES"; }
 movetext() { gamecat --to pgn "$@" | sed '1,/^$/d' | xargs; }
@@ -33,8 +33,7 @@ movetext() { gamecat --to pgn "$@" | sed '1,/^$/d' | xargs; }
 
 @test "a user's keys survive into CSV and PGN, under names that mean nothing else" {
   echo '{"result":"*","moves":"e2e4","tags":{"a b":"1","a_b":"2"},"weight":0.375,"notes":["x"],"SetUp":"mine"}' > in
-  same "$(gamecat --to csv in | gamecat | jq -c .tags)" \
-    '{"a b":"1","a_b":"2","weight":"0.375","notes":"[\"x\"]","SetUp_":"mine"}'
+  gamecat --to csv in | gamecat | cmp - in
   same "$(gamecat --to pgn in | gamecat | jq -c .tags)" \
     '{"a_b":"1","a_b_":"2","weight":"0.375","notes":"[\"x\"]","SetUp_":"mine"}'
 }

@@ -69,6 +69,7 @@ bool read_field(const Row& row, Column column, GameBuilder& builder) {
     case Column::Tags:
       if (value.starts_with('{')) read_json_tags(value, builder);
       return value.starts_with('{');
+    case Column::UserKeys: return !row.layout().is_json && read_user_keys(value, builder);
     case Column::Color: return side_of_player(row).has_value();
     case Column::Player:
     case Column::Opponent:

@@ -171,6 +171,18 @@ void read_json_tags(std::string_view text, GameBuilder& builder) {
   for (const auto [name, value] : *members) builder.set_tag(name, text_of(member_of(value)));
 }
 
+bool read_user_keys(std::string_view text, GameBuilder& builder) {
+  if (text.empty()) return true;
+  const auto members = as<object>(parse_cell(text));
+  if (!members) return false;
+  for (const auto [key, value] : *members)
+    if (is_own_name(key) && key != "eval") return false;
+  const std::string all = simdjson::minify(*members);
+  if (builder.detail().tags && members->size() > 0)
+    (builder.game().other_json += ',') += all.substr(1, all.size() - 2);
+  return true;
+}
+
 void read_json_notes(std::string_view text, GameBuilder& builder) {
   if (text.empty() || !builder.detail().shares) return;
   const auto entries = as<array>(parse_cell(text));

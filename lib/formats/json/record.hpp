@@ -16,7 +16,7 @@ std::optional<std::vector<Cell>> cells_of_record(std::string_view padded, const 
 std::string mended_json(std::string_view original);
 bool is_valid_json(std::string_view padded);
 
-// A user's own keys, for formats that have only tags. A name that a reader would take for a field, or that a
+// A user's own keys, for PGN, which has only tags. A name that a reader would take for a field, or that a
 // tag has, gains an underscore.
 std::vector<Tag> keys_as_tags(const Game& game);
 
@@ -26,6 +26,8 @@ std::vector<Tag> keys_as_tags(const Game& game);
 bool add_nested_cells(const std::string& name, std::string_view text, const FieldNames& names,
                       std::vector<Cell>& cells);
 void read_json_tags(std::string_view text, GameBuilder& builder);
+// False unless it is an object of a user's own keys.
+bool read_user_keys(std::string_view text, GameBuilder& builder);
 void read_json_notes(std::string_view text, GameBuilder& builder);  // Once the moves are read.
 std::vector<std::optional<Eval>> read_lichess_analysis(std::string_view text);
 
