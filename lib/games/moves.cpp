@@ -36,9 +36,9 @@ std::optional<bool> earned_increment(const Game& game, std::size_t index, const 
   const auto berserk = went_berserk(game, index, first);
   if (!berserk) return std::nullopt;
   if (*berserk || index + 1 < game.moves.size() || !began_with(game, index, first.base)) return !*berserk;
+  if (game.clocks[index] > game.clocks[index - 2]) return true;
   const Ending ending = ending_of(game);
-  if (ending == Ending::Repetition || ending == Ending::FiftyMoves)
-    return game.clocks[index] > game.clocks[index - 2] ? std::optional(true) : std::nullopt;
+  if (ending == Ending::Repetition || ending == Ending::FiftyMoves) return std::nullopt;
   return ending > Ending::InsufficientMaterial;
 }
 
