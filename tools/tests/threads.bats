@@ -18,6 +18,7 @@ alike() {
 @test "light work on many games" {
   for _ in {1..8}; do cat "$SAMPLE"; done > games.pgn
   alike --threads gamefilter --dedupe games.pgn
+  alike --threads gamesort games.pgn
   alike --threads gamestats games.pgn
   alike --threads pgn2tokens games.pgn
   alike --threads pos2tensor -q --dedupe games.pgn
