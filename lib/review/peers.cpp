@@ -16,8 +16,16 @@ constexpr int kStepAbove = 200;
 constexpr int kUsualRating = 1600;
 constexpr double kLikely = 0.03, kEffortIfLikely = 3, kEffortIfUnlikely = 0.2;
 
-// Fitted by pipelines/bench/review.bench on training games.
-double calibrated(double expected_loss, int /*rating*/) { return expected_loss; }
+// By how much the model overstates people's mistakes: it spreads its doubt over moves that a strong player
+// sees through. Fitted to the ratios that pipelines/bench/review.bench gives on training games without it.
+double overstatement_at(int rating) {
+  return std::exp(0.21 + 0.00055 * (std::clamp(rating, 1000, 2400) - 1600));
+}
+
+// Lowers the odds of a mistake by that factor.
+double calibrated_chance(double chance, int rating) {
+  return chance / (chance + std::max(1 - chance, 0.0) / overstatement_at(rating));
+}
 
 }  // namespace
 
@@ -84,8 +92,8 @@ std::optional<PeerPlay> Peers::play(const Game& game, const History& so_far, int
     peers.chance += own[i];
     peers.chance_above += above[i];
   }
-  peers.expected_loss = calibrated(peers.expected_loss, rating);
-  return peers;
+  return PeerPlay{peers.expected_loss / overstatement_at(rating), calibrated_chance(peers.chance, rating),
+                  calibrated_chance(peers.chance_above, rating + kStepAbove)};
 }
 
 }  // namespace plypipe::review
