@@ -16,7 +16,7 @@ constexpr engine::Limits kDecidingLimits{.nodes = 200'000};
 int run(Command& command) {
   InputOptions input;
   puzzles::Settings settings;
-  engine::Spec engine{.command = ""};
+  engine::Spec& engine = settings.engine_spec;
   std::string output;
   bool rate = false;
   command.text("player", "NAME", settings.player, "only the puzzles that this player missed");
@@ -26,6 +26,8 @@ int run(Command& command) {
   command.choice("to", settings.format,
                  {{"csv", GameFormat::Csv}, {"pgn", GameFormat::Pgn}, {"jsonl", GameFormat::Jsonl}},
                  "format of the puzzles written");
+  command.side_output("cache", settings.cache_path,
+                      "keep the searches here, so that a later run needs them for new games only");
   add_engine(command, engine);
   add_search_limits(command, "", settings.limits);
   add_retries(command, settings.retries);
@@ -33,7 +35,8 @@ int run(Command& command) {
   add_output(command, output);
   add_game_input(command, input);
   command.parse();
-  for (const char* option : {"player", "all", "engine", "model", "option", "nodes", "depth", "movetime"})
+  for (const char* option :
+       {"player", "all", "cache", "engine", "model", "option", "nodes", "depth", "movetime"})
     command.refuse_both("rate", option);
   if (command.given("player") && settings.player.empty()) throw UsageError("--player: the name is empty");
   if (!command.given("engine") && !command.given("model")) engine.model = "value";

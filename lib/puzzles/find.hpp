@@ -14,7 +14,7 @@ struct Wanted {
 };
 
 // A game's puzzles by Lichess's rules, without ratings. The limits are those of the deciding
-// searches. Throws Error if the engine gives no score.
+// searches. Throws NoScore.
 std::vector<Game> find_puzzles(const Game& game, const Wanted& wanted, engine::Engine& engine,
                                const engine::Limits& limits);
 

@@ -7,12 +7,15 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "games/player_finder.hpp"
+#include "io/display.hpp"
 #include "io/rejects.hpp"
 #include "match/retry.hpp"
 #include "puzzles/features.hpp"
 #include "puzzles/find.hpp"
 #include "puzzles/network.hpp"
 #include "puzzles/puzzle.hpp"
+#include "puzzles/solution.hpp"
+#include "review/cache.hpp"
 #include "review/peers.hpp"
 
 namespace plypipe::puzzles {
@@ -63,7 +66,9 @@ void write_puzzles(const Settings& settings, const InputOptions& input, Output& 
     return match::with_retries(settings.retries, "at the start", log, settings.engine);
   });
   engines[0];  // Bad settings show at once, even if no game comes.
+  review::SearchCache cache(settings.cache_path, settings.engine_spec);
   PlayerFinder finder(settings.player);
+  std::atomic<bool> any_scored = false;
 
   const auto work = [&](const Game& game, Yield& yield, Job job) {
     yield = {place_of("game", game, job)};
@@ -75,16 +80,22 @@ void write_puzzles(const Settings& settings, const InputOptions& input, Output& 
     engine::Engine& engine = engines[job.thread];
     yield.trouble = review::obstacle_to(engine, game.start);
     if (!yield.trouble.empty()) return;
-    yield.puzzles = match::with_retries(settings.retries, yield.place, log, [&] {
-      engine.new_game();
-      return find_puzzles(game, wanted, engine, settings.limits);
-    });
+    const auto search = [&](engine::Engine& cached) {
+      yield.puzzles = find_puzzles(game, wanted, cached, settings.limits);
+    };
+    try {
+      match::with_retries(settings.retries, yield.place, log, [&] { cache.search(engine, game, search); });
+      any_scored = true;
+    } catch (const NoScore&) {
+      yield.trouble = NoScore::kCause;
+    }
     for (Game& puzzle : yield.puzzles) raters.rate(puzzle, job.thread);
   };
   KeySet seen;
-  std::uint64_t games = 0, written = 0;
+  std::uint64_t games = 0, unscored = 0, written = 0;
   const auto emit = [&](const Yield& yield) {
     ++games;
+    unscored += yield.trouble == NoScore::kCause ? 1 : 0;
     if (!yield.trouble.empty() && input.strict) throw Error(yield.place, yield.trouble);
     if (!yield.trouble.empty()) log.note(fmt::format("{}: {}; left out", yield.place, yield.trouble));
     for (const Game& puzzle : yield.puzzles) {
@@ -98,7 +109,9 @@ void write_puzzles(const Settings& settings, const InputOptions& input, Output& 
   out.write(puzzles_header(settings.format));
   map_games<Yield>(reader, settings.jobs, {work, emit, [&out] { out.flush(); }}, log);
   if (!settings.player.empty()) finder.require_found();
-  log.note(fmt::format("puzzles: {}; games: {}", written, games));
+  if (unscored > 0 && !any_scored) throw Error(fmt::format("{} in any game", NoScore::kCause));
+  cache.report(log);
+  log.note(fmt::format("{} from {}", counted(written, "puzzle"), counted(games, "game")));
 }
 
 void rate_puzzles(const Settings& settings, const InputOptions& input, Output& out, const Log& log) {

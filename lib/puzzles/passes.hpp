@@ -15,7 +15,9 @@ struct Settings {
 
   // For finding puzzles.
   engine::Factory engine;
+  engine::Spec engine_spec{.command = ""};
   engine::Limits limits;
+  std::string cache_path;
   std::string player;  // Empty for anyone.
   bool all = false;
   int retries = 3;

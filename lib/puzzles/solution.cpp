@@ -25,7 +25,7 @@ bool mates_soon(MoverScore score) {
 }
 
 review::ScoredLine given(std::optional<review::ScoredLine> line) {
-  if (!line) throw Error("the engine gave no score");
+  if (!line) throw NoScore();
   return std::move(*line);
 }
 

@@ -9,6 +9,13 @@ namespace plypipe::puzzles {
 
 // Lichess's rules for a puzzle's scores, which are the solver's.
 
+// What the searches below throw.
+struct NoScore : Error {
+  static constexpr std::string_view kCause = "the engine gave no score";
+
+  NoScore() : Error(std::string(kCause)) {}
+};
+
 // How strictly they are applied.
 struct Scrutiny {
   double effort;     // Of the searches, as a Judge takes it.
@@ -25,11 +32,11 @@ struct Solution {
 };
 
 // The line in which each of the solver's moves is unique. It is not followed beyond `most_plies`, unless it
-// mates. Throws Error if the engine gives no score.
+// mates.
 std::optional<Solution> solve(History so_far, review::Judge& judge, Scrutiny scrutiny,
                               std::size_t most_plies);
 
-// The score of any position, for its mover. Throws likewise.
+// The score of any position, for its mover.
 engine::MoverScore score_of(const History& so_far, review::Judge& judge, double effort);
 
 }  // namespace plypipe::puzzles

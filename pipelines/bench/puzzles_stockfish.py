@@ -60,7 +60,7 @@ def main() -> None:
         puzzles = list(csv.DictReader(table))
     with chess.engine.SimpleEngine.popen_uci("stockfish") as engine:
         every = [stands(engine, limit, puzzle) for puzzle in puzzles]
-    longer = [stood for stood, puzzle in zip(every, puzzles, strict=True) if "oneMove" not in puzzle["Themes"]]
+    longer = [stood for stood, row in zip(every, puzzles, strict=True) if "oneMove" not in row["Themes"]]
     for name, verdicts in ("puzzles", every), ("puzzles of two moves or more", longer):
         share = sum(verdicts) / max(len(verdicts), 1)
         print(f"{name} that Stockfish upholds\t{sum(verdicts)} of {len(verdicts)}\t\t{share:.1%}")

@@ -49,13 +49,23 @@ moves_of() { tail -n +2 | cut -d , -f 3 | paste -sd '|'; }
   same "$(with_evals '[0, 900, 0, 900, 0, 0]' | find_in --all | moves_of)" ''
 }
 
+@test "with --cache a second run searches only new games, and writes the same" {
+  game a b "$SCHOLAR" > games.pgn
+  find_in --all --cache kept games.pgn -o first.csv
+  game c d "$LEGAL" >> games.pgn
+  run -0 gamepuzzles --nodes 30000 --all --cache kept games.pgn -o second.csv
+  says '1 of 2 games was new'
+  says '2 puzzles from 2 games'
+  find_in --all games.pgn | cmp - second.csv
+}
+
 @test "an engine that fails, gives no score or cannot take a game is reported" {
   game a b "$SCHOLAR" > game.pgn
   run -1 gamepuzzles --engine 'fake_engine fault=crash' --retries 1 game.pgn
   says 'game 1: '
   says 'trying again'
   run -1 gamepuzzles --engine random game.pgn
-  says 'the engine gave no score'
+  says 'the engine gave no score in any game'
   selfplay --quiet --engine random --chess960 --games 1 --max-plies 10 -o 960.jsonl
   run -0 gamepuzzles --engine 'fake_engine plain=1' 960.jsonl
   says 'the engine does not play Chess960; left out'
