@@ -55,6 +55,7 @@ int run(Command& command) {
   add_output(command, settings.path);
   add_threads(command, input.threads);
   add_game_input(command, input);
+  command.writes({"vf", "viri"});
   command.parse();
   if (const std::string ending = endings_of(settings.path).format;
       !command.given("format") && (ending == "vf" || ending == "viri"))

@@ -27,7 +27,7 @@ def records_of(positions: Positions) -> list[dict[str, Any]]:
     records = [record_of(position) for position in each_of(positions)]
     if all(record.keys() <= {"fen", "moves"} and "[" not in str(record.get("moves")) for record in records):
         return records
-    with Pipe([["gamecat", "--strict"]], fed=True) as pipe:
+    with Pipe([["gamecat", "--strict", "--quiet"]], fed=True) as pipe:
         pipe.feed(map(json_line, records))
         text = pipe.output.read()
     return [json.loads(line) for line in text.splitlines()]
