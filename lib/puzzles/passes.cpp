@@ -143,7 +143,7 @@ void rate_puzzles(const Settings& settings, const InputOptions& input, Output& o
   GameReader reader(input, kWholeGame, log);
   out.write(puzzles_header(settings.format));
   map_games<Yield>(reader, settings.jobs, {work, emit, [&out] { out.flush(); }}, log);
-  rejects.finish("the input", records);
+  rejects.finish("the input", records > 0 ? std::optional(records) : std::nullopt);
 }
 
 }  // namespace plypipe::puzzles

@@ -79,6 +79,7 @@ moves_of() { tail -n +2 | cut -d , -f 3 | paste -sd '|'; }
   cut -d , -f 1-3 "$KNOWN" | gamepuzzles --rate | cut -d , -f 1-5 | cmp - ratings
   { head -n 1 "$KNOWN" && tail -n +2 "$KNOWN" | tac; } | gamepuzzles --rate --jobs 1 | sort | cmp - <(sort rated.csv)
   gamepuzzles --rate --to pgn "$KNOWN" | gamepuzzles --rate | cmp - rated.csv
+  gamepuzzles --rate < /dev/null | cmp - <(head -n 1 "$KNOWN")
   awk -F , '{ rating[$1] = $4 } END { exit !(rating["backRank"] < 1000 && rating["elephant"] > rating["backRank"] + 400) }' rated.csv
 }
 
