@@ -51,6 +51,7 @@ class GroupReader {
   GroupReader(GameReader& source, std::size_t batch_size, Size size);
 
   bool next(GameGroup& group);
+  void interrupt() { source_.interrupt(); }
   unsigned groups_per_thread() const { return wanted_ > 0 ? 4 : UntypedGameMap::kSlotsPerThread; }
 
  private:
@@ -70,7 +71,15 @@ void map_groups(GroupReader groups, unsigned threads,
   Progress progress(log, "games");
   ordered_map<Slot>(
       {threads, groups.groups_per_thread()}, [&](Slot& slot) { return groups.next(slot.first); },
-      [&](Slot& slot, unsigned thread) { work(slot.first, slot.second, thread); },
+      [&](Slot& slot, unsigned thread) {
+        try {
+          work(slot.first, slot.second, thread);
+        } catch (...) {
+          groups
+              .interrupt();  // Another thread may wait for input from a program that waits for these answers.
+          throw;
+        }
+      },
       [&](Slot& slot) {
         emit(slot.second);
         out.flush();

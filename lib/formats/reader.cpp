@@ -273,6 +273,8 @@ GameReader::~GameReader() {
   }
 }
 
+void GameReader::interrupt() { state_->chunks.stop(); }
+
 void GameReader::stop_early() { state_->chunk_log.stop_early(); }
 
 std::optional<Game> GameReader::next() {

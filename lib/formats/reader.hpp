@@ -40,6 +40,7 @@ class GameReader : public GameSource {
   const Game* peek();      // What `next` will give, or null.
   bool has_ready() const;  // Whether a game has been read ahead, so that `next` need not wait for input.
   void stop_early();       // In place of reading to the end. Throws if a cut was met.
+  void interrupt();        // From any thread: ends the input, and so a `next` that waits on a slow pipe.
 
  private:
   struct State;

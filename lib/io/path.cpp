@@ -63,7 +63,7 @@ bool names_foreign_format(std::string_view ending) {
 
 bool names_format(std::string_view ending) {
   return names_foreign_format(ending) ||
-         find_name(split_words("pgn csv jsonl npy tsv parquet epd safetensors html png svg"), ending);
+         find_name(split_words("pgn csv jsonl npy tsv parquet epd vf viri safetensors html png svg"), ending);
 }
 
 }  // namespace plypipe::inline io
