@@ -101,8 +101,11 @@ class Command {
         target.push_back(one_of<Enum>(names, lower_case(trim(word))));
     };
     repeated(name, "LIST", read, help + (help.empty() ? "any of " : ": any of ") + join(names, ", "));
-    options_.back().words.assign(names.begin(), names.end());
+    suggest(names);
   }
+
+  // The words that --list-options gives for the last option.
+  void suggest(Names words) { options_.back().words.assign(words.begin(), words.end()); }
 
   // Has `parse` store the operands here; none gives {"-"}.
   void files(std::vector<std::string>& target) { files_ = &target; }

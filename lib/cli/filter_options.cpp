@@ -95,6 +95,7 @@ void add_criteria(Command& command, select::Criteria& criteria) {
   command.list("speed", criteria.speeds, kSpeedNames, "");
   add_list(command, "result", criteria.results, result_named,
            "any of 1-0, 0-1, 1/2-1/2, * (or white, black, draw)");
+  command.suggest(std::array<std::string_view, 4>{"1-0", "0-1", "1/2-1/2", "*"});
   add_list(command, "eco", criteria.ecos, parse_eco_range,
            "ECO codes, starts of codes or ranges, as in C50,D3,B20:B99");
   add_range(command, "plies", criteria.plies, "the game is this long");
