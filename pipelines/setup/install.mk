@@ -18,7 +18,7 @@ all: $(COMPLETION)
 
 # A staged copy will run on another machine, so this one needs no packages for it.
 install: $(TOOLS) $(PAGES) $(COMPLETION) ## Install in PREFIX=DIR (/usr/local), below DESTDIR=DIR if given
-	@pipelines/setup/install add $(DESTINATION) $(TOOLS) $$(ls $(PAGES) 2> /dev/null) $(COMPLETION) $(PIPELINE_FILES)
+	@pipelines/setup/install add $(DESTINATION) $(INSTALLED)
 	@echo 'Installed. The pipelines are in' $(DESTINATION)/share/plypipe/pipelines
 	@$(if $(DESTDIR)$(ENVIRONMENT),,pipelines/setup/packages run || echo 'Some pipelines will not run without those packages.' >&2)
 
