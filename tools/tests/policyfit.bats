@@ -123,7 +123,7 @@ TINY=(--width 32 --layers 1 --threads 1)
 
 @test "version 2 learns how long people think and when they resign" {
   for ((i = 0; i < 6; ++i)); do
-    echo '{"white_elo":1500,"black_elo":1500,"result":"0-1","time_control":"300+0","moves":"f2f3 e7e5 e1f2 d7d5","clocks":[300,300,260,299]}'
+    echo '{"white_elo":1500,"black_elo":1500,"result":"0-1","time_control":"300+0","moves":"e2e4 d7d5 d1g4 c8g4","clocks":[300,300,260,299]}'
   done > games
   policyfit "${TINY[@]}" --steps 400 --batch 2 --test-share 0 games -o model
   head -n 1 games | movepredict --model model --send-clocks | cut -f 2,13,14 > seconds
@@ -131,7 +131,7 @@ TINY=(--width 32 --layers 1 --threads 1)
   play() { selfplay --model model --option UCI_Elo=1500 --random-plies 0 --tc 300 --games 1 --max-plies 6 "$@"; }
   same "$(play | jq -c '[.result, .tags.Ending, .clocks[2] < 265]')" '["0-1","resignation",true]'
   same "$(play --option Resign=false | jq -r .tags.Ending)" 'move limit'
-  run -0 modeluci --model model --option UCI_Elo=1500 --option Seed=1 <<< $'position startpos moves f2f3 e7e5 e1f2 d7d5\ngo'
+  run -0 modeluci --model model --option UCI_Elo=1500 --option Seed=1 <<< $'position startpos moves e2e4 d7d5 d1g4 c8g4\ngo'
   says 'score cp -9999'
 }
 

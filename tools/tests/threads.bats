@@ -29,7 +29,7 @@ alike() {
   alike --jobs selfplay --model "$POLICY" --opponent-model "$VALUE" --opponent-option Hash=1 --nodes 20 --games 4 --max-plies 16
   alike --jobs gamescore --model "$VALUE" --option Hash=1 --nodes 10 games
   alike --jobs movepredict --model "$TESTDATA/gpt/version-1" games
-  alike --threads eloguess --model "$POLICY" games
+  alike --threads eloguess --model "$TESTDATA/policy/model-v1.safetensors.zst" games
 }
 
 @test "each trainer, and a search, on several threads" {
