@@ -115,7 +115,8 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
     case tag_key("Result"): {
       const auto result = parse_result(trim(value));
       game_.result = result.value_or(Result::Unknown);
-      if (!result) set_tag("ResultText", value);  // Such as the forfeit "+/-".
+      // Such as the forfeit "+/-".
+      if (!result && detail_.tags) set_field(tag_key("ResultText"), "ResultText", trim(value));
       break;
     }
     case tag_key("FEN"): fen_ = trim(value); break;
@@ -125,14 +126,8 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
       says_illegal_ = value.size() == 12 && equal_ignoring_case(value, "illegal move");
       if (detail_.fields || detail_.tags) set_field(key, name, trim(value));
       break;
-    case tag_key(kSideControlTags[White]):
-    case tag_key(kSideControlTags[Black]):
-      is_of_runner_ = true;
-      if (!means_unknown(trim(value)))
-        keep_tag(key,
-                 key == tag_key(kSideControlTags[White]) ? kSideControlTags[White] : kSideControlTags[Black],
-                 trim(value));
-      break;
+    case tag_key(kSideControlTags[White]): return set_side_control(White, trim(value));
+    case tag_key(kSideControlTags[Black]): return set_side_control(Black, trim(value));
     case tag_key("GameDuration"):
     case tag_key("GameStartTime"):
       is_of_runner_ = true;
@@ -194,6 +189,12 @@ void GameBuilder::set_tag(TagKey key, std::string_view name, std::string_view va
     default: take_id_from(key, value);
   }
   if (detail_.tags) keep_tag(key, name, value);
+}
+
+// Every tool keeps this tag, as the clocks depend on it.
+[[gnu::noinline]] void GameBuilder::set_side_control(Color side, std::string_view control) {
+  is_of_runner_ = true;
+  if (!means_unknown(control)) keep_tag(tag_key(kSideControlTags[side]), kSideControlTags[side], control);
 }
 
 void GameBuilder::take_id_from(TagKey key, std::string_view link) {

@@ -203,6 +203,7 @@ class GameBuilder {
 
  private:
   void set_field(TagKey key, std::string_view name, std::string_view value);
+  void set_side_control(Color side, std::string_view control);
   void keep_tag(TagKey key, std::string_view name, std::string_view value);
   void set_start(bool chess960);
   void doubt(std::string_view literal);

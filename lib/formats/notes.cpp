@@ -55,7 +55,7 @@ std::string words_of_comment(std::string_view comment) {
 
 void NoteReader::read_shares(std::size_t index, std::string_view text) { shares_.emplace_back(index, text); }
 
-void NoteReader::read_shares_tag(std::string_view text) {
+[[gnu::noinline]] void NoteReader::read_shares_tag(std::string_view text) {
   for (const std::string_view word : split_words(text)) read_shares(plies_of_tag_++, word);
 }
 

@@ -183,7 +183,7 @@ bool read_user_keys(std::string_view text, GameBuilder& builder) {
   return true;
 }
 
-void read_json_notes(std::string_view text, GameBuilder& builder) {
+[[gnu::noinline]] void read_json_notes(std::string_view text, GameBuilder& builder) {
   if (text.empty() || !builder.detail().shares) return;
   const auto entries = as<array>(parse_cell(text));
   if (!entries) return builder.fail(Fault::Malformed, "\"ply_notes\" is not a list");
