@@ -10,7 +10,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     auto tables = read_tables(Input(memory_source(std::string(data, data + size))));
     if (!tables) return 0;
-    if (tables->game) diagrams_svg(*tables->game);
+    if (tables->game) game_html(*tables->game, "");
+    if (tables->puzzles) puzzles_html(*tables->puzzles);
+    if (tables->review) {
+      findings(*tables->review);
+      review_figures(*tables->review);
+      lessons_html(*tables->review);
+    }
     if (!tables->stats) tables->stats.emplace();
     const Datasets one(&*tables, 1);
     for (const auto make :

@@ -21,11 +21,16 @@ def chances(score: chess.engine.Score) -> float:
 def mates(board: chess.Board, move: chess.Move) -> bool:
     after = board.copy()
     after.push(move)
-    return after.is_checkmate()
+    return bool(after.is_checkmate())
 
 
-def fault(engine: chess.engine.SimpleEngine, limit: chess.engine.Limit, board: chess.Board,
-          move: chess.Move, must_mate: bool) -> str:
+def fault(
+    engine: chess.engine.SimpleEngine,
+    limit: chess.engine.Limit,
+    board: chess.Board,
+    move: chess.Move,
+    must_mate: bool,
+) -> str:
     if mates(board, move):
         others = [other for other in board.legal_moves if not mates(board, other)]
         if not others:

@@ -98,9 +98,9 @@ std::optional<Eval> eval_of_position(const Row& row, GameBuilder& builder) {
   for (const Column column : {Column::Score, Column::Pawns, Column::Centipawns, Column::Mate}) {
     if (!row.has(column)) continue;
     const auto number = number_in(row.text(column));
-    const std::string cell =
-        (column == Column::Mate ? "#" : "") +
-        (number ? fmt::format("{:.6f}", *number) : std::string(trim(plain_ascii(row.text(column)))));
+    const std::string cell = fmt::format(
+        "{}{}", column == Column::Mate ? "#" : "",
+        number ? fmt::format("{:.6f}", *number) : std::string(trim(plain_ascii(row.text(column)))));
     eval = column == Column::Pawns ? parse_pawns_eval(cell) : parse_centipawns_eval(cell);
     if (!eval) builder.fail(Fault::Malformed, excerpt(row.text(column)) + " is not an eval");
     const bool unit_is_sure =

@@ -8,7 +8,7 @@ import chess.pgn
 
 def words(comment: str) -> list[str]:
     """Clocks and evals are compared by value, since they are written in one spelling and place."""
-    return chess.pgn.EVAL_REGEX.sub(" ", chess.pgn.CLOCK_REGEX.sub(" ", comment)).split()
+    return str(chess.pgn.EVAL_REGEX.sub(" ", chess.pgn.CLOCK_REGEX.sub(" ", comment))).split()
 
 
 def tree(node: chess.pgn.GameNode) -> object:
