@@ -19,7 +19,7 @@ constexpr double kLikely = 0.03, kEffortIfLikely = 3, kEffortIfUnlikely = 0.2;
 // By how much the model overstates people's mistakes: it spreads its doubt over moves that a strong player
 // sees through. Fitted to the ratios that pipelines/bench/review.bench gives on training games without it.
 double overstatement_at(int rating) {
-  return std::exp(0.21 + 0.00055 * (std::clamp(rating, 1000, 2400) - 1600));
+  return std::exp(0.23 + 0.00047 * (std::clamp(rating, 1000, 2400) - 1600));
 }
 
 // Lowers the odds of a mistake by that factor.
