@@ -38,6 +38,7 @@ int run(Command& command) {
   const auto read = [&](const std::string& path) { return open_input(path, command.log()).read_to_end(); };
   const auto steps = steps::parse_dry_run(read("-"));
   std::vector<std::string> texts;
+  texts.reserve(makefiles.size());
   for (const std::string& path : makefiles) texts.push_back(read(path));
   for (const auto& [name, ours] : steps::misspelt_variables(given, texts))
     command.log().note(fmt::format("{} is not one of our variables; did you mean {}?", name, ours));

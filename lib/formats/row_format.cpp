@@ -59,8 +59,9 @@ void RowFormat::survey(Input& input, bool always) {
     if (!(cells && is_line_end(*first.end())) && rest.empty() &&
         std::exchange(seen, start.size()) < start.size())
       continue;
-    if (cells) found.add(layouts.row_of(*std::move(cells)));
-    always = !cells || found.has_questions();
+    const bool is_row = cells.has_value();
+    if (is_row) found.add(layouts.row_of(*std::move(cells)));
+    always = !is_row || found.has_questions();
     break;
   }
   // Only the order of day and month needs a longer look, since a table may be sorted by them.

@@ -89,9 +89,11 @@ TEST_CASE("a policy's answer depends neither on its batch nor on earlier ones") 
   const auto model = std::make_shared<const QuantisedModel>(untrained_model(8, 2));
   std::vector<History> games;
   std::vector<MoveList> moves;
+  moves.reserve(20);
   for (std::size_t i = 0; i < 20; ++i)
     moves.push_back(legal_moves(games.emplace_back(random_game({}, 3 * i % 40, i % 3)).now));
   std::vector<engine::Query> queries;
+  queries.reserve(games.size());
   for (std::size_t i = 0; i < games.size(); ++i)
     queries.push_back({&games[i], moves[i], {.rating = 900 + 90 * i}});
   std::vector<engine::Evaluation> together(queries.size());

@@ -102,7 +102,9 @@ Puzzles read_puzzles(Input input) {
   const Log log = Log::silent();
   InputOptions options;
   options.strict = true;
-  for (GameReader reader(std::move(input), options, {}, log); auto puzzle = reader.next(); ++puzzles.count) {
+  GameReader reader(std::move(input), options, {}, log);
+  while (auto puzzle = reader.next()) {
+    ++puzzles.count;
     if (puzzle->moves.size() < 2) throw Error(name, "holds a row that is no puzzle");
     if (puzzles.last.size() == kMostBoards) puzzles.last.erase(puzzles.last.begin());
     puzzles.last.push_back(*std::move(puzzle));

@@ -231,6 +231,7 @@ std::vector<Figure> review_figures(const Review& review) {
   if (review.moves.empty()) return {};
   const std::vector<Breakdown> all = breakdowns(review);
   std::vector<Figure> figures;
+  figures.reserve(all.size() + 1);
   for (const Breakdown& breakdown : all)
     figures.push_back({breakdown.name,
                        breakdown.title,

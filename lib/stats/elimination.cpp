@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -56,9 +57,8 @@ Eigen::VectorXd ApproximateElimination::solve(Eigen::VectorXd values) const {
     for (std::size_t i = begin; i < end; ++i) at[shares_[i].to] += shares_[i].weight * at[node];
     at[node] = weight > 0 ? at[node] / weight : 0;
   }
-  for (auto step = steps_.rbegin(); step != steps_.rend(); ++step)
-    for (std::size_t i = step->begin; i < step->end; ++i)
-      at[step->node] += shares_[i].weight * at[shares_[i].to];
+  for (const auto& [node, weight, begin, end] : std::views::reverse(steps_))
+    for (std::size_t i = begin; i < end; ++i) at[node] += shares_[i].weight * at[shares_[i].to];
   return values;
 }
 

@@ -27,6 +27,7 @@ std::string words_of(const std::string& text, const Word& word) {
   const ReadGames read = read_all(text);
   for (const std::size_t step : {7, 101}) CHECK(read_all(text, step) == read);
   std::vector<std::string> words;
+  words.reserve(read.games.size());
   for (const Game& game : read.games) words.push_back(word(game));
   return join(words, " ") + std::string(read.rejects.size(), '!');
 }
@@ -174,9 +175,8 @@ TEST_CASE("JSON by column, by index and inside a wrapper") {
         R"({"0":{"moves":"e4 e5","winner":"white"},"1":{"moves":"d4","winner":"black"}})",
         R"({"n":2,"data":{"items":[{"pgn":"e4 e5 1-0"},{"pgn":"d4 0-1"}]},"next":null})",
         R"({"games":[{"pgn":"e4 e5 1-0"},{"pgn":"d4 0-1"}],"count":2,"more":{"a":"]"}})",
-        R"({"page":1,"list":[{"pgn":"e4 e5 1-0"}]})"
-        "\n"
-        R"({"page":2,"list":[{"pgn":"d4 0-1"}]})"}) {
+        R"({"page":1,"list":[{"pgn":"e4 e5 1-0"}]}
+{"page":2,"list":[{"pgn":"d4 0-1"}]})"}) {
     CAPTURE(text);
     CHECK(words_of(text, [](const Game& game) {
             return fmt::format("{}:{}", game.moves.size(), result_text(game.result));
