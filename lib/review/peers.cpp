@@ -18,13 +18,14 @@ constexpr double kLikely = 0.03, kEffortIfLikely = 3, kEffortIfUnlikely = 0.2;
 
 // By how much the model overstates people's mistakes: it spreads its doubt over moves that a strong player
 // sees through. Fitted to the ratios that pipelines/bench/review.bench gives on training games without it.
-double overstatement_at(int rating) {
-  return std::exp(0.23 + 0.00047 * (std::clamp(rating, 1000, 2400) - 1600));
+double overstatement_at(int rating, Speed speed) {
+  return std::exp(0.205 + 0.0004 * (std::clamp(rating, 1000, 2400) - 1600) +
+                  (speed >= Speed::Classical ? 0.3 : 0));
 }
 
 // Lowers the odds of a mistake by that factor.
-double calibrated_chance(double chance, int rating) {
-  return chance / (chance + std::max(1 - chance, 0.0) / overstatement_at(rating));
+double calibrated_chance(double chance, double overstatement) {
+  return chance / (chance + std::max(1 - chance, 0.0) / overstatement);
 }
 
 }  // namespace
@@ -92,8 +93,10 @@ std::optional<PeerPlay> Peers::play(const Game& game, const History& so_far, int
     peers.chance += own[i];
     peers.chance_above += above[i];
   }
-  return PeerPlay{peers.expected_loss / overstatement_at(rating), calibrated_chance(peers.chance, rating),
-                  calibrated_chance(peers.chance_above, rating + kStepAbove)};
+  const Speed speed = speed_of(game.time_control);
+  return PeerPlay{peers.expected_loss / overstatement_at(rating, speed),
+                  calibrated_chance(peers.chance, overstatement_at(rating, speed)),
+                  calibrated_chance(peers.chance_above, overstatement_at(rating + kStepAbove, speed))};
 }
 
 }  // namespace plypipe::review
