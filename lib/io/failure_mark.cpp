@@ -93,9 +93,9 @@ void FailureGuard::dismiss() {
 
 void FailureGuard::release() {
   if (child_ < 0) return;
-  if (guards_stdout_) reap_if_interrupted(0);
   close(lifeline_);
   wait_for(std::exchange(child_, -1));
+  if (guards_stdout_) reap_if_interrupted(0);  // Not before, as a signal during the wait would orphan it.
 }
 
 void FailureGuard::mark_with_one_byte() const {
