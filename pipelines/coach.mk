@@ -26,7 +26,8 @@ $(OUT)/career.tsv: $(GAMES)
 	gamestats --quiet $(WHO) $(call patterns,GAMES) -o $@
 
 $(OUT)/games.jsonl.zst: $(GAMES) | $(OUT)/career.tsv
-	gamefilter $(WHO) --dedupe --plies 2: $(FILTER) $(call patterns,GAMES) | gamesort --quiet --by date --last $(LAST) -o $@
+	gamefilter $(WHO) --plies 2: $(call patterns,GAMES) | gamefilter --dedupe $(FILTER) | \
+		gamesort --quiet --by date --last $(LAST) -o $@
 
 $(OUT)/review.tsv $(OUT)/annotated.pgn &: $(OUT)/games.jsonl.zst
 	gamereview $(SEARCH) $(if $(ELO),--elo $(call quote,$(ELO))) $(NAME_OPENINGS) --cache $(OUT)/review.cache $< \

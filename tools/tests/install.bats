@@ -59,6 +59,7 @@ installed_pipeline() {
   selfplay --model human --elo-range 1400:1600 --games 2 --max-plies 20 -o other.jsonl
   offline_lichess
 
+  installed_pipeline coach GAMES=games.pgn PLAYER=me FILTER='--plies :40' LAST=1
   installed_pipeline convert GAMES=games.pgn SHARDS=2
   installed_pipeline demo GAMES=games.pgn DEMO_STEPS='datasets knn'
   installed_pipeline gpt GAMES=games.pgn TEST_SHARE=0.1 STEPS=2 FIT_OPTIONS='--layers 1 --width 16' \
@@ -67,6 +68,7 @@ installed_pipeline() {
   installed_pipeline knn GAMES=games.pgn
   installed_pipeline lichess MONTH=2024-01 MIRROR="$MIRROR" LIMIT=5
   installed_pipeline persona GAMES=games.pgn PLAYER=me FILTER='--limit 4'
+  installed_pipeline puzzles PUZZLES="$TESTDATA/puzzles/made-up.csv" FIT_OPTIONS='--test-share 0 --steps 2'
   installed_pipeline reinforce ROUNDS=1 SELFPLAY_GAMES=1 NODES=2 MATCH_GAMES=2 FINAL_GAMES=2
   installed_pipeline report GAMES=games.pgn
   installed_pipeline strength BOOK=book.epd MOVETIME=1 MATCH_GAMES=2 JOBS=1 glaurung
@@ -74,7 +76,7 @@ installed_pipeline() {
   installed_pipeline value PARTS=1 PART_GAMES=2 PLAY='--depth 1 --max-plies 40' \
     FIT='--hidden 32 --steps 2 --batch 32 --test-share 0' network
 
-  for result in convert/SHA256SUMS demo/knn/scores.tsv gpt/{loss.svg,matches.tsv} human/rating-errors.tsv \
+  for result in coach/report.html puzzles/puzzles.safetensors convert/SHA256SUMS demo/knn/scores.tsv gpt/{loss.svg,matches.tsv} human/rating-errors.tsv \
     knn/scores.tsv lichess/games.jsonl.zst persona/config.yml reinforce/matches.tsv \
     report/report.html strength/glaurung.txt synth/latest/manifest.json value/errors.tsv; do
     [[ -s runs/$result ]] || { echo "no $result" && false; }
