@@ -111,8 +111,10 @@ $(BUILD)/obj/%.o: $(BUILD)/%.cpp $(BUILD)/flags $(PRECOMPILED) | packages-build
 	$(compile)
 
 # Optimising code in which no time is spent only slows the build.
-COLD_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,cli players rating report sets stats steps)
-$(call objects,$(COLD_UNITS) $(TOOL_SOURCES)): LESS := $(if $(filter -O0,$(OPTIMIZE)),,-O1)
+COLD_UNITS := $(patsubst %,$(BUILD)/units/%.cpp,cli players puzzles report review sets steps)
+COLD ?= $(if $(filter -O0,$(OPTIMIZE)),,-O1)
+$(call objects,$(COLD_UNITS) $(TOOL_SOURCES) $(FUZZ_SOURCES)): LESS := $(COLD)
+$(call objects,$(BUILD)/units/rating.cpp $(BUILD)/units/stats.cpp): LESS := $(if $(filter -O0,$(OPTIMIZE)),,-O1)
 $(call objects,$(TEST_UNITS) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp): LESS := -O0
 $(call objects,$(TEST_UNITS) tools/tests/unit_main.cpp): | packages-test
 

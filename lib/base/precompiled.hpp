@@ -1,7 +1,7 @@
 #pragma once
 
 // The Makefile compiles these once and puts them before each source. Sources still include what they use:
-// clang-tidy reads them without this.
+// clang-tidy reads the library without this.
 
 #include <fmt/format.h>
 

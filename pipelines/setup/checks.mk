@@ -54,15 +54,31 @@ lint-headers: | packages-test
 	@printf '#include "%s"\n' $(patsubst lib/%,%,$(filter-out %_inl.hpp,$(filter %.hpp,$(LIB_FILES)))) | \
 		$(COMPILE) -fsyntax-only -x c++ -
 
-lint-tidy: $(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(call objects,$(UNITS) $(FUZZ_SOURCES)))
+# clang-tidy spends most of its time in the system's headers, so it gets the tests as one unit, and the programs as
+# another. The longest come first.
+TIDY_APART := $(LIB_UNITS) $(LONE_SOURCES) $(FIXTURE_SOURCES) tools/tests/unit_main.cpp
+lint-tidy: $(BUILD)/tidy/tests.ok $(BUILD)/tidy/programs.ok \
+	$(patsubst $(BUILD)/obj/%.o,$(BUILD)/tidy/%.ok,$(call objects,$(TIDY_APART)))
 
-# The object stands for the source and every header that it includes.
+define tidy
+@echo "  TIDY $1"
+@$(CLANG_TIDY) --quiet --config-file=.clang-tidy $1 -- $(LANGUAGE) -I. -DHWY_COMPILE_ONLY_STATIC \
+	2> >(grep -v ' generated\.$$' >&2)
+@touch $@
+endef
+
+# An object stands for its source and every header that it includes.
 $(BUILD)/tidy/%.ok: $(BUILD)/obj/%.o .clang-tidy | packages-lint
 	@mkdir -p $(@D)
-	@echo "  TIDY $*.cpp"
-	@$(CLANG_TIDY) --quiet --config-file=.clang-tidy $(or $(wildcard $*.cpp),$(BUILD)/$*.cpp) -- $(LANGUAGE) \
-		2> >(grep -v ' generated\.$$' >&2)
-	@touch $@
+	$(call tidy,$(or $(wildcard $*.cpp),$(BUILD)/$*.cpp))
+
+$(BUILD)/tidy/tests.ok: $(call objects,$(TEST_UNITS)) .clang-tidy | packages-lint
+	@mkdir -p $(@D) && cat $(TEST_UNITS) > $(@:.ok=.cpp)
+	$(call tidy,$(@:.ok=.cpp))
+
+$(BUILD)/tidy/programs.ok: $(TOOLS) $(FUZZ_SOURCES) .clang-tidy | packages-lint
+	@mkdir -p $(@D) && pipelines/setup/one-unit $(TOOL_SOURCES) $(FUZZ_SOURCES) > $(@:.ok=.cpp)
+	$(call tidy,$(@:.ok=.cpp))
 
 # These test make and the shell, with tools that the other tests run.
 SCRIPT_TESTS := %pipeline.bats %pipelines.bats $(patsubst %,tools/tests/%.bats,checks convert demo examples install \
@@ -72,7 +88,7 @@ ASAN := -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
 
 # One build serves both, without the tracing of comparisons that only a long run of a fuzzer repays.
 sanitize: | packages-sanitize ## Run the tests of the C++ under ASan and UBSan, and each fuzzer briefly
-	@$(MAKE) test run-fuzzers BUILD=$(BUILD)/sanitize $(WITH_CLANG) OPTIMIZE='-O1 -g1' LEAVE_OUT='$(SCRIPT_TESTS)' \
+	@$(MAKE) test run-fuzzers BUILD=$(BUILD)/sanitize $(WITH_CLANG) OPTIMIZE='-O1 -g1' COLD=-O0 LEAVE_OUT='$(SCRIPT_TESTS)' \
 		SANITIZE='$(ASAN) -fno-sanitize-coverage=trace-cmp,stack-depth' FUZZ_OPTIONS='-seed=1 -runs=2000'
 
 races: | packages-sanitize ## Run the threaded code under TSan
