@@ -26,7 +26,7 @@ LANGUAGE := -std=c++20 -Ilib -isystem $(or $(ENVIRONMENT),/usr)/include/eigen3 -
 COMPILE = $(CXX) $(LANGUAGE) $(WARNINGS) $(OPTIMIZE) $(SANITIZE) $(CPPFLAGS) $(CXXFLAGS)
 # With --as-needed a program loads only the libraries that it calls; oneDNN alone is 40 MB.
 LIBRARIES := -Wl,--as-needed -Wl,--gc-sections -lboost_program_options -lsimdjson -lfmt -lxxhash -lzstd -lz -lbz2 -llzma -larchive -lnettle \
-	-lhwy -ldnnl -lgomp -pthread
+	-lhwy -ldnnl -lgomp $(if $(ENVIRONMENT),-liconv) -pthread
 LINK = $(CXX) $(SANITIZE) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 LIB_FILES := $(sort $(shell find lib -name '*.[ch]pp'))

@@ -15,6 +15,7 @@ dependencies:
   - bzip2
   - xz
   - libarchive
+  - libiconv
   - nettle
   - libhwy
   - onednn=*=omp*
