@@ -62,20 +62,18 @@ std::string html_text(std::string_view text) {
 }
 
 // Gnuplot runs `commands` and expands @macros before it reads escapes, so all punctuation is written in
-// octal. An escape that begins with 0 takes four digits.
+// octal. So is a digit after an escape, which some versions would take for its fourth.
 std::string gnuplot_string(std::string_view text) {
   // Its SVG terminal copies "&#x" and "]]>" as they are, and it reads "\U+" as a character's number.
   constexpr std::string_view kWordJoiner = "\u2060";
   std::string out = "\"";
   char previous = ' ';
+  bool escaped = false;
   for (const char c : printable(text)) {
     if ((previous == '&' && c == '#') || (previous == ']' && c == '>') || (previous == '\\' && c == 'U'))
       out += kWordJoiner;
-    if (is_letter(c) || is_digit(c) || c == ' ' || (c & 0x80) != 0) {
-      out += c;
-    } else {
-      out += fmt::format("\\{:04o}", static_cast<int>(c));
-    }
+    escaped = is_digit(c) ? escaped : !is_letter(c) && c != ' ' && (c & 0x80) == 0;
+    out += escaped ? fmt::format("\\{:03o}", static_cast<int>(c)) : std::string(1, c);
     previous = c;
   }
   return out + '"';

@@ -102,8 +102,8 @@ TEST_CASE("printable text is valid, on one line, and cut between characters") {
 
 TEST_CASE("text stays text in HTML and gnuplot") {
   CHECK(html_text("<a b='&'>\"") == "&lt;a b=&#39;&amp;&#39;&gt;&quot;");
-  CHECK(gnuplot_string("é `1` @\"\\") == R"("é \01401\0140 \0100\0042\0134")");
-  CHECK(gnuplot_string("&#x") == "\"\\0046\u2060\\0043x\"");
+  CHECK(gnuplot_string("é `1` @\"\\") == R"("é \140\061\140 \100\042\134")");
+  CHECK(gnuplot_string("&#x") == "\"\\046\u2060\\043x\"");
 }
 
 TEST_CASE("base64 gives the examples of RFC 4648") {
