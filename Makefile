@@ -4,6 +4,7 @@ BUILD ?= build
 OPTIMIZE ?= -O3
 # An active environment made from pipelines/setup/environment.yml takes the place of the system's packages.
 ENVIRONMENT := $(if $(wildcard $(CONDA_PREFIX)/include/hwy/highway.h),$(CONDA_PREFIX))
+export PLYPIPE_ENVIRONMENT := $(ENVIRONMENT)
 INSTALL_PACKAGES ?= yes
 export INSTALL_PACKAGES
 

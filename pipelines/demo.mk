@@ -9,6 +9,7 @@ OUTPUTS := games.jsonl.zst stockfish.jsonl.zst tokens.txt tensors.bin.zst report
 DEMO_GAMES := $(OUT)/games.jsonl.zst
 RESULTS := $(DEMO_GAMES)
 DATASETS := $(DEMO_GAMES)
+STOCKFISH := $(call tool,command -v stockfish || true)
 
 ifeq ($(GAMES),)
 include $(PIPELINES)/demo/games/play.mk
@@ -32,6 +33,7 @@ $(OUT)/report.html: $(RESULTS) always
 all: $(OUT)/report.html
 	echo
 	$(if $(GAMES),grep -P '^(rating-errors|accuracy)\t' $(OUT)/plots/index.tsv | cut -f 3-4 --output-delimiter ': ' || true; echo)
+	$(if $(STOCKFISH),,echo 'There is no Stockfish, so its games were left out.')
 	echo 'To try next, with $(BIN) on your PATH:'
 	echo "  printf 'position startpos moves e2e4\\ngo\\n' | modeluci --model human --option UCI_Elo=1200 --option MultiPV=3"
 	echo '  gamefilter --limit 1 $(DEMO_GAMES) | gamescore --annotate'

@@ -1,6 +1,6 @@
 # The shipped GPT-2 plays one game against Stockfish at its weakest, and predicts the moves of a few of the user's.
 
-RESULTS += $(if $(GAMES),$(OUT)/shipped-gpt/scores.tsv) $(OUT)/shipped-gpt/game.tsv
+RESULTS += $(if $(GAMES),$(OUT)/shipped-gpt/scores.tsv) $(if $(STOCKFISH),$(OUT)/shipped-gpt/game.tsv)
 
 standard = --set-up exclude --chess960 exclude --plies 1: $<
 $(OUT)/shipped-gpt/scores.tsv: $(DEMO_GAMES)

@@ -9,6 +9,7 @@ export TESTDATA=$ROOT/testdata
 export REAL_DATA=${PLYPIPE_DATA:-$ROOT/../shared/data}
 export PLYPIPE_BUILD=${PLYPIPE_BUILD:-$ROOT/build}
 export PATH=$PLYPIPE_BUILD/bin:$PLYPIPE_BUILD/fixtures:$PATH:/usr/games:$PLYPIPE_BUILD/conda/duckdb/bin
+export PYTHON3=${PLYPIPE_ENVIRONMENT:-/usr}/bin/python3 # It has numpy.
 
 setup() {
   set -o pipefail

@@ -8,6 +8,7 @@ demo() {
 }
 
 @test "without games the shipped models play some, and it is short and shows no figure about their ratings" {
+  needs stockfish
   steps='DEMO_STEPS=datasets shipped-gpt'
   run -0 demo DEMO_SIZE=25 "$steps"
   same "$(head -n -5 <<< "$output" | sed 's|^making runs/demo/||' | sort | xargs)" \
@@ -26,6 +27,7 @@ demo() {
 }
 
 @test "it takes the user's games, and does without ratings" {
+  needs stockfish
   for moves in {a..h}3\ {a..h}6; do
     printf '[WhiteElo "1400"]\n[BlackElo "1500"]\n\n1. %s 1-0\n\n' "$moves"
   done > rated.pgn

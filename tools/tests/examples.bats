@@ -17,6 +17,7 @@ try_text() {
 }
 
 @test "the examples run" {
+  needs stockfish glaurung pgn-extract
   mkdir given
   cp "$TESTDATA/sample.pgn" given/games.pgn
   gamecat --to csv given/games.pgn -o given/games.csv

@@ -36,6 +36,7 @@ many_games() {
 }
 
 @test "PGN comes back from pgn-extract unchanged" {
+  needs pgn-extract
   gamecat -q --allow-truncated "$TESTDATA"/cases/{03,13,14,15,30,32,36}-*.pgn "$TESTDATA"/cases/4[12]-*json > games.jsonl
   gamecat --to pgn games.jsonl > games.pgn
   pgn-extract -s --quiet games.pgn 2> complaints | gamecat | jq -cS . | sed 's/\\n/ /g' | diff - <(jq -cS . games.jsonl)

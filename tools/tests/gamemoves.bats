@@ -90,6 +90,7 @@ END
 }
 
 @test "--player takes one side, with its opening, and suggests a near name" {
+  needs pgn-extract
   printf '%s\n' '{"white":"Other","black":"Third","moves":"c2c4"}' \
     '{"white":"Other","black":"Anna B","eco":"C00","moves":"e2e4 e7e6","tags":{"Opening":"French Defense: Normal"}}' \
     '{"white":"anna b","black":"Other","moves":"e2e4 c7c5"}' > games
@@ -99,6 +100,7 @@ END
 }
 
 @test "openings are named by any order of moves, and a game's own name stays" {
+  needs pgn-extract
   same "$(gamecat --name-openings <<< '1. Nf3 Nc6 2. e4 e5 3. Bb5 *' | jq -r '.eco + " " + .tags.Opening')" 'C60 Ruy Lopez (Spanish opening)'
   printf '[ECO "Z99"]\n[Opening "Mine"]\n\n1. a3 *\n' > lines.pgn
   printf '1. a3 a6 *\n\n[Opening "Theirs"]\n\n1. a3 *\n\n1. b3 *\n' > games.pgn

@@ -11,6 +11,7 @@ find_in() { gamepuzzles --quiet --nodes 30000 "$@"; }
 moves_of() { tail -n +2 | cut -d , -f 3 | paste -sd '|'; }
 
 @test "a mistake gives a puzzle in Lichess's table, which movepredict reads" {
+  needs stockfish
   game a b "$LEGAL" '[Site "https://lichess.org/abcd1234"]' > game.pgn
   find_in game.pgn -o found.csv
   same "$(head -n 1 found.csv)" PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags

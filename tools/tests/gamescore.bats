@@ -8,6 +8,7 @@ games() {
 }
 
 @test "Stockfish scores the position after each move, for White" {
+  needs stockfish
   run -0 --separate-stderr gamescore --depth 4 < <(games)
   same "${stderr?}" ''
   jq -es '.[0] | .evals[1] < 0 and .evals[2:] == ["#-1", "#0"]' <<< "$output"
@@ -120,6 +121,7 @@ note_of() { gamecat | jq -c --argjson ply "$1" '.ply_notes[]? | select(.ply == $
 }
 
 @test "--annotate gives a blunder its sign, its refutation and a better line, in any format" {
+  needs stockfish
   gamescore --annotate <<< "$SCHOLARS_MATE" > review
   grep -q '^\[Event' review
   note_of 6 < review > note
@@ -133,6 +135,7 @@ note_of() { gamecat | jq -c --argjson ply "$1" '.ply_notes[]? | select(.ply == $
 }
 
 @test "a second run replaces its own marks, and leaves a person's" {
+  needs stockfish
   echo "${SCHOLARS_MATE/Nf6/Nf6 \$14 { Blunder. g6 was best. \} (3... Nh6)}" > own.pgn
   gamescore --annotate own.pgn > once.pgn
   gamescore --annotate once.pgn | cmp - once.pgn
@@ -149,6 +152,7 @@ note_of() { gamecat | jq -c --argjson ply "$1" '.ply_notes[]? | select(.ply == $
 }
 
 @test "sound moves, the best move and the only move get no mark" {
+  needs stockfish
   echo '1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O *' |
     gamescore --annotate --to jsonl | jq -e '.ply_notes == null'
   # Each side thinks itself three pawns ahead, so that every move seems to lose six.

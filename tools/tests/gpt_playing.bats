@@ -171,6 +171,7 @@ ask() {
 }
 
 @test "gpt.mk goes from a mix of games to a model, a curve, scores and matches" {
+  needs stockfish
   selfplay --engine random --opponent greedy --games 30 --max-plies 30 -o games.jsonl
   make=(make -f "$ROOT/pipelines/gpt.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out MATCH_GAMES=2)
   train=("${make[@]}" GAMES=games.jsonl SELFPLAY_GAMES=1 TEST_SHARE=0.2 STEPS=4 'FIT_OPTIONS=--layers 1 --width 16 --test-share 0.3'

@@ -30,6 +30,7 @@ setup_file() {
 }
 
 @test "tools, pages and pipelines are in their places, for everyone to read" {
+  needs lowdown
   for tool in $TOOL_NAMES; do
     [[ -x $INSTALLED/bin/$tool && ! -L $INSTALLED/bin/$tool ]]
     grep -q "^.TH \"$tool\" \"1\"" "$INSTALLED/share/man/man1/$tool.1"
@@ -44,7 +45,7 @@ setup_file() {
 
 @test "Python finds the installed package, and that finds its tools" {
   count='import plypipe, sys; print(len(list(plypipe.games(sys.argv[1]))))'
-  same "$(env -i PYTHONUSERBASE="$INSTALLED" /usr/bin/python3 -B -c "$count" "$TESTDATA/sample.pgn")" 60
+  same "$(env -i PYTHONUSERBASE="$INSTALLED" "$PYTHON3" -B -c "$count" "$TESTDATA/sample.pgn")" 60
 }
 
 # installed_pipeline NAME ARGUMENT...: in cron's environment, where no other copy of the tools is found.
@@ -54,6 +55,7 @@ installed_pipeline() {
 }
 
 @test "every pipeline runs from the installation, and leaves it as it was" {
+  needs stockfish glaurung
   cp "$TESTDATA/sample.pgn" games.pgn
   echo '4r2k/6pp/7N/3Q4/8/8/6PP/6K1 w - -' > book.epd
   selfplay --model human --elo-range 1400:1600 --games 2 --max-plies 20 -o other.jsonl
@@ -140,7 +142,8 @@ offers() {
 }
 
 @test "the Debian package holds the installation, and depends on its libraries and on what pipelines call" {
-  command -v dpkg-shlibdeps > /dev/null || skip 'no dpkg-dev'
+  needs dpkg-shlibdeps
+  [[ ! ${PLYPIPE_ENVIRONMENT-} ]] || skip "the libraries are not Debian's"
   copy_checkout
   run -0 in_checkout deb TOOLS=build/bin/modeluci
   package=$(echo checkout/build/plypipe_*.deb)

@@ -107,6 +107,7 @@ tell() {
 }
 
 @test "it wins queen against rook" {
+  needs stockfish
   printf '%s\n' '8/8/8/3kr3/8/8/8/Q6K w - -' '8/8/3rk3/8/8/8/8/Q3K3 w - -' > won.epd
   same "$(selfplay --model value --nodes 100000 --opponent stockfish --opponent-nodes 20000 --book won.epd --games 4 \
     --shard 1/2 | jq -r .result | xargs)" '1-0 1-0'

@@ -31,11 +31,13 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
 }
 
 @test "MultiPV ranks more moves" {
+  needs stockfish
   same "$(movepredict --engine stockfish --depth 2 --option MultiPV=40 <<< "$GAME" | columns 9)" "20 20 29 29"
   same "$(movepredict --engine stockfish --depth 2 --option MultiPV=3 <<< "$GAME" | columns 9)" "3 3 3 3"
 }
 
 @test "the table is the same for any number of jobs, and numbers games without an id" {
+  needs stockfish
   printf '%s\n' 'e4 e5 Nf3' 'd4 d5 c4 e6' 'c4' 'e4 c5 Nf3 d6' 'Nf3 Nf6' > games.txt
   movepredict --engine stockfish --jobs 1 games.txt > one.tsv
   same "$(cut -f 1 one.tsv | uniq | xargs)" "id 1 2 3 4 5"
@@ -43,6 +45,7 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
 }
 
 @test "in a puzzle the solver's moves are asked for, and any mate counts" {
+  needs stockfish
   for mate in a8a1 b8b1; do
     same "$(puzzles | sed -n 1,2p | movepredict --engine "fake_engine 'moves=c3c4 $mate'" | columns 1-3,6-8,13)" \
       "one|2|600|a8a1|$mate|1|2"
@@ -118,6 +121,7 @@ columns() { tail -n +2 | cut -f "$1" | tr '\t' '|' | paste -sd ' '; }
 }
 
 @test "--send-clocks tells an engine both clocks" {
+  needs stockfish
   printf '#!/bin/sh\ntee heard | stockfish\n' > engine && chmod +x engine
   printf '[TimeControl "60+2"]\n\n1. e4 {[%%clk 0:00:50]} e5 {[%%clk 0:00:40]} 2. f4 {[%%clk 0:00:30]} *\n' |
     movepredict --engine ./engine --jobs 1 --send-clocks --from-ply 3 > /dev/null

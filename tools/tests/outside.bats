@@ -4,7 +4,7 @@
 load common
 
 export PYTHONPATH=$ROOT/pipelines/python PYTHONDONTWRITEBYTECODE=1
-MINE='exec:/usr/bin/python3 "my model.py"'
+MINE="exec:$PYTHON3 \"my model.py\""
 
 # model < CODE: MINE runs it. `chaos` gives logits that follow from each board alone.
 model() {
@@ -34,7 +34,7 @@ END
 
 # saw_samples_of GAMES: it got the samples of those games, with all that is no hindsight, in any order.
 saw_samples_of() {
-  /usr/bin/python3 - "$1" << 'END'
+  "$PYTHON3" - "$1" << 'END'
 import pickle, sys, plypipe
 
 def rows(batches, without=()):
@@ -163,7 +163,7 @@ plypipe.serve(faulty)
 END
   rm -f games.jsonl.journal
   run -1 selfplay --model "$MINE" --games 12 --batch 1 --jobs 1 --random-plies 0 --max-plies 1 --timeout "${TIMEOUT:-60}" -o games.jsonl
-  says 'selfplay: exec:/usr/bin/python3 "my model.py": '
+  says "selfplay: $MINE: "
   for message in "${@:2}"; do says "$message"; done
   [[ ! -e games.jsonl && -s games.jsonl.journal ]]
   read -r child grandchild < pids
@@ -202,7 +202,7 @@ END
   movepredict --model "$MINE" --timeout 1 <<< '1. e4 *' > table
   run -1 movepredict --model 'exec:sleep 600' --timeout 0.01 <<< '1. e4 *'
   says 'did not begin to serve'
-  run -1 movepredict --model 'exec:/usr/bin/python3 typo.py' <<< '1. e4 *'
+  run -1 movepredict --model "exec:$PYTHON3 typo.py" <<< '1. e4 *'
   says 'exited with status 2 before it began to serve'
   model <<< 'plypipe.serve(chaos, view="black")'
   run -1 movepredict --model "$MINE" <<< '1. e4 *'

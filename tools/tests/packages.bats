@@ -46,6 +46,7 @@ fake_system() {
 }
 
 @test "a release that is too old is refused before anything is installed" {
+  needs apt-get
   printf 'ID=ubuntu\nVERSION_ID="22.04"\n' > release
   OS_RELEASE=release INSTALL_PACKAGES=yes run -1 "$ROOT/pipelines/setup/packages" build
   says 'Ubuntu 24.04 or later'

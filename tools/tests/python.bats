@@ -4,7 +4,7 @@
 load common
 
 @test "the Python package passes its tests" {
-  PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/pipelines/python /usr/bin/python3 "$ROOT/tools/tests/package_test.py"
+  PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$ROOT/pipelines/python "$PYTHON3" "$ROOT/tools/tests/package_test.py"
 }
 
 @test "samples are the same bytes for any number of threads" {

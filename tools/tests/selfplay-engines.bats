@@ -6,6 +6,7 @@ load engines
 FOOLS_MATE='moves="f2f3 e7e5 g2g4 d8h4"'
 
 @test "an engine in /usr/games is found with cron's PATH" {
+  needs stockfish
   same "$(env -i PATH=/usr/bin:/bin "$(command -v selfplay)" --games 1 --max-plies 10 | jq -r '.white[:9]')" Stockfish
 }
 

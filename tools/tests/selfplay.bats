@@ -3,6 +3,7 @@ load common
 load engines
 
 @test "Stockfish's games are legal, scored, and the same for any jobs and shards" {
+  needs stockfish
   local options=(--games 5 --nodes 200 --seed 7 --max-plies 60)
   run -0 --separate-stderr selfplay "${options[@]}" --jobs 1 -o games
   same "$output${stderr?}" ''
@@ -15,6 +16,7 @@ load engines
 }
 
 @test "Stockfish plays Chess960, samples its lines and takes on ratings" {
+  needs stockfish
   selfplay --games 2 --depth 2 --chess960 --multipv 3 --jobs 1 | gamecat --strict > games
   jq -es 'length == 2 and all(.chess960 and .termination == "Normal")' games
   selfplay --games 2 --nodes 50 --elo-range 1400:2000 --max-plies 12 --jobs 1 > games

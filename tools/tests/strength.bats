@@ -8,6 +8,7 @@ strength() {
 }
 
 @test "strength.mk plays its three matches and scores the puzzles, once" {
+  needs stockfish glaurung
   echo '4r2k/6pp/7N/3Q4/8/8/6PP/6K1 w - -' > book.epd
   echo 'mate1,6k1/p4ppp/8/8/8/8/8/1R4K1 b - - 0 1,a7a6 b1b8,600,80,90,100,mateIn1,,' > puzzles.csv
   run -0 strength PUZZLES=puzzles.csv
@@ -26,15 +27,17 @@ strength() {
 }
 
 @test "the ladder sets a policy against Stockfish at each rating" {
+  needs stockfish
   run -0 make -f "$ROOT/pipelines/strength.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out MODEL=human LADDER='1350 1500' LADDER_GAMES=2 ladder
   same "$(cut -f 1,2 out/ladder.tsv | xargs)" 'match games ladder-1350 2 ladder-1500 2'
   same "$(gamecat out/ladder-1500.jsonl.zst | jq '.white_elo // .black_elo' | xargs)" '1500 1500'
 }
 
 @test "pipelines play and score an outside model, again when its script changes, and do not train it" {
+  needs stockfish
   export PYTHONPATH=$ROOT/pipelines/python PYTHONDONTWRITEBYTECODE=1
   echo 'import numpy, plypipe; plypipe.serve(lambda batch: numpy.zeros((len(batch["board"]), 2112)))' > mine.py
-  model="exec:/usr/bin/python3 mine.py \"it's\" 'two words'"
+  model="exec:$PYTHON3 mine.py \"it's\" 'two words'"
   strength BOOK= MODEL="$model" LADDER=1350 LADDER_GAMES=2 ladder stockfish
   same "$(cut -f 2 runs/strength/ladder.tsv | xargs)" 'games 2'
   grep ': 2 games' runs/strength/stockfish.txt

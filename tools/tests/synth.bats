@@ -21,6 +21,7 @@ moody_engine() {
 }
 
 @test "Stockfish makes a set in silence, with a manifest that describes it" {
+  needs stockfish
   run -0 synth ENGINE=stockfish NODES=50 GAMES=3 JOBS=1
   same "$output" ''
   same "$(cd sets/latest && echo *)" 'SHA256SUMS manifest.json shard-0001.jsonl.zst shard-0002.jsonl.zst'

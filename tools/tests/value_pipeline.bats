@@ -9,6 +9,7 @@ value_mk() {
 }
 
 @test "without outside games it learns from self-play, and redoes only what is outdated" {
+  needs stockfish
   value_mk network
   modeluci --model out/value.safetensors bench 1
   grep -P '\tmae\tmaterial\t' out/errors.tsv
@@ -71,6 +72,7 @@ value_mk() {
 }
 
 @test "the generations score all the real games, a part each" {
+  needs stockfish
   selfplay --engine random --games 12 --max-plies 30 -o real.jsonl
   value_mk network PARTS=0 UNSCORED_GAMES=real.jsonl ENGINE_SHARE=0.5 GENERATIONS=2 WINDOW=2 NODES=10 DROP= \
     GENERATION_GAMES=0 GENERATION_MATCH='--games 2 --nodes 20' GENERATION_FIT='--steps 2 --test-share 0'

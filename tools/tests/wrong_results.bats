@@ -35,6 +35,7 @@ engine() {
 }
 
 @test "a start with more promoted pieces than missing pawns is unfit for engines" {
+  needs stockfish
   run -0 gamescore <<< '{"fen":"4k3/8/8/8/8/8/PPPPPPPP/QQ2K3 w - - 0 1","moves":"e2e4"}'
   says 'not scored'
 }

@@ -1,8 +1,8 @@
 # The demo's own games: the shipped model of human play at many ratings and time controls, and Stockfish.
 
 DEMO_SIZE ?= 600
-RESULTS += $(OUT)/stockfish.jsonl.zst
-DATASETS := Model-played=$(DEMO_GAMES) Stockfish=$(OUT)/stockfish.jsonl.zst
+RESULTS += $(if $(STOCKFISH),$(OUT)/stockfish.jsonl.zst)
+DATASETS := Model-played=$(DEMO_GAMES) $(if $(STOCKFISH),Stockfish=$(OUT)/stockfish.jsonl.zst)
 
 # Players meet those near their own rating, and most are in the middle. A pool is RATING:CLOCK:SPEED.
 POOLS := $(foreach rating,1000 1350 1550 1700 2000,$(addprefix $(rating):,60+0:bullet 180+2:blitz 300+0:blitz 600+0:rapid 900+10:rapid))
