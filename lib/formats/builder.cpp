@@ -52,6 +52,7 @@ void assign_text(std::string& field, std::string_view value) {
 
 // False for nearly every move, and far cheaper than looking for its signs.
 bool may_end_in_sign(std::string_view word) {
+  if (word == ".") return false;
   if (word.ends_with('+') || word.ends_with('#')) word.remove_suffix(1);
   return word.size() < 2 || word == "TN" || !is_letter(word.front()) ||
          !(is_letter(word.back()) || is_digit(word.back()));

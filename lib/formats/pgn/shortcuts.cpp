@@ -105,7 +105,7 @@ const char* read_plain_move(const char* at, const char* text_end, const MoveCach
   }
 }
 
-std::size_t plain_result_size(const char* at) {
+[[gnu::flatten]] std::size_t plain_result_size(const char* at) {
   const std::string_view text(at, 8);
   const std::size_t size = text.starts_with("1-0") || text.starts_with("0-1") ? 3
                            : text.starts_with("1/2-1/2")                      ? 7
