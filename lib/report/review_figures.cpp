@@ -31,12 +31,14 @@ struct MoveGroup {
   // like the peers, at most one time in twenty would any seem to differ.
   int differs(std::size_t among) const {
     constexpr std::size_t kFewestGames = 10;  // A few blunders make up most of a loss.
+    constexpr double kLeeway = 0.1;           // The peers' loss is known no better than this.
     const Estimate mean = excess.mean();
     if (games < kFewestGames || !(mean.high > mean.value)) return 0;
     const auto freedom = static_cast<double>(games - 1);
-    const double t = mean.value / (mean.high - mean.value) * student_quantile(freedom);
-    if (student_share_below(-std::abs(t), freedom) >= 0.025 / static_cast<double>(among)) return 0;
-    return t > 0 ? 1 : -1;
+    const double gap = std::abs(mean.value) - kLeeway * expected.mean().value;
+    const double t = gap / (mean.high - mean.value) * student_quantile(freedom);
+    if (student_share_below(-t, freedom) >= 0.025 / static_cast<double>(among)) return 0;
+    return mean.value > 0 ? 1 : -1;
   }
 };
 
@@ -166,7 +168,7 @@ Panel loss_panel(const Review& review, const Breakdown& breakdown, std::size_t a
     own.points.push_back({loss.value, row, std::max(loss.low, 0.0), loss.high});
     peers.points.push_back({group.expected.mean().value, row + 1});
     panel.rows.push_back({group.label, fmt::format("{:.1f}", loss.value)});
-    panel.rows.push_back({"", fmt::format("{:.1f}", group.expected.mean().value)});
+    panel.rows.push_back({"  peers", fmt::format("{:.1f}", group.expected.mean().value)});
   }
   panel.add(own);
   panel.add(peers);
