@@ -19,8 +19,9 @@ constexpr double kLikely = 0.03, kEffortIfLikely = 3, kEffortIfUnlikely = 0.2;
 // By how much the model overstates people's mistakes: it spreads its doubt over moves that a strong player
 // sees through. Fitted to the ratios that pipelines/bench/review.bench gives on training games without it.
 double overstatement_at(int rating, Speed speed) {
-  return std::exp(0.205 + 0.0004 * (std::clamp(rating, 1000, 2400) - 1600) +
-                  (speed >= Speed::Classical ? 0.3 : 0));
+  if (speed == Speed::UltraBullet || speed == Speed::Bullet) return 1.05;  // Nobody has time to see through.
+  const double at_1600 = speed == Speed::Blitz ? 0.14 : speed >= Speed::Classical ? 0.505 : 0.205;
+  return std::exp(at_1600 + 0.0004 * (std::clamp(rating, 1000, 2400) - 1600));
 }
 
 // Lowers the odds of a mistake by that factor.
