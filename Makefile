@@ -90,7 +90,8 @@ $(BUILD)/units/%.cpp: always
 	$(call stamp,$(patsubst lib/%,'#include "%"',$(call sources_of,$*)))
 
 # The standard headers take a third of the time, so they are compiled once for each level of optimisation.
-PRECOMPILE ?= yes
+# Not for GCC's debug build, in which {fmt}'s pragmas break the vector intrinsics that come after them.
+PRECOMPILE ?= $(if $(filter -O0,$(OPTIMIZE)),$(findstring clang,$(CXX)),yes)
 precompiled = $(BUILD)/precompiled/at$1.hpp
 PRECOMPILED := $(if $(PRECOMPILE),$(patsubst %,$(call precompiled,%).gch,-O0 -O1) $(call precompiled).gch)
 
