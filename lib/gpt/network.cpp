@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "nn/matrix.hpp"
+#include "nn/layer_product.hpp"
 
 namespace plypipe::gpt {
 namespace {
@@ -102,13 +102,13 @@ void Network::states_backward(Memory& memory, nn::ConstMatrix d_states, std::spa
 }
 
 void Network::logits(nn::ConstMatrix states, nn::Matrix out) const {
-  multiply(states, transposed(output_.table(parameters_.values())), out);
+  apply_weights(states, transposed(output_.table(parameters_.values())), {}, out);
 }
 
 void Network::logits_backward(nn::ConstMatrix states, nn::ConstMatrix d_logits, nn::Matrix d_states,
                               std::span<float> gradient) const {
-  multiply(d_logits, output_.table(parameters_.values()), d_states);
-  multiply_add(transposed(d_logits), states, output_.table(gradient));
+  apply_weights(d_logits, output_.table(parameters_.values()), {}, d_states);
+  add_outer_products(d_logits, states, output_.table(gradient));
 }
 
 }  // namespace plypipe::gpt

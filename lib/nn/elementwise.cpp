@@ -20,6 +20,18 @@ void add_to(ConstMatrix from, Matrix to) {
                                   HWY_ATTR { StoreU(LoadU(d, out + i) + LoadU(d, in + i), d, out + i); });
 }
 
+void round_to_bfloat16(ConstMatrix from, std::uint16_t* to) {
+  for (std::size_t row = 0; row < from.rows; ++row)
+    each_vector(from.columns,
+                [in = from[row], out = to + row * from.columns](auto d, std::size_t i) HWY_ATTR {
+                  const hn::RebindToUnsigned<decltype(d)> du;
+                  const hn::Rebind<std::uint16_t, decltype(d)> halves;
+                  const auto bits = BitCast(du, LoadU(d, in + i));
+                  const auto rounded = bits + Set(du, 0x7FFF) + And(hn::ShiftRight<16>(bits), Set(du, 1));
+                  StoreU(TruncateTo(halves, hn::ShiftRight<16>(rounded)), halves, out + i);
+                });
+}
+
 // With u = a x + b x^3, GELU is x (1 + tanh(u / 2)) / 2, which equals x sigmoid(u).
 constexpr float kA = 1.5957691216F, kB = kA * 0.044715F;
 
@@ -78,6 +90,7 @@ HWY_AFTER_NAMESPACE();
 namespace plypipe::nn {
 
 HWY_EXPORT(add_to);
+HWY_EXPORT(round_to_bfloat16);
 HWY_EXPORT(gelu);
 HWY_EXPORT(gelu_and_slopes);
 HWY_EXPORT(gelu_backward);
@@ -90,6 +103,10 @@ void copy(ConstMatrix from, Matrix to) {
 void add_to(ConstMatrix from, Matrix to) { HWY_DYNAMIC_DISPATCH(add_to)(from, to); }
 
 void add_rows_to(ConstMatrix from, std::span<float> sums) { add_to(from, repeated_row(sums, from.rows)); }
+
+void round_to_bfloat16(ConstMatrix from, std::uint16_t* to) {
+  HWY_DYNAMIC_DISPATCH(round_to_bfloat16)(from, to);
+}
 
 void gelu(Matrix values) { HWY_DYNAMIC_DISPATCH(gelu)(values); }
 

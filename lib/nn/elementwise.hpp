@@ -10,7 +10,8 @@ namespace plypipe::nn {
 
 void copy(ConstMatrix from, Matrix to);
 void add_to(ConstMatrix from, Matrix to);
-void add_rows_to(ConstMatrix from, std::span<float> sums);  // The gradient of a bias.
+void add_rows_to(ConstMatrix from, std::span<float> sums);    // The gradient of a bias.
+void round_to_bfloat16(ConstMatrix from, std::uint16_t* to);  // To the nearest, with no gaps between rows.
 
 // GPT-2's GELU, which approximates with tanh, in place. `slopes` gets its derivative at each element.
 void gelu(Matrix values, Matrix slopes);

@@ -1,7 +1,7 @@
 #include "nn/linear.hpp"
 
 #include "nn/elementwise.hpp"
-#include "nn/matrix.hpp"
+#include "nn/layer_product.hpp"
 
 namespace plypipe::nn {
 
@@ -14,15 +14,14 @@ Linear::Linear(Parameters& parameters, const std::string& name, std::size_t inpu
       bias_(parameters.add({.name = name + ".bias", .shape = {outputs}, .decays = false})) {}
 
 void Linear::forward(std::span<const float> weights, ConstMatrix in, Matrix out) const {
-  copy(repeated_row(bias_.in(weights), out.rows), out);
-  multiply_add(in, as_matrix(weight_.in(weights), outputs()), out);
+  apply_weights(in, as_matrix(weight_.in(weights), outputs()), bias_.in(weights), out);
 }
 
 void Linear::backward(std::span<const float> weights, ConstMatrix in, ConstMatrix d_out, Matrix d_in,
                       std::span<float> gradient) const {
   add_rows_to(d_out, bias_.in(gradient));
-  multiply_add(transposed(in), d_out, as_matrix(weight_.in(gradient), outputs()));
-  multiply(d_out, transposed(as_matrix(weight_.in(weights), outputs())), d_in);
+  add_outer_products(in, d_out, as_matrix(weight_.in(gradient), outputs()));
+  apply_weights(d_out, transposed(as_matrix(weight_.in(weights), outputs())), {}, d_in);
 }
 
 }  // namespace plypipe::nn

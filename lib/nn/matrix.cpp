@@ -15,8 +15,7 @@ namespace {
 void sgemm(Factor a, Factor b, Matrix out, float scale, float kept) {
   assert(a.rows() == out.rows && b.columns() == out.columns && a.columns() == b.rows());
   if (out.rows == 0 || out.columns == 0) return;
-  // Our own threads divide the work, so oneDNN must start none. The setting holds for one thread.
-  omp_set_num_threads(1);
+  keep_onednn_on_this_thread();
   const auto size = [](std::size_t value) { return static_cast<dnnl_dim_t>(value); };
   const dnnl_status_t status =
       dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', size(out.rows), size(out.columns),
@@ -27,6 +26,8 @@ void sgemm(Factor a, Factor b, Matrix out, float scale, float kept) {
 }
 
 }  // namespace
+
+void keep_onednn_on_this_thread() { omp_set_num_threads(1); }
 
 void multiply(Factor a, Factor b, Matrix out, float scale) { sgemm(a, b, out, scale, 0); }
 

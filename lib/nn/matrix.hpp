@@ -106,6 +106,8 @@ inline Factor transposed(Factor factor) {
   return factor;
 }
 
+void keep_onednn_on_this_thread();  // Our own threads divide the work, so it must start none.
+
 // Products on the calling thread alone. A program that calls neither does not load oneDNN.
 void multiply(Factor a, Factor b, Matrix out, float scale = 1);      // out = scale * a * b
 void multiply_add(Factor a, Factor b, Matrix out, float scale = 1);  // out += scale * a * b
