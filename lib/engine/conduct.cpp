@@ -12,12 +12,23 @@ namespace {
 constexpr std::array<double, Conduct::kTimeBins + 1> kTimeEdges{
     0,    0.5,  1.5,  2.5,  3.5,  4.5,   5.5,   6.5,   8.5,   10.5,  12.5,  15.5,  19.5,  24.5,  30.5,
     38.5, 48.5, 60.5, 75.5, 95.5, 120.5, 150.5, 190.5, 240.5, 300.5, 380.5, 480.5, 600.5, 900.5, 1500};
+constexpr double kHalfTick = 0.5;
 
 // Beside the loss of the move, which the model is chiefly for.
 constexpr float kTimeWeight = 0.2F, kDecisionWeight = 0.5F;
 
 // An untrained network should play on.
 void add_prior(std::span<float> logits) { logits[Conduct::kTimeBins] += 6; }
+
+// The weighted cross-entropy of seeing any one of `count` outcomes. Replaces the logits with its gradient.
+float loss_of_any(std::span<float> logits, std::size_t first, std::size_t count, float weight) {
+  std::array<float, Conduct::kLogits> seen{};
+  std::ranges::copy(logits.subspan(first, count), seen.begin());
+  const float loss = nn::softmax(logits) - nn::softmax(std::span(seen).first(count));
+  for (std::size_t i = 0; i < count; ++i) logits[first + i] -= seen[i];
+  for (float& d_logit : logits) d_logit *= weight;
+  return weight * loss;
+}
 
 }  // namespace
 
@@ -35,9 +46,9 @@ double Conduct::expected_seconds(double at_most) const {
   return seconds;
 }
 
-double Conduct::draw_seconds(double at_most, Random& random) const {
+double Conduct::draw_seconds(Random& random) const {
   const std::size_t bin = nn::draw(std::span(logits_).first(kTimeBins), 1, random);
-  return std::min(std::lerp(kTimeEdges[bin], kTimeEdges[bin + 1], random.uniform()), at_most);
+  return std::lerp(kTimeEdges[bin], kTimeEdges[bin + 1], random.uniform());
 }
 
 Decision Conduct::draw_decision(Random& random) const {
@@ -45,16 +56,14 @@ Decision Conduct::draw_decision(Random& random) const {
 }
 
 float Conduct::loss(std::span<float> logits, const Observed& observed) {
-  const auto weighted = [](std::span<float> part, std::size_t target, float weight) {
-    const float loss = nn::cross_entropy(part, target).loss;
-    for (float& d_logit : part) d_logit *= weight;
-    return weight * loss;
-  };
   add_prior(logits);
   const auto inner_edges = std::span(kTimeEdges).subspan(1, kTimeBins - 1);
-  const auto bin = std::ranges::upper_bound(inner_edges, observed.seconds.value_or(0)) - inner_edges.begin();
-  return weighted(logits.first(kTimeBins), bin, observed.seconds ? kTimeWeight : 0) +
-         weighted(logits.subspan(kTimeBins), static_cast<std::size_t>(observed.decision), kDecisionWeight);
+  const double seconds = observed.seconds.value_or(0) + (observed.flag_fell ? kHalfTick : 0);
+  const std::size_t bin = std::ranges::upper_bound(inner_edges, seconds) - inner_edges.begin();
+  return loss_of_any(logits.first(kTimeBins), bin, observed.flag_fell ? kTimeBins - bin : 1,
+                     observed.seconds ? kTimeWeight : 0) +
+         loss_of_any(logits.subspan(kTimeBins), static_cast<std::size_t>(observed.decision), 1,
+                     kDecisionWeight);
 }
 
 }  // namespace plypipe::engine

@@ -18,14 +18,14 @@ class Conduct {
   // What someone was seen to do.
   struct Observed {
     std::optional<double> seconds;
+    bool flag_fell = false;  // Then the move would have taken longer than that.
     Decision decision = Decision::PlayOn;
   };
 
   explicit Conduct(std::span<const float> logits);
 
-  // No move takes more than `at_most` seconds.
-  double expected_seconds(double at_most) const;
-  double draw_seconds(double at_most, Random& random) const;
+  double expected_seconds(double at_most) const;  // If no move takes more than `at_most`.
+  double draw_seconds(Random& random) const;
   Decision draw_decision(Random& random) const;
 
   // Replaces the logits with the gradient of their loss, and returns that loss.

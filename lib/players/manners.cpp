@@ -30,7 +30,7 @@ class PlainScores {
   std::function<void(const engine::SearchInfo&)> listener_;
 };
 
-// A third of the clock at most, so that the flag never falls.
+// A third of the clock at most, so that a real flag never falls.
 Seconds longest_wait(const engine::Limits& limits, engine::Millis time_left) {
   const Seconds third = Seconds(std::max(time_left - limits.overhead, engine::Millis(0))) / 3;
   return limits.move_time ? std::min<Seconds>(third, *limits.move_time) : third;
@@ -74,8 +74,9 @@ engine::Answer Clock::think(const engine::Request& request, engine::SearchContro
   const auto& time_left = request.limits.time_left;
   if (!conduct || !time_left || sampler_->only_asks(request)) return answer;
   Random random = sampler_->random_for(request);
+  const Seconds drawn(conduct->draw_seconds(random));
   const auto time = std::chrono::floor<engine::Millis>(
-      Seconds(conduct->draw_seconds(longest_wait(request.limits, *time_left).count(), random)));
+      waits_ ? std::min(drawn, longest_wait(request.limits, *time_left)) : drawn);
   answer.think_time = time;
   constexpr engine::Millis kNap(2);
   for (auto asked = request.asked; waits_ && !control.stop; std::this_thread::sleep_for(kNap)) {

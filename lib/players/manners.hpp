@@ -25,7 +25,8 @@ class Resigning : public engine::Wrapper {
   bool resigns_ = true;
 };
 
-// Says how long a person would take on the clock. With its option HumanTime it also waits so long.
+// Says how long a person would take on the clock, which may be more than is left. With its option HumanTime
+// it waits instead, and keeps within its time.
 class Clock : public engine::Wrapper {
  public:
   Clock(std::unique_ptr<engine::Engine> inner, std::shared_ptr<engine::Sampler> sampler);

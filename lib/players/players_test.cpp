@@ -81,10 +81,12 @@ TEST_CASE_FIXTURE(Stack, "no line has the score 0 but a draw offer, with a searc
   CHECK(scores.back() == 0);
 }
 
-TEST_CASE_FIXTURE(Stack, "a move takes a third of the clock at most, and no time without one") {
+TEST_CASE_FIXTURE(Stack, "a person may overstep the clock, but a real wait is a third of it at most") {
   Clock clock(favouring("e2e4"), sampler);
-  CHECK(clock.think(engine::request_for({}, {.time_left = engine::Millis(9000)}), control).think_time ==
-        engine::Millis(3000));
+  const auto hurried = [] { return engine::request_for({}, {.time_left = engine::Millis(30)}); };
+  CHECK(clock.think(hurried(), control).think_time > engine::Millis(900'000));
+  clock.set_option("HumanTime", "true");
+  CHECK(clock.think(hurried(), control).think_time <= engine::Millis(10));
   CHECK_FALSE(clock.think(engine::request_for({}, {}), control).think_time);
 }
 

@@ -114,6 +114,11 @@ position fen 3r2k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - -\ngo nodes 400'
   same "$(wins 600 book.epd)" 0
 }
 
+@test "in bullet it loses on time about as often as people do, which is half of their games" {
+  flagged=$(selfplay --model human --option UCI_Elo=1700 --tc 60 --random-plies 0 --games 40 | grep -c 'Time forfeit')
+  ((flagged >= 10 && flagged <= 30))
+}
+
 @test "it thinks less when its clock is short, and with HumanTime waits as long" {
   seconds() {
     selfplay --model human --option UCI_Elo=1500 --option Resign=false --tc "$1" --games 4 --max-plies 40 |

@@ -101,7 +101,9 @@ std::optional<engine::Decision> last_decision_in(const Game& game) {
 
 Example::Timing timing_of(const Game& game, std::size_t index) {
   const Clocks clocks = clocks_before(game, index).value_or(Clocks{NAN, NAN, NAN});
-  const auto spent = index < game.moves.size() ? seconds_spent(game, index) : std::nullopt;
+  const auto spent = index < game.moves.size()                ? seconds_spent(game, index)
+                     : ending_of(game) == Ending::TimeForfeit ? std::optional(clocks.own)
+                                                              : std::nullopt;
   return {static_cast<float>(clocks.own), static_cast<float>(clocks.opponent),
           static_cast<float>(clocks.increment), static_cast<float>(spent.value_or(NAN))};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -33,9 +34,12 @@ struct Example {
   struct Timing {
     float own, opponent, increment, spent;  // Seconds, or NaN.
   };
-  std::vector<Timing> timings;  // Empty, or one for each ply and one for the last position.
-  std::optional<engine::Decision>
-      last_decision;  // Of the side to move in the last position, if it ended the game.
+  // Empty, or one for each ply and one for the last position, where time is spent only if the flag fell.
+  std::vector<Timing> timings;
+  // Of the side to move in the last position, if it ended the game.
+  std::optional<engine::Decision> last_decision;
+
+  bool flag_fell() const { return !timings.empty() && !std::isnan(timings.back().spent); }
 
   static Example of(const Game& game, bool with_conduct = true);
   static Example decode(std::string_view record);

@@ -62,7 +62,7 @@ TEST_CASE("in version 2 the gradient takes in the clocks, the second look and co
     double sum = 0;
     for (std::size_t i = 0; i < batch.size(); ++i)
       sum += nn::cross_entropy(batch.of_position(std::span(memory.logits), i), i).loss +
-             Conduct::loss(memory.conduct.view().row(i), {7.0, engine::Decision::Resign});
+             Conduct::loss(memory.conduct.view().row(i), {7.0, i == 0, engine::Decision::Resign});
     return sum;
   };
   nn::Parameters& parameters = model.network.parameters();
