@@ -7,7 +7,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "gptfit",
-    .summary = "Train a GPT-2 on the moves from pgn2tokens, and save it as a Hugging Face folder.",
+    .summary = "Train a GPT-2 on the moves from pgn2tokens, into a Hugging Face folder.",
     .example = "pgn2tokens games.pgn | gptfit --minutes 10 -o model",
 };
 
@@ -66,7 +66,7 @@ int run(Command& command) {
   command.number("dropout", "SHARE", fit.dropout, 0, 0.99F, "dropout, at each of GPT-2's three places");
   command.text("tokenizer", "FILE", fit.tokenizer_path, "take the vocabulary from this tokenizer.json");
   add_train_options(command, fit.training, "games");
-  add_optimiser_choice(command, fit.training);
+  add_move_model_options(command, fit.training);
   command.flag("games", fit.reads_games,
                "read games, not tokens, and spell them as the model of --init does");
   command.repeated(

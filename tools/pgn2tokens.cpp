@@ -8,8 +8,8 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "pgn2tokens",
-    .summary = "Turns games of any format into move tokens: a line of text a game, or 16-bit ids.",
-    .example = "pgn2tokens --format u16 --write-tokenizer tokenizer.json games.pgn.zst -o train.bin",
+    .summary = "Turn games into move tokens: a line of text a game, or 16-bit ids.",
+    .example = "pgn2tokens --format u16 --write-tokenizer tokenizer.json in.pgn -o ids.bin",
 };
 
 tokens::Conditions parse_conditions(std::string_view list) {
@@ -34,7 +34,9 @@ int run(Command& command) {
   command.custom(
       "conditions", "LIST", [&](auto list) { settings.conditions = parse_conditions(list); },
       "tokens to put before the moves: any of elo, speed, result");
-  command.choice("format", settings.format, {{"text", Format::Text}, {"u16", Format::U16}}, "words or ids");
+  command.choice("format", settings.format,
+                 {{"text", Format::Text}, {"u16", Format::U16}, {"shares", Format::Shares}},
+                 "words, ids, or ids with the shares of gamescore");
   command.side_output("write-tokenizer", settings.tokenizer,
                       "also write the vocabulary as a Hugging Face tokenizer.json");
   command.text("tokenizer", "FILE", tokenizer,
@@ -44,7 +46,7 @@ int run(Command& command) {
   add_threads(command, input.threads);
   command.parse();
 
-  const bool binary = settings.format == Format::U16;
+  const bool binary = settings.format != Format::Text;
   if (binary) command.failure_guard().mark_with_one_byte();
   if (!tokenizer.empty()) {
     if (!binary) throw UsageError("--tokenizer needs --format u16; to make one, use --write-tokenizer");

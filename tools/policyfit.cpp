@@ -8,7 +8,7 @@ using policy::NetworkSize;
 
 constexpr ToolInfo kTool{
     .name = "policyfit",
-    .summary = "Train a model of the moves that people play, or adapt one to a player or a style.",
+    .summary = "Train a model of people's moves, or adapt one to a player or a style.",
     .example = "policyfit --init human --player me games.pgn -o me.safetensors",
 };
 
@@ -58,7 +58,7 @@ int run(Command& command) {
       "know", "NAME", [&fit](std::string_view name) { fit.known.emplace_back(name); },
       "know this player by name too; may be repeated");
   add_train_options(command, fit.training, "games");
-  add_optimiser_choice(command, fit.training);
+  add_move_model_options(command, fit.training);
   add_game_input(command, fit.input);
   command.parse();
 

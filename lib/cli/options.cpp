@@ -52,6 +52,8 @@ void add_optimiser(Command& command, train::Options& options) {
                   {"constant", train::Schedule::Constant}},
                  "how the rate falls after the warm-up");
   command.number("warmup", "SHARE", options.warmup, 0, 1, "share of the run in which the rate climbs");
+  command.number("average", "SHARE", options.average, 0, 1,
+                 "end with the mean of the weights over this last share of the run");
   command.number("weight-decay", "X", options.adamw.weight_decay, 0, 100, "AdamW's weight decay");
   command.number("clip", "X", options.adamw.clip, 0, 1e9, "largest norm of the gradient; 0 for no limit");
 }
@@ -195,9 +197,14 @@ void add_train_options(Command& command, train::Options& options, std::string_vi
   add_seed(command, options.seed);
 }
 
-void add_optimiser_choice(Command& command, train::Options& options) {
+void add_move_model_options(Command& command, train::Options& options) {
   command.choice("optimiser", options.adamw.muon, {{"muon", true}, {"adamw", false}},
                  "what trains the matrices of the layers");
+  command.choice("precision", options.precision,
+                 {{"float", nn::Precision::Float}, {"bf16", nn::Precision::Bfloat16}},
+                 "of the layers' products (default: bf16 if the CPU has it)");
+  command.number("regret", "SHARE", options.regret, 0, 1,
+                 "in games with shares, the weight of the expected loss beside the cross-entropy");
 }
 
 void finish_train_options(Command& command, train::Options& options, const std::string& model_path) {

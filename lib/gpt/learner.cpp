@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "base/bytes.hpp"
-#include "nn/softmax.hpp"
-
 namespace plypipe::gpt {
 namespace {
 
@@ -15,28 +12,19 @@ namespace {
 constexpr std::size_t kRowsAPass = 1024;
 constexpr std::size_t kRowsOfLogits = 256;
 
-bool is_target(std::string_view record, std::size_t index) {
-  if (record.size() % sizeof(tokens::TokenId) == 0) return true;
-  const std::size_t first = static_cast<unsigned char>(record.back());
-  const bool is_end = index + 1 == record.size() / sizeof(tokens::TokenId);
-  return index >= first && (index - first) % 2 == 0 && !is_end;
-}
-
 }  // namespace
 
-void GptLearner::Workspace::pack(std::string_view game, std::size_t first, std::size_t count) {
+void GptLearner::Workspace::pack(const Record& game, std::size_t first, std::size_t count) {
   for (std::size_t i = first; i < first + count; ++i) {
-    inputs.push_back(load<tokens::TokenId>(&game[i * sizeof(tokens::TokenId)]));
-    targets.emplace_back();
-    if (is_target(game, i + 1))
-      targets.back() = load<tokens::TokenId>(&game[(i + 1) * sizeof(tokens::TokenId)]);
+    inputs.push_back(game.tokens[i]);
+    rows.push_back({game.targets(i + 1), game.has_shares});
   }
   lengths.push_back(count);
 }
 
 void GptLearner::Workspace::clear() {
   inputs.clear();
-  targets.clear();
+  rows.clear();
   lengths.clear();
 }
 
@@ -44,15 +32,14 @@ train::LossSums GptLearner::run(train::RecordBatch records, train::Pass pass) {
   Workspace& workspace = workspaces_[pass.thread];
   workspace.right.clear();
   const std::size_t context = model_.config().context;
+  const std::vector<Record> games(records.begin(), records.end());
   train::LossSums score;
-  for (const std::string_view game : records) {
-    const std::size_t tokens = game.size() / sizeof(tokens::TokenId);
-    for (std::size_t first = 0; first + 1 < tokens; first += context) {
-      const std::size_t count = std::min(context, tokens - 1 - first);
+  for (const Record& game : games)
+    for (std::size_t first = 0; first + 1 < game.tokens.size(); first += context) {
+      const std::size_t count = std::min(context, game.tokens.size() - 1 - first);
       if (workspace.inputs.size() + count > kRowsAPass) score += run_packed(workspace, pass);
       workspace.pack(game, first, count);
     }
-  }
   return score += run_packed(workspace, pass);
 }
 
@@ -69,12 +56,12 @@ train::LossSums GptLearner::run_packed(Workspace& workspace, train::Pass& pass) 
     const nn::Matrix logits = workspace.logits.shaped(rows, model_.config().vocabulary);
     model_.logits(states.some_rows(first, rows), logits);
     for (std::size_t row = 0; row < rows; ++row) {
-      const std::optional<tokens::TokenId> target = workspace.targets[first + row];
-      if (!target) {
+      const auto [targets, are_shares] = workspace.rows[first + row];
+      if (targets.empty()) {
         std::ranges::fill(logits.row(row), 0.0F);
         continue;
       }
-      const nn::CrossEntropy entropy = nn::cross_entropy(logits.row(row), index_of(*target));
+      const nn::CrossEntropy entropy = move_loss(logits.row(row), targets, are_shares ? regret_ : 0);
       workspace.right.push_back(entropy.is_best);
       score += {.samples = 1, .loss = entropy.loss, .metrics = {entropy.is_best ? 1.0 : 0.0}};
     }
@@ -108,8 +95,9 @@ std::vector<train::Guess> GptLearner::evaluate(std::string_view record, std::siz
   run({&record, 1}, {});
   std::vector<train::Guess> guesses;
   std::size_t next = 0;
-  for (std::size_t i = 1; i + 1 < record.size() / sizeof(tokens::TokenId); ++i) {
-    if (!is_target(record, i)) continue;
+  const Record game(record);
+  for (std::size_t i = 1; i + 1 < game.tokens.size(); ++i) {
+    if (game.targets(i).empty()) continue;
     const bool right = workspaces_.front().right[next++];
     if (i >= first_move) guesses.push_back({static_cast<int>(i - first_move + 1), right});
   }

@@ -1,25 +1,23 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "gpt/network.hpp"
+#include "gpt/record.hpp"
 #include "nn/orthogonal.hpp"
 #include "train/gain.hpp"
 #include "train/learner.hpp"
 
 namespace plypipe::gpt {
 
-// Teaches a GPT-2 to predict each token of a game from those before it. A record is a game's token ids.
-// A game longer than the context is cut into pieces, so that every token but the first is a target once.
-// If one more byte follows the ids, the targets are only the token of that index and every second one after
-// it.
+// Teaches a GPT-2 to predict each token of a game from those before it. A game longer than the context is
+// cut into pieces, so that no target is lost.
 class GptLearner : public train::Learner {
  public:
   GptLearner(Network& model, float dropout, unsigned threads,
-             std::vector<std::vector<std::uint32_t>> kin = {})
-      : model_(model), dropout_(dropout), kin_(std::move(kin)), workspaces_(threads) {}
+             std::vector<std::vector<std::uint32_t>> kin = {}, float regret = 0)
+      : model_(model), dropout_(dropout), regret_(regret), kin_(std::move(kin)), workspaces_(threads) {}
 
   nn::Parameters& parameters() override { return model_.parameters(); }
   train::LossSums run(train::RecordBatch records, train::Pass pass) override;
@@ -35,21 +33,26 @@ class GptLearner : public train::Learner {
  private:
   // One thread's memory, with the pieces of games that it has packed for its next pass.
   struct Workspace {
+    struct Row {
+      std::span<const train::MoveTarget> targets;
+      bool are_shares;
+    };
+
     std::vector<tokens::TokenId> inputs;
-    std::vector<std::optional<tokens::TokenId>> targets;
+    std::vector<Row> rows;
     std::vector<bool> right;  // For each target of the run.
     std::vector<std::size_t> lengths;
     Network::Memory memory;
     nn::Scratch logits, d_states;
 
-    void pack(std::string_view game, std::size_t first, std::size_t count);
+    void pack(const Record& game, std::size_t first, std::size_t count);
     void clear();
   };
 
   train::LossSums run_packed(Workspace& workspace, train::Pass& pass) const;
 
   Network& model_;
-  float dropout_;
+  float dropout_, regret_;
   std::vector<std::vector<std::uint32_t>> kin_;  // Groups of tokens whose embeddings learn together.
   std::vector<Workspace> workspaces_;
 };

@@ -5,30 +5,27 @@
 #include <algorithm>
 #include <map>
 
-#include "base/bytes.hpp"
 #include "gpt/prompt.hpp"
+#include "gpt/record.hpp"
 
 namespace plypipe::gpt {
 
 void read_tuning_games(const InputOptions& input, const std::vector<std::string>& player,
                        MoveTokenizer& tokenizer, const train::HoldOut& hold_out, const Log& log) {
-  const std::size_t first_move = tokenizer.first_move(),
-                    first_condition = first_move - tokenizer.conditions.size();
+  const std::size_t first_condition = tokenizer.first_move() - tokenizer.conditions.size();
   std::vector<std::map<tokens::TokenId, std::uint64_t>> counts(tokenizer.conditions.size());
   std::uint64_t set_up = 0;
   const auto encode = [&](const Game& game, std::uint64_t, train::LearnedSides learned) {
     set_up += game.start.is_standard_start() ? 0 : 1;
     if (!game.start.is_standard_start() || game.moves.empty()) return std::string();
-    const std::vector<tokens::TokenId> ids = prompt(tokenizer, game.moves, {}, &game, game.result);
+    std::vector<tokens::TokenId> ids = prompt(tokenizer, game.moves, {}, &game, game.result);
     for (std::size_t kind = 0; kind < counts.size(); ++kind) ++counts[kind][ids[first_condition + kind]];
-    std::string record(bytes_of_all(std::span(ids)));
-    if (tokenizer.special.end) record += bytes_of(*tokenizer.special.end);
-    if (learned[White] != learned[Black]) record += static_cast<char>(first_move + (learned[Black] ? 1 : 0));
-    return record;
+    if (tokenizer.special.end) ids.push_back(*tokenizer.special.end);
+    return Record::encode(game, ids, tokenizer, learned);
   };
 
   if (player.empty()) {
-    GameReader games(input, {.tags = false, .annotations = false}, log);
+    GameReader games(input, {.tags = false, .annotations = false, .shares = true}, log);
     while (const auto game = games.next())
       if (const std::string record = encode(*game, 0, {true, true}); !record.empty())
         hold_out.data.add(hash_of_play(*game), record);

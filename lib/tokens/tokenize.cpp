@@ -8,7 +8,7 @@
 #include "base/bytes.hpp"
 #include "base/text.hpp"
 #include "chess/notation.hpp"
-#include "tokens/vocabulary.hpp"
+#include "tokens/shares.hpp"
 
 namespace plypipe::tokens {
 namespace {
@@ -35,6 +35,18 @@ std::uint64_t append_ids(std::string& out, std::string_view line, const Vocabula
   }
   if (end) out += bytes_of(*end);
   return lacking;
+}
+
+// Puts the game's shares among its ids, which are all of `out` from `start` on.
+void insert_shares(std::string& out, std::size_t start, const Game& game, const Vocabulary& vocabulary,
+                   Notation notation) {
+  std::vector<TokenId> ids((out.size() - start) / sizeof(TokenId));
+  out.copy(reinterpret_cast<char*>(ids.data()), out.size() - start, start);
+  out.resize(start);
+  const std::size_t first_move = ids.size() - game.moves.size() - (vocabulary.special().end ? 1 : 0);
+  append_with_shares(out, ids, first_move, game, [&](const Position& position, Move move) {
+    return vocabulary.find(spelled(position, move, notation));
+  });
 }
 
 }  // namespace
@@ -64,15 +76,20 @@ void append_token_line(std::string& out, const Game& game, Notation notation, Co
 
 void tokenize_games(const InputOptions& input, const Settings& settings, Output& out, const Log& log) {
   std::atomic<std::uint64_t> set_up = 0, unknown_words = 0;
+  const bool with_shares = settings.format == Settings::Format::Shares;
   const GameDetail detail{.fields = settings.conditions.ratings || settings.conditions.speed,
                           .tags = false,
-                          .annotations = false};
+                          .annotations = false,
+                          .shares = with_shares};
   const Vocabulary* vocabulary =
       settings.vocabulary ? &*settings.vocabulary : Vocabulary::fixed(settings.notation);
   GameMap<std::string> map = writing_to(out, [&](const Game& game, std::string& bytes, Job) {
+    const std::size_t start = bytes.size();
     if (!game.start.is_standard_start()) {
       ++set_up;
-    } else if (settings.format == Settings::Format::Text) {
+      return;
+    }
+    if (settings.format == Settings::Format::Text) {
       append_token_line(bytes, game, settings.notation, settings.conditions);
     } else if (!settings.vocabulary && settings.notation == Notation::Uci) {
       append_fixed_ids(bytes, game, settings.conditions);
@@ -81,6 +98,7 @@ void tokenize_games(const InputOptions& input, const Settings& settings, Output&
       append_token_line(line, game, settings.notation, settings.conditions);
       unknown_words += append_ids(bytes, line, *vocabulary);
     }
+    if (with_shares) insert_shares(bytes, start, game, *vocabulary, settings.notation);
   });
 
   std::unordered_set<std::string> words;

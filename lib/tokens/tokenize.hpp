@@ -9,12 +9,12 @@
 namespace plypipe::tokens {
 
 struct Settings {
-  enum class Format { Text, U16 };
+  enum class Format { Text, U16, Shares };
 
   Notation notation = Notation::Uci;
   Conditions conditions;
   Format format = Format::Text;
-  std::optional<Vocabulary> vocabulary;  // Gives the ids of Format::U16; only SAN needs it.
+  std::optional<Vocabulary> vocabulary;  // Gives the ids of the binary formats; only SAN needs it.
   std::shared_ptr<Output> tokenizer;     // Where to write a tokenizer.json, if anywhere.
 };
 

@@ -90,6 +90,7 @@ void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
   file.add("adamw.variance", {adamw.variance.size()}, adamw.variance);
   if (!history.best_weights.empty()) {
     file.set("best_loss", fmt::format("{}", history.best_loss));
+    if (history.steps_averaged > 0) file.set("steps_averaged", std::to_string(history.steps_averaged));
     file.add("best_weights", {history.best_weights.size()}, history.best_weights);
   }
   Output out(path_, Output::Content::Binary);
@@ -123,6 +124,8 @@ bool Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistor
     history.best_weights = file.floats("best_weights", {parameters.values().size()});
     history.best_loss = file.real("best_loss");
   }
+  if (file.metadata().contains("steps_averaged"))
+    history.steps_averaged = file.integer("steps_averaged", 1, std::numeric_limits<std::int64_t>::max());
   return true;
 }
 

@@ -13,9 +13,11 @@ struct TrainHistory {
   double seconds = 0;
   double samples = 0;
   LossSums since_report;
-  std::string log;                  // The TSV rows so far.
-  std::vector<float> best_weights;  // Empty unless the run keeps them.
+  std::string log;  // The TSV rows so far.
+  // The weights to end with, unless it is empty: those of the best loss, or the mean of so many steps.
+  std::vector<float> best_weights;
   double best_loss = 0;
+  std::int64_t steps_averaged = 0;
 };
 
 // The file in which a run keeps its state. `identity` is all that a run must share with it to resume.

@@ -80,6 +80,7 @@ class Run {
     while (share_done() < 1) {
       const double share = share_done();
       take_step();
+      if (share_done() > 1 - options_.average) add_to_average();
       history_.seconds = before.seconds + seconds_since(start);
       progress.update(static_cast<std::uint64_t>(history_.samples - before.samples),
                       (share_done() - share_before) / (1 - share_before), losses_);
@@ -128,6 +129,14 @@ class Run {
     history_.since_report += sums;
   }
 
+  void add_to_average() {
+    const auto weights = learner_.parameters().values();
+    std::vector<float>& mean = history_.best_weights;
+    mean.resize(weights.size());
+    const float share = 1 / static_cast<float>(++history_.steps_averaged);
+    for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += share * (weights[i] - mean[i]);
+  }
+
   // Always the same records, so that the scores make a curve.
   LossSums score_held_out(std::uint64_t batches) {
     return score(test_order_, std::min(test_records_, batches * batch_));
@@ -151,7 +160,7 @@ class Run {
 
   void report() {
     const LossSums train = std::exchange(history_.since_report, {});
-    if (options_.keeps_best && test_records_ > 0) keep_if_best();
+    if (options_.keeps_best && options_.average == 0 && test_records_ > 0) keep_if_best();
     if (!log_file_ && !log_.shows_status()) return;
     // Reports may take a few percent of the run. A minute counts as a thousand steps.
     const double length = std::min(step_limit_, 1000 * options_.length.minutes.value_or(HUGE_VAL));

@@ -146,6 +146,28 @@ TEST_CASE("a resumed run ends as an unbroken one does, log and all") {
   CHECK(access(checkpoint.path.c_str(), F_OK) != 0);
 }
 
+TEST_CASE("an average is that of the last steps' weights, and outlasts a stop") {
+  const Scratch checkpoint(".checkpoint");
+  Options options = quick();
+  options.schedule = Schedule::Constant;
+  options.warmup = 0;
+  float sum = 0;
+  for (const std::uint64_t steps : {7, 8, 9, 10}) {
+    options.length.steps = steps;
+    Line line;
+    fit(line, options);
+    sum += line.slope();
+  }
+  options.average = 0.35;
+  options.checkpoint_path = checkpoint.path;
+  options.checkpoint_seconds = 0;
+  Line broken, resumed;
+  broken.steps_left = 8;
+  CHECK_THROWS_WITH(fit(broken, options), "power cut");
+  fit(resumed, options);
+  CHECK(resumed.slope() == Approx(sum / 4));
+}
+
 TEST_CASE("NaN and empty input stop the training") {
   Line line;
   CHECK_THROWS_WITH_AS(fit(line, quick(), NAN), Contains("NaN or infinite at step 1"), Error);

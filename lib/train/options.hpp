@@ -7,6 +7,7 @@
 #include "base/random.hpp"
 #include "io/journal.hpp"
 #include "io/safetensors.hpp"
+#include "nn/layer_product.hpp"
 
 namespace plypipe::train {
 
@@ -32,7 +33,10 @@ struct Options {
   std::size_t batch = 256;  // Records a step.
   AdamWOptions adamw;
   Schedule schedule = Schedule::Cosine;
-  double warmup = 0.02;  // The share of the run in which the learning rate climbs.
+  double warmup = 0.02;                    // The share of the run in which the learning rate climbs.
+  double average = 0;                      // The last share of the run, whose mean weights are the result.
+  float regret = 0;                        // For a model of moves; see move_loss.
+  std::optional<nn::Precision> precision;  // If not given, the fastest. A resumed run may have another.
 
   double test_share = 0.05;
   bool keeps_best = false;  // End with the weights that did best on the held-out records, not with the last.

@@ -79,7 +79,7 @@ std::string read_player_games(const InputOptions& input, const std::vector<std::
   std::vector<DatedExample> examples;
   NameCounts similar, early;
   std::size_t games = 0;
-  GameReader reader(input, {}, log);
+  GameReader reader(input, {.shares = true}, log);
   while (const auto game = reader.next()) {
     LearnedSides learned{};
     for (const Color color : {White, Black}) {

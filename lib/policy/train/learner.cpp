@@ -5,6 +5,7 @@
 
 #include "engine/conduct.hpp"
 #include "nn/softmax.hpp"
+#include "train/move_targets.hpp"
 
 namespace plypipe::policy {
 namespace {
@@ -18,25 +19,6 @@ constexpr double kForgetfulShare = 0.06, kForgettingRate = 0.3;
 // A move with at least this part of the largest share loses little.
 constexpr float kApprovedOdds = 0.4F;
 
-struct Target {
-  std::size_t move;  // Among the position's.
-  float share;
-};
-
-// Replaces the logits with the gradient of the loss. The first target has the largest share.
-nn::CrossEntropy cross_entropy(std::span<float> logits, std::span<const Target> targets) {
-  float above_first = 0;
-  for (const auto& [move, share] : targets.subspan(1))
-    above_first += share * (logits[move] - logits[targets[0].move]);
-  nn::CrossEntropy result = nn::cross_entropy(logits, targets[0].move);
-  for (const auto& [move, share] : targets.subspan(1)) {
-    logits[move] -= share;
-    logits[targets[0].move] += share;
-  }
-  result.loss -= above_first;
-  return result;
-}
-
 void blend_repertoire(const Repertoire& repertoire, const FeatureBatch& batch, std::size_t position,
                       std::span<float> logits) {
   nn::log_softmax(logits);
@@ -49,12 +31,10 @@ bool approves(const MoveShares& shares, Move move) {
          found->share >= kApprovedOdds * std::ranges::max(shares, {}, &MoveShare::share).share;
 }
 
-std::vector<Target> targets_of(const MoveShares& shares, const PositionProbe& turn) {
-  std::vector<Target> targets;
+std::vector<train::MoveTarget> targets_of(const MoveShares& shares, const PositionProbe& turn) {
+  std::vector<train::MoveTarget> targets;
   for (const auto& [move, share] : shares)
     targets.push_back({static_cast<std::size_t>(turn.find(move) - turn.moves.data()), share});
-  if (!targets.empty())
-    std::ranges::iter_swap(targets.begin(), std::ranges::max_element(targets, {}, &Target::share));
   return targets;
 }
 
@@ -63,9 +43,9 @@ std::vector<Target> targets_of(const MoveShares& shares, const PositionProbe& tu
 // What is to be learned of one position.
 struct PolicyLearner::Turn {
   int ply;
-  std::vector<Target> targets;  // None where the game ended.
+  std::vector<train::MoveTarget> targets;  // None where the game ended.
   Conduct::Observed conduct;
-  float weight = 1;
+  float weight = 1, regret = 0;
 };
 
 struct PolicyLearner::Workspace {
@@ -80,11 +60,11 @@ struct PolicyLearner::Workspace {
   train::LossSums score;
 };
 
-PolicyLearner::PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings, double approved)
+PolicyLearner::PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings, ShareUse shares)
     : model_(model),
       value_(model.value),
       from_ply_(from_ply),
-      approved_(approved),
+      shares_(shares),
       settings_(std::move(settings)) {
   for (std::size_t player = 0; player < model.roster.names().size(); ++player) {
     players_.emplace(train::name_key(model.roster.names()[player]), player);
@@ -121,14 +101,16 @@ void PolicyLearner::featurise(const Example& example, train::Pass& pass, Workspa
     if (ply + State::kPastTurns >= from_ply_) state.probe(workspace.probe);
     const Example::Side& side = example.sides[state.position().mover()];
     const MoveShares shares = example.shares.empty() ? MoveShares{{move, 1}} : example.shares[ply - 1];
-    const double drawn = pass.learns() && !example.shares.empty() && approves(shares, move) ? approved_ : 1;
+    const double drawn =
+        pass.learns() && !example.shares.empty() && approves(shares, move) ? shares_.approved : 1;
     const bool passed_over = shares.empty() || (drawn < 1 && pass.random.uniform() >= drawn);
     // A drawn position stands for those passed over, or the policy would learn to distrust its good moves.
     if (side.learned && ply >= from_ply_ && !passed_over)
       add_turn(example, ply - 1, state, shares, static_cast<float>(1 / drawn), pass, workspace);
     state.play(move);
   }
-  if (!example.last_decision || !pass.learns() || !example.sides[state.position().mover()].learned) return;
+  const bool ended_by_mover = example.last_decision || example.flag_fell();
+  if (!ended_by_mover || !pass.learns() || !example.sides[state.position().mover()].learned) return;
   state.probe(workspace.probe);
   add_turn(example, ply, state, {}, 1, pass, workspace);
 }
@@ -137,9 +119,14 @@ void PolicyLearner::add_turn(const Example& example, std::size_t index, const St
                              const MoveShares& shares, float weight, train::Pass& pass,
                              Workspace& workspace) const {
   const Conditions conditions = conditions_for(example, index, state.position().mover(), pass);
-  Turn turn{static_cast<int>(index) + 1, targets_of(shares, state.turn()), {}, weight};
+  Turn turn{static_cast<int>(index) + 1,
+            targets_of(shares, state.turn()),
+            {},
+            weight,
+            example.shares.empty() ? 0 : shares_.regret};
   if (index == example.moves.size())
-    turn.conduct.decision = example.last_decision.value_or(engine::Decision::PlayOn);
+    turn.conduct = {.flag_fell = example.flag_fell(),
+                    .decision = example.last_decision.value_or(engine::Decision::PlayOn)};
   if (conditions.clocks && !std::isnan(example.timings[index].spent))
     turn.conduct.seconds = example.timings[index].spent;
   workspace.batch.add(state);
@@ -181,7 +168,7 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
   FeatureBatch& batch = workspace.batch;
   model_.network.forward(batch, memory);
   for (std::size_t i = 0; i < workspace.turns.size(); ++i) {
-    const auto& [ply, targets, conduct, weight] = workspace.turns[i];
+    const auto& [ply, targets, conduct, weight, regret] = workspace.turns[i];
     const auto logits = batch.of_position(std::span(memory.logits), i),
                first_logits = batch.of_position(std::span(memory.first_logits), i);
     if (model_.network.has_conduct()) Conduct::loss(memory.conduct.view().row(i), conduct);
@@ -190,11 +177,11 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
       continue;
     }
     if (!pass.learns() && !model_.repertoire.empty()) blend_repertoire(model_.repertoire, batch, i, logits);
-    const auto [loss, right] = cross_entropy(logits, targets);
+    const auto [loss, right] = move_loss(logits, targets, regret);
     workspace.score += {.samples = 1, .loss = loss, .metrics = {right ? 1.0 : 0.0}};
     workspace.answers.push_back({ply, right});
     if (!pass.learns()) continue;
-    cross_entropy(first_logits, targets);
+    move_loss(first_logits, targets, 0);  // A shortlist should hold all that may be good.
     for (float& d_logit : logits) d_logit *= weight;
     for (float& d_logit : first_logits) d_logit *= weight * kFirstRoundWeight;
   }

@@ -19,23 +19,26 @@ import torch
 from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
 
 RESERVED_TOKENS = 144
-IGNORED = -100  # The target that the loss leaves out.
+MOST_REGRET = 7
 REPORTS = 25
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ids", type=Path, help="from pgn2tokens --format u16")
+    parser.add_argument("ids", type=Path, help="from pgn2tokens")
+    parser.add_argument("--format", choices=("u16", "shares"), default="u16", help="as pgn2tokens wrote")
     parser.add_argument("--tokenizer", required=True, help="from pgn2tokens --write-tokenizer")
     parser.add_argument("-o", "--output", required=True, help="the folder to save the model in")
     parser.add_argument("--init", help="a model folder to start from, whose size then holds")
     parser.add_argument("--minutes", type=float, help="train for so long, in place of --steps")
+    parser.add_argument("--epochs", type=float, help="or for so many passes over the games")
+    parser.add_argument("--float16", action="store_true", help="save the weights in half the space")
     parser.add_argument("--log", type=Path, help="keep a TSV log of the loss here")
     parser.add_argument(
         "--resume-if-same", action="store_true", help="start afresh if the checkpoint is another run's"
     )
     sizes = {"layers": 6, "width": 512, "heads": 8, "context": 512, "batch": 8, "steps": 5000, "seed": 1}
-    rates = {"learning-rate": 5e-4, "weight-decay": 0.01, "warmup": 0.02}
+    rates = {"learning-rate": 5e-4, "weight-decay": 0.01, "warmup": 0.02, "regret": 0.0}
     for name, default in (sizes | rates).items():
         parser.add_argument(f"--{name}", type=type(default), default=default, help="default: %(default)s")
     return parser.parse_args()
@@ -83,8 +86,10 @@ def kinship(tokens: list[str]) -> torch.Tensor:
 
 
 def make_model(options: argparse.Namespace, tokenizer: PreTrainedTokenizerFast) -> GPT2LMHeadModel:
+    # The same GELU as GPT-2's, in one kernel.
+    common = {"resid_pdrop": 0, "embd_pdrop": 0, "attn_pdrop": 0, "activation_function": "gelu_pytorch_tanh"}
     if options.init:
-        return GPT2LMHeadModel.from_pretrained(options.init).float()
+        return GPT2LMHeadModel.from_pretrained(options.init, **common).float()
     config = GPT2Config(
         n_layer=options.layers,
         n_embd=options.width,
@@ -93,9 +98,7 @@ def make_model(options: argparse.Namespace, tokenizer: PreTrainedTokenizerFast) 
         vocab_size=len(tokenizer),
         bos_token_id=tokenizer.bos_token_id,
         eos_token_id=tokenizer.eos_token_id,
-        resid_pdrop=0,
-        embd_pdrop=0,
-        attn_pdrop=0,
+        **common,
     )
     model = GPT2LMHeadModel(config)
     waves = min(16, options.width // 2)
@@ -104,31 +107,81 @@ def make_model(options: argparse.Namespace, tokenizer: PreTrainedTokenizerFast) 
     return model
 
 
+class Games:
+    """The output of pgn2tokens, on a device."""
+
+    def __init__(self, path: Path, with_shares: bool, device: str) -> None:
+        self.digest = hashlib.sha256()
+        with path.open("rb") as file:
+            data = bytearray(file.read())
+        self.digest.update(data)
+        step = 4 if with_shares else 2
+        if len(data) == 0 or len(data) % step != 0:
+            raise SystemExit(f"{path}: is empty, or cut off inside a game")
+        self.entries = torch.frombuffer(data, dtype=torch.uint16).view(-1, step // 2).to(device)
+        self.ids = self.entries[:, 0].int()
+        self.places = None  # Of the tokens among the entries. Each follows the shares of its place.
+        if with_shares:
+            self.places = torch.nonzero(self.entries[:, 1].view(torch.int16) == 0)[:, 0]
+            self.ids = self.ids[self.places]
+
+    def shares(self, tokens: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """For each share in the places of some tokens: which of them it is for, its id, and its size."""
+        assert self.places is not None
+        firsts = self.places[tokens - 1] + 1
+        counts = self.places[tokens] - firsts
+        rows = torch.repeat_interleave(counts)
+        chosen = (firsts - counts.cumsum(0) + counts)[rows] + torch.arange(len(rows), device=rows.device)
+        ids, shares = self.entries.view(torch.int16)[chosen].view(torch.uint16).long().unbind(1)
+        return rows, ids, shares / shares.new_zeros(len(tokens)).index_add_(0, rows, shares)[rows]
+
+
 def packed_batches(
     ids: torch.Tensor, begin: int, games: int, context: int, seed: int
 ) -> Iterator[torch.Tensor]:
-    """Inputs, targets and places, in rows of the context's length. A longer game is cut off."""
-    starts = torch.nonzero(ids == begin)[:, 0]
+    """Rows of the context's length, with where each input is among the ids, its place, and its game.
+
+    A longer game is cut off. The game of padding is -1.
+    """
+    starts = torch.nonzero(ids == begin)[:, 0].cpu()
     lengths = (torch.diff(starts, append=starts.new_tensor([len(ids)])) - 1).clamp(max=context)
     random = torch.Generator().manual_seed(seed)
     while True:
         for chosen in torch.randperm(len(starts), generator=random).split(games):
             chosen = chosen[lengths[chosen].argsort(descending=True)]
             sizes = lengths[chosen]
-            used: list[int] = []
+            used = numpy.zeros(len(chosen), dtype=numpy.int64)
             offsets = []
             for size in sizes.tolist():
-                row = next((row for row, taken in enumerate(used) if taken + size <= context), len(used))
-                if row == len(used):
-                    used.append(0)
-                offsets.append(row * context + used[row])
+                row = int((used <= context - size).argmax())
+                offsets.append(row * context + int(used[row]))
                 used[row] += size
-            places = torch.arange(int(sizes.sum())) - (sizes.cumsum(0) - sizes).repeat_interleave(sizes)
-            sources = starts[chosen].repeat_interleave(sizes) + places
-            batch = torch.tensor([[begin], [IGNORED], [0]]).repeat(1, len(used) * context)
-            columns = torch.tensor(offsets).repeat_interleave(sizes) + places
-            batch[:, columns] = torch.stack([ids[sources].long(), ids[sources + 1].long(), places])
+            game = torch.from_numpy(numpy.repeat(numpy.arange(len(sizes)), sizes.numpy()))
+            places = torch.arange(len(game)) - (sizes.cumsum(0) - sizes)[game]
+            batch = torch.tensor([[0], [0], [-1]]).repeat(1, numpy.count_nonzero(used) * context)
+            batch[:, torch.tensor(offsets)[game] + places] = torch.stack([starts[chosen][game] + places, places, game])
             yield batch.view(3, -1, context)
+
+
+def mean_loss(
+    logits: torch.Tensor, games: Games, sources: torch.Tensor, game: torch.Tensor, regret: float
+) -> torch.Tensor:
+    """The loss of gptfit, for a flat batch. A game with shares is learned by those alone."""
+    logs = logits.log_softmax(1, dtype=torch.float32)
+    plain = game >= 0
+    rows, ids = torch.arange(len(logs), device=logs.device), games.ids[sources + 1].long()
+    if games.places is None:
+        return -(logs[rows, ids] * plain).sum() / plain.sum()
+    share_rows, share_ids, shares = games.shares(sources + 1)
+    largest = shares.new_zeros(len(logs)).scatter_reduce_(0, share_rows, shares, "amax")
+    taught = plain & (largest > 0)
+    plain &= ~torch.isin(game, game[taught])
+    picked = logs[torch.cat([rows, share_rows]), torch.cat([ids, share_ids])]
+    played, shared = picked[: len(rows)], picked[len(rows) :]
+    saved = shared.exp() * (MOST_REGRET - (largest[share_rows] / shares).log()).clamp(min=0)
+    gains = ((1 - regret) * shares * shared + regret * saved) * taught[share_rows]
+    total = regret * MOST_REGRET * taught.sum() - gains.sum() - (played * plain).sum()
+    return total / (taught.sum() + plain.sum())
 
 
 def commonest_conditions(ids: torch.Tensor, tokens: list[str]) -> str:
@@ -148,14 +201,15 @@ class Checkpoint:
         options: argparse.Namespace,
         tensors: list[torch.Tensor],
         optimisers: list[torch.optim.Optimizer],
-        ids: torch.Tensor,
+        games: Games,
     ) -> None:
         self.path = Path(f"{Path(options.output).resolve()}.checkpoint")
         self.tensors, self.optimisers = tensors, optimisers
         # The data and the first weights count by their content, and names of files do not.
         names = ("ids", "tokenizer", "output", "init", "log", "resume_if_same")
         digest = hashlib.sha256(repr({k: v for k, v in vars(options).items() if k not in names}).encode())
-        for tensor in (ids, *tensors):
+        digest.update(games.digest.digest())
+        for tensor in tensors:
             digest.update(tensor.detach().cpu().contiguous().numpy())
         self.run = digest.hexdigest()
 
@@ -200,9 +254,12 @@ def main() -> None:
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_file=options.tokenizer, bos_token="<bos>", eos_token="<eos>", unk_token="<unk>"
     )
-    ids = torch.from_numpy(numpy.fromfile(options.ids, dtype="<u2").astype(numpy.int32))
+    games = Games(options.ids, options.format == "shares", device)
+    ids = games.ids
     if len(ids) == 0 or ids[-1] != tokenizer.eos_token_id:
         raise SystemExit(f"{options.ids}: is empty, or cut off inside a game")
+    if options.epochs:
+        options.steps = math.ceil(options.epochs * int((ids == tokenizer.bos_token_id).sum()) / options.batch)
     model = make_model(options, tokenizer).to(device).train()
     tokens = [token or "" for token in tokenizer.convert_ids_to_tokens(range(model.config.vocab_size))]
 
@@ -217,7 +274,7 @@ def main() -> None:
     adamw = torch.optim.AdamW([{"params": rows}, {"params": vectors, "weight_decay": 0}], **rates)
     optimisers = [Muon(matrices, **rates), adamw]
 
-    checkpoint = Checkpoint(options, [*matrices, *vectors, *rows], optimisers, ids)
+    checkpoint = Checkpoint(options, [*matrices, *vectors, *rows], optimisers, games)
     past = checkpoint.resume(options.resume_if_same)
     log = past.get("log", ["step\tepoch\tsamples\tseconds\tlearning_rate\ttrain_loss\ttest_loss"])
     context = model.config.n_positions
@@ -230,19 +287,20 @@ def main() -> None:
         past.get("done", 0.0),
     )
     for step, batch in batches:
-        samples += int((batch[1] != IGNORED).sum())
-        inputs, targets, places = batch.to(device)
+        samples += int((batch[2] >= 0).sum())
+        sources, places, game = batch.to(device)
         middle = done + (0 if options.minutes else 0.5 / options.steps)
         climb, fall = middle / max(options.warmup, 1e-9), (1 - middle) / (1 - options.warmup)
         rate = options.learning_rate * min(climb, fall)
         summed = [table + kin @ shared for table, shared in zip(tables, traits, strict=True)]
         sees = (distances >= 0) & (distances <= places[:, None, :, None])
         with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
-            embedded = torch.nn.functional.embedding(inputs, summed[0])
+            embedded = torch.nn.functional.embedding(ids[sources], summed[0])
             states = model.transformer(
                 inputs_embeds=embedded, position_ids=places, attention_mask=sees, use_cache=False
             )[0]
-            loss = torch.nn.functional.cross_entropy(states.flatten(0, 1) @ summed[-1].T, targets.flatten())
+            logits = states.flatten(0, 1) @ summed[-1].T
+        loss = mean_loss(logits, games, sources.flatten(), game.flatten(), options.regret)
         loss.backward()
         torch.nn.utils.clip_grad_norm_([*matrices, *vectors, *rows], 1.0)
         for optimiser in optimisers:
@@ -270,7 +328,8 @@ def main() -> None:
     tokenizer.save_pretrained(options.output)
     if options.log:
         options.log.write_text("\n".join(log) + "\n")
-    model.save_pretrained(options.output)
+    model.config.activation_function = "gelu_new"
+    (model.half() if options.float16 else model).save_pretrained(options.output)
     checkpoint.path.unlink(missing_ok=True)
 
 
