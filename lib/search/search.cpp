@@ -141,9 +141,12 @@ void Deepening::search_line(std::size_t line) {
   const MoverValue expected = best_[line].score;
   MoverValue width = depth_ < 4 ? 2 * kInfinite : 16 + std::abs(expected) / 16;
   MoverValue alpha = std::max(expected - width, -kInfinite), beta = std::min(expected + width, kInfinite);
+  // When every move needs its score, none has to be picked out from the rest.
+  const auto rivals =
+      std::span(moves_).subspan(line, best_.size() == moves_.size() ? 1 : std::dynamic_extent);
   for (int fails_high = 0;; width += width / 2) {
     const int depth = depth_ + 1 - std::min(fails_high, 2);
-    const MoverValue score = tree_.search_root(std::span(moves_).subspan(line), depth, alpha, beta);
+    const MoverValue score = tree_.search_root(rivals, depth, alpha, beta);
     if (tree_.stopped() || (score > alpha && score < beta)) return;
     if (score <= alpha) {
       beta = (alpha + beta) / 2;
