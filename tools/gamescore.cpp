@@ -27,6 +27,8 @@ int run(Command& command) {
   command.number("shares", "N", settings.shares, 0, 256, "record the shares of each position's N best moves");
   command.number("temperature", "CP", settings.temperature, 0.001, 1e6,
                  "a move this much worse gets 1/e of the share");
+  command.flag("by-chances", settings.by_chances, "set the shares by winning chances, not by centipawns");
+  command.flag("reweigh", settings.reweighs, "search only the moves that have shares, and multiply those");
   command.number("favour-played", "CP", settings.played_favour, 0, 10000,
                  "share with the played move too, as if it were this much better");
   add_retries(command, settings.retries);
@@ -37,6 +39,9 @@ int run(Command& command) {
   command.parse();
   command.require("temperature", "shares");
   command.require("favour-played", "shares");
+  command.require("by-chances", "shares");
+  command.require("reweigh", "shares");
+  command.refuse_both("by-chances", "favour-played");
   if (settings.annotate && !command.given("to")) settings.format = review::format_for_marks(output);
   settings.shows_record = engine.model.starts_with(kOutsidePrefix);
   settings.engine = open_engine(command, engine);

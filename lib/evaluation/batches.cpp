@@ -14,12 +14,13 @@ void Questions::offer_lines(std::size_t lines) {
   engine_->set_option("MultiPV", std::to_string(std::min(wanted, option->most.value_or(wanted))));
 }
 
-void Questions::ask(const History& so_far, const MoveList& legal, const engine::Limits& limits,
-                    const Game* record, Handler handler) {
+void Questions::ask(const History& so_far, const MoveList& moves, const engine::Limits& limits,
+                    const Game* record, Handler handler, bool restricted) {
   if (requests_.size() == handlers_.size()) requests_.emplace_back();
   engine::Request& request = requests_[handlers_.size()];
   request.game = so_far;
-  request.candidates.assign(legal.begin(), legal.end());
+  request.candidates.assign(moves.begin(), moves.end());
+  request.restricted = restricted;
   request.limits = limits;
   request.asked = std::chrono::steady_clock::now();
   request.record = record;

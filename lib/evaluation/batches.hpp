@@ -25,9 +25,10 @@ class Questions {
   engine::Engine& engine() { return *engine_; }
   void offer_lines(std::size_t lines);  // Has the engine rank so many moves, as far as it can.
 
-  // `legal` is not empty. The record, which may be null, and what the handler uses must last until `settle`.
-  void ask(const History& so_far, const MoveList& legal, const engine::Limits& limits, const Game* record,
-           Handler handler);
+  // `moves` are the legal ones, or if `restricted` some of them, and never none.
+  // The record, which may be null, and what the handler uses must last until `settle`.
+  void ask(const History& so_far, const MoveList& moves, const engine::Limits& limits, const Game* record,
+           Handler handler, bool restricted = false);
   void settle();
 
  private:

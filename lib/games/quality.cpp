@@ -10,7 +10,6 @@ namespace plypipe::inline games {
 namespace {
 
 constexpr Eval kEvalOfStart{.for_white = 15};  // As Lichess has it.
-constexpr double kSlope = 0.00368208;
 
 // An eval as the side that makes a move sees it.
 struct Outlook {
@@ -26,8 +25,8 @@ struct Outlook {
 
   bool is_mate() const { return mates || is_mated; }
   int capped() const { return std::clamp(is_mate() ? (mates ? 1000 : -1000) : centipawns, -1000, 1000); }
-  double winning_chances() const { return std::tanh(kSlope * centipawns / 2); }  // From -1 to 1.
-  double percent() const { return 100 / (1 + std::exp(-kSlope * capped())); }
+  double winning_chances() const { return chances_of(centipawns); }
+  double percent() const { return 100 / (1 + std::exp(-kChancesSlope * capped())); }
 };
 
 // A mate that is allowed or missed counts for less if the game is decided without it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 
 #include "games/game.hpp"
@@ -13,6 +14,11 @@ inline constexpr std::array<std::string_view, 4> kJudgmentNames{"", "inaccuracy"
 // All of these follow Lichess. Evals are capped at 1,000, which is also what a mate counts as.
 
 inline constexpr double kInaccuracy = 5;  // The least loss that is judged, unless a mate is involved.
+
+inline constexpr double kChancesSlope = 0.00368208;
+inline double chances_of(double centipawns) {
+  return std::tanh(kChancesSlope * centipawns / 2);
+}  // From -1 to 1.
 
 struct MoveQuality {
   int centipawn_loss;

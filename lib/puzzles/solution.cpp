@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "chess/movegen.hpp"
+#include "games/quality.hpp"
 #include "puzzles/puzzle.hpp"
 
 namespace plypipe::puzzles {
@@ -13,12 +14,11 @@ using engine::MoverScore;
 constexpr int kAdvantage = 200, kWinningBefore = 300, kClearAdvantage = 400, kMateMovesBelow = 15;
 constexpr double kUniqueGap = 0.7, kRivalOfMate = 0.6, kLeastRise = 0.6;
 
-double chances_of(int centipawns) { return 2 / (1 + std::exp(-0.00368208 * centipawns)) - 1; }
 double chances_of(MoverScore score, double trust = 1) {
-  return score.is_mate ? (score.value > 0 ? 1 : -1) : trust * chances_of(score.value);
+  return score.is_mate ? (score.value > 0 ? 1 : -1) : trust * games::chances_of(score.value);
 }
 bool reaches(MoverScore score, int centipawns, double margin, double trust = 1) {
-  return chances_of(score, trust) >= chances_of(centipawns) + margin;
+  return chances_of(score, trust) >= games::chances_of(centipawns) + margin;
 }
 bool mates_soon(MoverScore score) {
   return score.is_mate && score.value > 0 && score.value < kMateMovesBelow;

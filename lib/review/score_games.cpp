@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "evaluation/batches.hpp"
+#include "games/quality.hpp"
 #include "games/shares.hpp"
 #include "match/retry.hpp"
 #include "review/annotate.hpp"
@@ -28,6 +29,26 @@ void normalise(MoveShares& shares) {
   for (MoveShare& entry : shares) entry.share /= total;
 }
 
+// The same near equality, and beyond that mostly the winning chances. A part stays in proportion, as chances
+// alone would not tell how to finish a won game.
+engine::MoverScore by_chances(engine::MoverScore score) {
+  constexpr double kProportional = 0.25, kMate = 9000, kMoveToMate = 200, kLongestMate = 10;
+  const double mate = kMate - kMoveToMate * std::min<double>(std::abs(score.value), kLongestMate);
+  const double centipawns = score.is_mate ? (score.value > 0 ? mate : -mate) : score.value;
+  const double chances = 2 / kChancesSlope * chances_of(centipawns);
+  return {false, static_cast<int>(std::lround(std::lerp(chances, centipawns, kProportional)))};
+}
+
+// A search may know how to leave a repetition in time, but a model that learns to enter one does not.
+void weigh_by_chances(std::vector<engine::RankedMove>& ranked, const History& game) {
+  for (auto& [move, share, score] : ranked) {
+    if (!score) continue;
+    score = by_chances(*score);
+    if (game.repetitions.occurrences(position_key(after(game.now, move))) > 0)
+      score->value = std::min(score->value, 0);
+  }
+}
+
 MoveShares shares_in(std::vector<engine::RankedMove>& ranked, const ScoreSettings& settings) {
   evaluation::keep_best_with_shares(ranked, settings.shares, settings.temperature);
   MoveShares shares;
@@ -35,6 +56,16 @@ MoveShares shares_in(std::vector<engine::RankedMove>& ranked, const ScoreSetting
     shares.emplace_back(line.move, static_cast<float>(*line.share));
   normalise(shares);
   return shares;
+}
+
+void reweigh(MoveShares& shares, const MoveShares& prior) {
+  if (prior.empty()) return;
+  for (auto& [move, share] : shares) {
+    const auto known = std::ranges::find(prior, move, &MoveShare::move);
+    share *= known == prior.end() ? 0 : known->share;
+  }
+  normalise(shares);
+  std::ranges::stable_sort(shares, std::greater(), &MoveShare::share);
 }
 
 // `lead` is by how many temperatures the played move counts as better than the search's best.
@@ -56,6 +87,7 @@ class GameScorer {
     if (game.is_position) positions_[0].eval = game.position_eval;
     for (std::size_t ply = 0; ply < game.evals.size(); ++ply) positions_[ply + 1].eval = game.evals[ply];
     shares_.resize(settings.shares == 0 ? 0 : (game.is_position ? 1 : game.moves.size()));
+    if (settings.reweighs) priors_ = move_shares_of(game);
     scored.searched = scored.unscored = 0;
   }
 
@@ -100,19 +132,32 @@ class GameScorer {
     if (!here.wants_eval && played >= shares_.size()) return;
 
     if (const MoveList legal = legal_moves(position); !legal.empty()) {
+      const MoveList moves = worth_a_search(played, legal);
       questions.ask(
-          so_far_, legal, settings_.limits, settings_.shows_record ? &game_ : nullptr,
-          [this](const engine::Request& request, engine::Answer& answer) { take(request.game, answer); });
+          so_far_, moves, settings_.limits, settings_.shows_record ? &game_ : nullptr,
+          [this](const engine::Request& request, engine::Answer& answer) { take(request.game, answer); },
+          moves.size() < legal.size());
     } else if (here.wants_eval) {
       here.eval = position.in_check() ? kMated : Eval{};
     }
+  }
+
+  MoveList worth_a_search(std::size_t played, const MoveList& legal) const {
+    constexpr float kLeastPrior = 0.01F;
+    MoveList moves;
+    if (played < priors_.size())
+      for (const auto& [move, share] : priors_[played])
+        if (share >= kLeastPrior) moves.push_back(move);
+    return moves.empty() ? legal : moves;
   }
 
   void take(const History& so_far, engine::Answer& answer) {
     const std::size_t played = so_far.moves.size();
     Scored& here = positions_[played];
     here.score = answer.score;
+    if (settings_.by_chances) weigh_by_chances(answer.ranked, so_far);
     if (played < shares_.size()) shares_[played] = shares_in(answer.ranked, settings_);
+    if (played < priors_.size()) reweigh(shares_[played], priors_[played]);
     if (settings_.played_favour && played > 0 && positions_[played - 1].score && here.score &&
         !shares_.empty()) {
       // The two scores are for opposite sides.
@@ -141,7 +186,7 @@ class GameScorer {
   const ScoreSettings& settings_;
   History so_far_{game_.start};
   std::vector<Scored> positions_;  // By the plies played.
-  std::vector<MoveShares> shares_;
+  std::vector<MoveShares> shares_, priors_;
 };
 
 // Only an engine that gets one game at a time can fail in a way that is worth another try.

@@ -16,6 +16,8 @@ struct ScoreSettings {
   tensors::DropRules drop;           // The positions that are not searched.
   std::size_t shares = 0;            // So many of each position's best moves get a share.
   double temperature = 50;           // As a Player's.
+  bool by_chances = false;           // The shares go by winning chances more than by centipawns.
+  bool reweighs = false;             // The shares that a game has are the prior of the new ones.
   std::optional<int> played_favour;  // The played move gets a share too, as if so many centipawns better.
   bool shows_record = false;  // The model is told the ratings and clocks, which should not sway a judge.
   int retries = 3;
