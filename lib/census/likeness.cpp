@@ -6,6 +6,8 @@
 
 #include "base/bytes.hpp"
 #include "base/hash.hpp"
+#include "chess/phase.hpp"
+#include "games/moves.hpp"
 #include "games/quality.hpp"
 #include "io/tsv.hpp"
 #include "stats/intervals.hpp"
@@ -13,8 +15,10 @@
 namespace plypipe::census {
 namespace {
 
-constexpr std::array<std::string_view, 5> kMeasureNames{"cp_loss", "blunder_percent", "openings_in_100",
-                                                        "resigned_percent", "drawn_percent"};
+constexpr std::array<std::string_view, 10> kMeasureNames{
+    "cp_loss",         "blunder_percent",        "openings_in_100", "resigned_percent",
+    "drawn_percent",   "flagged_percent",        "opening_seconds", "middlegame_seconds",
+    "endgame_seconds", "longest_opening_seconds"};
 constexpr std::size_t kOpeningPlies = 4;
 constexpr int kGamesDrawn = 100;
 
@@ -50,10 +54,31 @@ Estimate in_percent(const ClusteredMean& trials) {
   return {100 * value, 100 * low, 100 * high};
 }
 
+struct UseOfTime {
+  ClusteredMean flagged, longest_in_opening;
+  std::array<ClusteredMean, kPhaseNames.size()> seconds;
+
+  void add(Cluster cluster, const Game& game) {
+    if (game.clocks.empty()) return;
+    flagged.add(cluster, ending_of(game) == Ending::TimeForfeit);
+    std::optional<double> longest;
+    Position position = game.start;
+    Phase phase = Phase::Opening;
+    for (std::size_t index = 0; index < game.moves.size(); position.play(game.moves[index++])) {
+      phase = phase_at(position, phase);
+      const auto spent = seconds_spent(game, index);
+      if (spent) seconds[static_cast<std::size_t>(phase)].add(cluster, *spent);
+      if (phase == Phase::Opening) longest = std::max(longest, spent);
+    }
+    if (longest) longest_in_opening.add(cluster, *longest);
+  }
+};
+
 std::array<Estimate, kMeasureNames.size()> measure_games(InputOptions input, const std::string& path,
                                                          const Log& log) {
   input.paths = {path};
   ClusteredMean loss, blunders, resigned, drawn;
+  UseOfTime time;
   std::map<std::uint64_t, double> games_by_opening;
   GameReader games(input, {}, log);
   for (std::uint64_t number = 0; const auto game = games.next(); ++number) {
@@ -70,9 +95,18 @@ std::array<Estimate, kMeasureNames.size()> measure_games(InputOptions input, con
                                     static_cast<std::uint64_t>(position_key(game->start)))];
     resigned.add(cluster, ending_of(*game) == Ending::Resignation);
     drawn.add(cluster, game->result == Result::Draw);
+    time.add(cluster, *game);
   }
-  return {loss.mean(), in_percent(blunders), opening_variety(games_by_opening), in_percent(resigned),
-          in_percent(drawn)};
+  return {loss.mean(),
+          in_percent(blunders),
+          opening_variety(games_by_opening),
+          in_percent(resigned),
+          in_percent(drawn),
+          in_percent(time.flagged),
+          time.seconds[0].mean(),
+          time.seconds[1].mean(),
+          time.seconds[2].mean(),
+          time.longest_in_opening.mean()};
 }
 
 }  // namespace

@@ -127,6 +127,15 @@ own_games() {
   run -2 gamestats --likeness 1200 people
 }
 
+@test "--likeness tells how games with clocks use their time" {
+  opening='"moves":"e4 e5 Nf3 Nc6","time_control":"60+0","result":"0-1"'
+  ending='"fen":"4k3/7p/8/8/8/8/P7/4K3 w - -","moves":"a3 h6 a4 h5","time_control":"60+0","result":"0-1"'
+  printf '{%s}\n' "$opening"',"clocks":[60,60,58,54],"termination":"Time forfeit"' "$ending"',"clocks":[60,60,50,60]' \
+    '"moves":"d4","result":"1-0"' > games
+  same "$(gamestats --likeness x games games | grep -E 'flagged|seconds' | cut -f 2,3 | xargs)" \
+    'flagged_percent 50.0 opening_seconds 3.0 endgame_seconds 5.0 longest_opening_seconds 4.0'
+}
+
 @test "empty input has totals of 0, and bad input leaves no table" {
   same "$(gamestats < /dev/null | cut -f 4 | uniq | xargs)" "count 0"
   same "$(gamestats --format summary < /dev/null)" "0 games"
