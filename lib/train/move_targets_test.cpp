@@ -12,7 +12,8 @@ TEST_CASE("the loss of a move is its cross-entropy, its expected regret, or a bl
     std::vector<float> logits{std::log(0.5F), std::log(0.1F), std::log(0.4F)};
     return move_loss(logits, targets, regret).loss;
   };
-  const double entropy = -0.8 * std::log(0.5) - 0.2 * std::log(0.4), regret = 0.1 * 7 + 0.4 * std::log(4);
+  const double entropy = -0.8 * std::log(0.5) - 0.2 * std::log(0.4);
+  const double regret = (0.001 * 7 + 0.064 * std::log(4)) / (0.125 + 0.001 + 0.064);  // The odds are cubed.
   CHECK(loss(0) == doctest::Approx(entropy));
   CHECK(loss(1) == doctest::Approx(regret));
   CHECK(loss(0.75F) == doctest::Approx(0.25 * entropy + 0.75 * regret));

@@ -19,7 +19,7 @@ import torch
 from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
 
 RESERVED_TOKENS = 144
-MOST_REGRET = 7
+MOST_REGRET, SHARPNESS = 7, 3
 REPORTS = 25
 
 
@@ -31,13 +31,14 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("-o", "--output", required=True, help="the folder to save the model in")
     parser.add_argument("--init", help="a model folder to start from, whose size then holds")
     parser.add_argument("--minutes", type=float, help="train for so long, in place of --steps")
-    parser.add_argument("--epochs", type=float, help="or for so many passes over the games")
+    parser.add_argument("--steps", type=int, help="default: 5000, or as many as --epochs needs")
+    parser.add_argument("--epochs", type=float, help="the most passes over the games")
     parser.add_argument("--float16", action="store_true", help="save the weights in half the space")
     parser.add_argument("--log", type=Path, help="keep a TSV log of the loss here")
     parser.add_argument(
         "--resume-if-same", action="store_true", help="start afresh if the checkpoint is another run's"
     )
-    sizes = {"layers": 6, "width": 512, "heads": 8, "context": 512, "batch": 8, "steps": 5000, "seed": 1}
+    sizes = {"layers": 6, "width": 512, "heads": 8, "context": 512, "batch": 8, "seed": 1}
     rates = {"learning-rate": 5e-4, "weight-decay": 0.01, "warmup": 0.02, "regret": 0.0}
     for name, default in (sizes | rates).items():
         parser.add_argument(f"--{name}", type=type(default), default=default, help="default: %(default)s")
@@ -86,10 +87,9 @@ def kinship(tokens: list[str]) -> torch.Tensor:
 
 
 def make_model(options: argparse.Namespace, tokenizer: PreTrainedTokenizerFast) -> GPT2LMHeadModel:
-    # The same GELU as GPT-2's, in one kernel.
-    common = {"resid_pdrop": 0, "embd_pdrop": 0, "attn_pdrop": 0, "activation_function": "gelu_pytorch_tanh"}
+    no_dropout = {"resid_pdrop": 0.0, "embd_pdrop": 0.0, "attn_pdrop": 0.0}
     if options.init:
-        return GPT2LMHeadModel.from_pretrained(options.init, **common).float()
+        return GPT2LMHeadModel.from_pretrained(options.init, **no_dropout).float()
     config = GPT2Config(
         n_layer=options.layers,
         n_embd=options.width,
@@ -98,7 +98,7 @@ def make_model(options: argparse.Namespace, tokenizer: PreTrainedTokenizerFast) 
         vocab_size=len(tokenizer),
         bos_token_id=tokenizer.bos_token_id,
         eos_token_id=tokenizer.eos_token_id,
-        **common,
+        **no_dropout,
     )
     model = GPT2LMHeadModel(config)
     waves = min(16, options.width // 2)
@@ -178,7 +178,9 @@ def mean_loss(
     plain &= ~torch.isin(game, game[taught])
     picked = logs[torch.cat([rows, share_rows]), torch.cat([ids, share_ids])]
     played, shared = picked[: len(rows)], picked[len(rows) :]
-    saved = shared.exp() * (MOST_REGRET - (largest[share_rows] / shares).log()).clamp(min=0)
+    sharp_totals = (SHARPNESS * logs).logsumexp(1)
+    saved = (SHARPNESS * shared - sharp_totals[share_rows]).exp()
+    saved = saved * (MOST_REGRET - (largest[share_rows] / shares).log()).clamp(min=0)
     gains = ((1 - regret) * shares * shared + regret * saved) * taught[share_rows]
     total = regret * MOST_REGRET * taught.sum() - gains.sum() - (played * plain).sum()
     return total / (taught.sum() + plain.sum())
@@ -259,8 +261,13 @@ def main() -> None:
     if len(ids) == 0 or ids[-1] != tokenizer.eos_token_id:
         raise SystemExit(f"{options.ids}: is empty, or cut off inside a game")
     if options.epochs:
-        options.steps = math.ceil(options.epochs * int((ids == tokenizer.bos_token_id).sum()) / options.batch)
+        needed = math.ceil(options.epochs * int((ids == tokenizer.bos_token_id).sum()) / options.batch)
+        options.steps = min(options.steps or needed, needed)
+    options.steps = options.steps or 5000
     model = make_model(options, tokenizer).to(device).train()
+    if model.config.activation_function == "gelu_new":
+        for block in model.transformer.h:
+            block.mlp.act = torch.nn.GELU("tanh")  # The same in one kernel.
     tokens = [token or "" for token in tokenizer.convert_ids_to_tokens(range(model.config.vocab_size))]
 
     # A token's embedding is its own row plus one for each of its traits. Their sum is what is saved.
@@ -328,7 +335,6 @@ def main() -> None:
     tokenizer.save_pretrained(options.output)
     if options.log:
         options.log.write_text("\n".join(log) + "\n")
-    model.config.activation_function = "gelu_new"
     (model.half() if options.float16 else model).save_pretrained(options.output)
     checkpoint.path.unlink(missing_ok=True)
 
