@@ -25,6 +25,7 @@ export PATH := $(if $(filter /%,$(firstword $(BIN))),,$(CURDIR)/)$(BIN):$(or $(P
 quote = '$(subst ','\'',$1)'
 quote_each = $(foreach word,$1,$(call quote,$(word)))
 unless_given = $(if $(filter $1 $1=%,$(FIT_OPTIONS)),,$1 $2)
+fit_options = $(foreach option,$1,$(call unless_given,$(firstword $(subst =, ,$(option))),$(lastword $(subst =, ,$(option))))) $(FIT_OPTIONS)
 into_target = > $@.part && mv $@.part $@ || { rm -f $@.part; false; }
 pipeline = $(MAKE) -f $(PIPELINES)/$1.mk OUT=$2
 settings = $(eval $(OUT)/.settings/$1: names += $2)$(eval $(OUT)/.settings/$1: $$(filter $$(INPUTS),$(2:%=$$(%))))$(OUT)/.settings/$1

@@ -1,70 +1,126 @@
-# Makes a policy stronger by learning what a search thinks of its own games; see plypipe-human(7).
+# Makes a policy or a GPT-2 stronger by learning what a search thinks of its own games; see plypipe-training(7).
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := round-*/* model.safetensors start.jsonl.zst rounds.* matches.tsv
+OUTPUTS := round-*/* round-*/*/* played/* endings/* model/* model.safetensors *.jsonl.zst rounds.* matches.tsv endings.tsv
 
 MODEL ?= human
 GAMES ?=
+PEOPLE ?=
+MORE_GAMES ?=
+MODEL_GAMES ?= 0
 ROUNDS ?= 3
 SELFPLAY_GAMES ?= 8000
+NOISE ?= --option Temperature=0 --opponent-option Temperature=1
 VALUE ?= value
 NODES ?=
-TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --nodes 2000)
-SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--shares 1 --temperature 30 --favour-played 45)
+TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --depth $(DEPTH))
+SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--by-chances $(WEIGHING))
 MATCH_GAMES ?= 2000
 FINAL_GAMES ?= 4000
+TRAINER ?= plypipe
+PYTHON ?= python3
+CONDITIONS ?= elo
 FIT_OPTIONS ?=
 SEED ?= 1
 
-$(call need_model,MODEL,policy)
+$(call need_model,MODEL,policy gpt)
 $(call need_model,VALUE,value)
-$(call optional_files,GAMES)
+$(call optional_files,GAMES PEOPLE MORE_GAMES)
 $(call need_number,ROUNDS,1,1000)
+$(call need_choice,TRAINER,plypipe $(if $(filter gpt,$(MODEL.kind)),pytorch))
 NUMBERS := $(shell seq $(ROUNDS))
 
+# All that differs between the kinds. A model plays at the rating that most of its latest games had. A GPT-2 has to
+# learn what every move loses. A policy judges quiet moves better than a short search, which so only corrects it.
+ifeq ($(MODEL.kind),gpt)
+STORED := /model.safetensors
+RATING := 3000
+DEPTH := 3
+WEIGHING := --shares 256 --temperature 60
+FIT := gptfit --games
+RATES := --regret=0.95 --batch=32 --learning-rate=0.0002
+ALONE := Fallback=false
+else
+RATING := 2800
+DEPTH := 5
+WEIGHING := --shares 6 --temperature 35 --reweigh
+FIT := policyfit $(call unless_given,--value,$(VALUE))
+RATES := --batch=16 --learning-rate=0.0007
+ALONE := Resign=false
+endif
+
 .NOTPARALLEL:
-RANDOM_PLIES := 4
-PLAY := selfplay --random-plies $(RANDOM_PLIES) --max-plies 300 --option Temperature=0 --resume-if-same
-
-# Self-play and the match of each round, and the last match, all get openings of their own.
-seed = --seed $$(($(SEED) * 10000 + $1))
-
-all: $(OUT)/model.safetensors $(OUT)/rounds.tsv $(OUT)/matches.tsv
-	@cat $(OUT)/rounds.tsv $(OUT)/matches.tsv
-
-START := $(OUT)/round-0/best.safetensors
-$(START): $(GAMES) $(MODEL.files)
-	$(if $(GAMES),policyfit --init $(MODEL) --seed $(SEED) --resume-if-same $(call patterns,GAMES) -o $@,cat $< $(into_target))
-
-# match NEW OLD GAMES SEED: the policies alone, with no search.
-match = $(PLAY) --nodes 1 --games $3 $(call seed,$4) --model $1 --name new \
-	--opponent-model $2 --opponent-name old --opponent-option Temperature=0 -o $@
-
 include $(PIPELINES)/rounds/promotion.mk
+include $(PIPELINES)/rounds/played.mk
 
-$(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*)
-	$(PLAY) --model $< --nodes 1 --games $(SELFPLAY_GAMES) $(call seed,2 * $*) -o $@
+START := $(OUT)/round-0/best$(STORED)
+RESULT := $(OUT)/model$(STORED)
+BOOK := $(if $(PEOPLE),$(OUT)/played/book.jsonl.zst)
+$(if $(PLAYED),$(call need_files,PEOPLE))
 
-# A model plays at the rating of the games that it last learned from.
+# Self-play and the match of each round, and the last matches, all get openings of their own.
+play = selfplay $(if $(BOOK),--book $(BOOK) --book-plies 6 --random-plies 1,--random-plies 4) --max-plies 250 --nodes 1 \
+	--seed $$(($(SEED) * 10000 + $1)) --resume-if-same -o $@
+side = --$1model $(call model_in,$2) $(addprefix --$1option ,UCI_Elo=$(RATING) $(ALONE))
+match = $(call play,$4) --games $3 $(call side,,$1) --option Temperature=0 --name new \
+	$(call side,opponent-,$2) --opponent-option Temperature=0 --opponent-name old
+# teach FILES,BEST: the teacher's shares for every move, as games of the highest rating.
+teach = gamecat --drop evals,clocks,tags --set white_elo=$(RATING) --set black_elo=$(RATING) $1 | \
+	$(if $(filter --reweigh,$(SHARES)),gamescore --model $(call model_in,$2) --shares 6 |) gamescore $(TEACHER:BEST=$(call model_in,$2)) $(SHARES) -o $@
+
+all: $(RESULT) $(OUT)/rounds.tsv $(OUT)/matches.tsv $(OUT)/endings.tsv
+	@cat $(filter %.tsv,$^)
+
+$(START): $(GAMES) $(MODEL.files)
+	$(if $(GAMES),$(FIT) --init $(MODEL) --seed $(SEED) --resume-if-same $(call patterns,GAMES) -o $(call model_in,$@),\
+		$(call copy_model,$<))
+
+$(OUT)/played/book.jsonl.zst: $(PEOPLE)
+	gamefilter --quiet --plies 20: --set-up exclude --chess960 exclude --limit 100000 $(call patterns,PEOPLE) | \
+		gamecat --drop evals,clocks,tags -o $@
+
+TAUGHT := $(if $(MORE_GAMES)$(PLAYED),$(OUT)/taught.jsonl.zst)
+$(OUT)/taught.jsonl.zst: $(MORE_GAMES) $(PLAYED) $(START) $(VALUE.files) $(call files_in,TEACHER)
+	$(call teach,$(call patterns,MORE_GAMES) $(PLAYED),$(START))
+
+$(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*) $(BOOK)
+	$(call play,2 * $*) --games $(SELFPLAY_GAMES) $(call side,,$<) $(NOISE) --unpaired
+
 $(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(VALUE.files) $(call files_in,TEACHER)
-	gamecat --set white_elo=2800 --set black_elo=2800 $< | \
-		gamescore $(TEACHER:BEST=$(call best_before,$*)) $(SHARES) -o $@
+	$(call teach,$<,$(call best_before,$*))
 
-$(OUT)/round-%/new.safetensors: $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(VALUE.files)
-	policyfit --init $< $(call unless_given,--value,$(VALUE)) --from-ply $$(($(RANDOM_PLIES) + 1)) --seed $(SEED) \
-		$(call unless_given,--epochs,2) $(call unless_given,--approved,0.3) $(call unless_given,--test-share,0.01) \
-		$(FIT_OPTIONS) --resume-if-same --log $(@D)/loss.tsv -o $@ $(word 2,$^)
+LESSONS = $(OUT)/round-$*/games.jsonl.zst $(TAUGHT) $(call patterns,PEOPLE)
+TRAINING = --init $(call model_in,$<) --seed $(SEED) $(call fit_options,--epochs=1 $(RATES)) \
+	--resume-if-same --log $(OUT)/round-$*/loss.tsv
+$(OUT)/round-%/new$(STORED): $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(TAUGHT) $(PEOPLE) $(VALUE.files)
+ifeq ($(TRAINER),pytorch)
+	pgn2tokens --quiet --format shares --tokenizer $(<D)/tokenizer.json $(CONDITIONS:%=--conditions %) $(LESSONS) -o $(@D).ids
+	$(PYTHON) $(PIPELINES)/gpt_transformers.py $(TRAINING) --format shares --tokenizer $(<D)/tokenizer.json $(@D).ids -o $(@D).part
+	rm -rf $(@D) $(@D).ids && mv $(@D).part $(@D)
+else
+	$(FIT) $(call unless_given,--test-share,0.005) $(TRAINING) $(LESSONS) -o $(call model_in,$@)
+endif
 
-$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new.safetensors
+$(OUT)/round-%/match.jsonl.zst: $(OUT)/round-%/new$(STORED)
 	$(call match,$<,$(call best_before,$*),$(MATCH_GAMES),2 * $* + 1)
 
-$(OUT)/model.safetensors: $(OUT)/round-$(ROUNDS)/best.safetensors
-	cat $< $(into_target)
+$(RESULT): $(OUT)/round-$(ROUNDS)/best$(STORED)
+	$(call copy_model,$<)
 
 # The rounds' matches chose the model, so its gain is measured in one that chose nothing.
-$(OUT)/start.jsonl.zst: $(OUT)/model.safetensors
+$(OUT)/start.jsonl.zst: $(RESULT)
 	$(call match,$<,$(START),$(FINAL_GAMES),0)
 
 $(OUT)/matches.tsv: $(OUT)/start.jsonl.zst
 	$(RESULTS) --format tsv $< -o $@
+
+# How each model's games against itself end, which shows whether it finishes won ones.
+$(OUT)/endings/before.jsonl.zst: $(START) $(BOOK)
+$(OUT)/endings/after.jsonl.zst: $(RESULT)
+$(OUT)/endings/before.jsonl.zst $(OUT)/endings/after.jsonl.zst:
+	$(call play,1) --games $$((($(FINAL_GAMES) + 3) / 4)) $(call side,,$<) --option Temperature=0
+
+$(OUT)/endings.tsv: $(OUT)/endings/before.jsonl.zst $(OUT)/endings/after.jsonl.zst
+	gamecat --to pgn $^ | awk -F '"' -v OFS='\t' '/^\[Round "1"/ { ++model } /^\[Ending / { ++games[$$2, model]; seen[$$2] } \
+		END { print "ending", "before", "after"; for (e in seen) print e, games[e, 1] + 0, games[e, 2] + 0 }' $(into_target)

@@ -14,6 +14,7 @@ namespace plypipe::players {
 namespace {
 
 constexpr int kShippedRating = 1500;  // About as strong as the shipped GPT-2.
+constexpr Range kRatingTokens{100, 3900};
 
 // With LegalMask off, the model chooses among all tokens that spell a move. An analysis always names the
 // likeliest.
@@ -93,7 +94,7 @@ std::unique_ptr<engine::Engine> gpt_player(const std::shared_ptr<const gpt::Mode
                                                "plypipe GPT-2", evaluator, sampler, chosen}),
                                            sampler, model->tokenizer);
   sampler->declare_options(stack->options());
-  persona->offer_rating(stack->options(), kShippedRating, policy::kRatings);
+  persona->offer_rating(stack->options(), kShippedRating, kRatingTokens);
   persona->offer_words(stack->options(),
                        [model](std::string_view words) { require_conditions(model->tokenizer, words); });
 

@@ -173,3 +173,22 @@ note_of() { gamecat | jq -c --argjson ply "$1" '.ply_notes[]? | select(.ply == $
   echo '{"fen":"6k1/5ppp/8/8/8/r7/5PPP/3R2K1 w - - 1 2","moves":"d1a1 a3a1"}' | gamescore --model value --annotate |
     note_of 1 | jq -e '.signs == [4] and .variations == ["2. Rd8#"]'
 }
+
+@test "by chances a won position's moves differ less, and one that repeats is a draw" {
+  count() { gamescore --model value --depth 2 --shares 256 "$@" | shares | tail -n 1 | tr , '\n' | wc -l; }
+  echo '{"fen":"1nb1kbn1/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQ - 0 1","moves":"e4 e5 a3"}' > won
+  by_centipawns=$(count won)
+  by_chances=$(count --by-chances won)
+  ((by_chances > by_centipawns))
+
+  echo '{"fen":"rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1","moves":"Nf3 Nf6 Ng1 Ng8 e4"}' > game
+  gamescore --model value --depth 2 --shares 256 --temperature 30 game | shares | tail -n 1 | grep g1f3
+  gamescore --model value --depth 2 --shares 256 --temperature 30 --by-chances game | shares | tail -n 1 | grep -v g1f3
+}
+
+@test "--reweigh keeps to the moves that have shares, and takes out the bad ones" {
+  echo '{"moves":"e4 e5 Qh5 Nc6 Bc4 Nf6","ply_notes":[{"ply":1,"shares":"a2a3:0.9,h2h3:0.1"},{"ply":6,"shares":"g8f6:0.9,g7g6:0.1"}]}' |
+    gamescore --model value --depth 3 --shares 6 --temperature 200 --reweigh | shares > by-ply
+  grep -E '^a2a3:0\.(8[5-9]|9[0-4]?)[0-9]*,h2h3:[0-9.]+$' by-ply
+  same "$(tail -n 1 by-ply)" g7g6:1
+}

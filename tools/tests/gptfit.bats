@@ -178,3 +178,32 @@ metadata() {
   says 'resuming after step'
   same "$(metadata model/model.safetensors optimiser)" adamw
 }
+
+@test "bf16 learns as floats do, and a checkpoint goes on in the other precision" {
+  pgn2tokens "$TESTDATA/sample.pgn" -o tokens
+  fit=(gptfit --layers 1 --width 32 --heads 2 --batch 2 --steps 30 --test-share 0.2 --threads 1 tokens)
+  for precision in float bf16; do "${fit[@]}" --precision $precision --log $precision.tsv -o $precision; done
+  run -1 cmp float/model.safetensors bf16/model.safetensors
+  paste float.tsv bf16.tsv | awk -F '\t' 'END { exit !($7 > 0 && $15 / $7 > 0.99 && $15 / $7 < 1.01) }'
+
+  # The model cannot be written, so the last checkpoint stays.
+  mkdir -p stopped/model.safetensors
+  run -1 "${fit[@]}" --precision bf16 --checkpoint-every 0 -o stopped
+  rmdir stopped/model.safetensors
+  run -0 "${fit[@]}" --precision float -o stopped
+  says 'resuming after step 30'
+}
+
+@test "with shares it learns the search's move and not the one played, and with --regret the safe one" {
+  # e4 is mostly the best and sometimes a blunder. d4 is always nearly as good.
+  for shares in e2e4:0.7,d2d4:0.3{,,} d2d4:0.55,c2c4:0.45; do
+    echo '{"moves":"a2a3","ply_notes":[{"ply":1,"shares":"'"$shares"'"}]}'
+  done > games
+  pgn2tokens games | gptfit "${TINY[@]}" --steps 1 -o start
+  first_move() {
+    gptfit "${TINY[@]}" --init start --games --steps 150 --learning-rate 0.02 "$@" games -o taught
+    modeluci --model taught <<< go | tail -n 1
+  }
+  same "$(first_move)" 'bestmove e2e4'
+  same "$(first_move --regret 0.7)" 'bestmove d2d4'
+}

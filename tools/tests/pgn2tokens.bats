@@ -57,3 +57,11 @@ spelled() {
   run -2 script -qec 'pgn2tokens --format u16 /dev/null' /dev/null
   says 'will not write binary data to a terminal'
 }
+
+@test "--format shares puts a move's shares before its id" {
+  echo '{"white_elo":100,"moves":"a2a3 a7a6","ply_notes":[{"ply":2,"shares":"a7a5:0.25,a7a6:0.75"}]}' > game
+  pgn2tokens --conditions elo --format u16 game | od -An -tu2 > ids
+  read -r begin white black a3 a6 end < ids
+  same "$(pgn2tokens --conditions elo --format shares game | od -An -tu2 -v | xargs)" \
+    "$begin 0 $white 0 $black 0 $a3 0 $((a6 - 1)) 16384 $a6 49152 $a6 0 $end 0"
+}

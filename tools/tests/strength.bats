@@ -53,5 +53,5 @@ strength() {
   run -1 "${gpt[@]}" OPPONENTS=random --question
 
   run -2 make -f "$ROOT/pipelines/reinforce.mk" BIN="$PLYPIPE_BUILD/bin" MODEL="$model"
-  says "MODEL is a model of the kind 'outside', and this pipeline takes: policy"
+  says "MODEL is a model of the kind 'outside', and this pipeline takes: policy gpt"
 }

@@ -64,3 +64,14 @@ make_games() {
   predstats --from-ply 11 model=known.tsv |
     awk '$1 == "all" && $3 == "top1" && $4 == "model" { found = $6 > 0.5 } END { exit !found }'
 }
+
+@test "reinforce.mk has the same loss through the Python package as through gptfit" {
+  make_games
+  for trainer in plypipe pytorch; do
+    make -f "$ROOT/pipelines/reinforce.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out MODEL=gpt PEOPLE=games.jsonl SELFPLAY_GAMES=2 \
+      TRAINER=$trainer PYTHON="$PYTHON" out/round-1/new/model.safetensors \
+      FIT_OPTIONS="--batch 1000 $([[ $trainer == pytorch ]] || echo --test-share 0 --precision float)"
+    tail -n 1 out/round-1/loss.tsv | cut -f 6 >> losses
+  done
+  awk 'NR == 1 { ours = $1 } END { exit !(NR == 2 && $1 / ours > 0.999 && $1 / ours < 1.001) }' losses
+}
