@@ -2,20 +2,18 @@
 
 include $(dir $(lastword $(MAKEFILE_LIST)))common.mk
 
-OUTPUTS := round-*/* round-*/*/* played/* endings/* model/* model.safetensors *.jsonl.zst rounds.* matches.tsv endings.tsv
+OUTPUTS := round-*/* round-*/*/* endings/* model/* model.safetensors *.jsonl.zst rounds.* matches.tsv endings.tsv
 
 MODEL ?= human
 GAMES ?=
 PEOPLE ?=
-MORE_GAMES ?=
-MODEL_GAMES ?= 0
 ROUNDS ?= 3
 SELFPLAY_GAMES ?= 8000
 NOISE ?= --option Temperature=0 --opponent-option Temperature=1
 VALUE ?= value
 NODES ?=
-TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --depth $(DEPTH))
-SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--by-chances $(WEIGHING))
+TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --depth 5)
+SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--shares 6 --reweigh --by-chances --temperature 35)
 MATCH_GAMES ?= 2000
 FINAL_GAMES ?= 4000
 TRAINER ?= plypipe
@@ -26,25 +24,20 @@ SEED ?= 1
 
 $(call need_model,MODEL,policy gpt)
 $(call need_model,VALUE,value)
-$(call optional_files,GAMES PEOPLE MORE_GAMES)
+$(call optional_files,GAMES PEOPLE)
 $(call need_number,ROUNDS,1,1000)
 $(call need_choice,TRAINER,plypipe $(if $(filter gpt,$(MODEL.kind)),pytorch))
 NUMBERS := $(shell seq $(ROUNDS))
 
-# All that differs between the kinds. A model plays at the rating that most of its latest games had. A GPT-2 has to
-# learn what every move loses. A policy judges quiet moves better than a short search, which so only corrects it.
+# All that differs between the kinds. A model plays at the rating that most of its latest games had.
 ifeq ($(MODEL.kind),gpt)
 STORED := /model.safetensors
 RATING := 3000
-DEPTH := 3
-WEIGHING := --shares 256 --temperature 60
 FIT := gptfit --games
-RATES := --regret=0.95 --batch=32 --learning-rate=0.0002
+RATES := --batch=48 --learning-rate=0.00012
 ALONE := Fallback=false
 else
 RATING := 2800
-DEPTH := 5
-WEIGHING := --shares 6 --temperature 35 --reweigh
 FIT := policyfit $(call unless_given,--value,$(VALUE))
 RATES := --batch=16 --learning-rate=0.0007
 ALONE := Resign=false
@@ -52,12 +45,10 @@ endif
 
 .NOTPARALLEL:
 include $(PIPELINES)/rounds/promotion.mk
-include $(PIPELINES)/rounds/played.mk
 
 START := $(OUT)/round-0/best$(STORED)
 RESULT := $(OUT)/model$(STORED)
-BOOK := $(if $(PEOPLE),$(OUT)/played/book.jsonl.zst)
-$(if $(PLAYED),$(call need_files,PEOPLE))
+BOOK := $(if $(PEOPLE),$(OUT)/book.jsonl.zst)
 
 # Self-play and the match of each round, and the last matches, all get openings of their own.
 play = selfplay $(if $(BOOK),--book $(BOOK) --book-plies 6 --random-plies 1,--random-plies 4) --max-plies 250 --nodes 1 \
@@ -65,9 +56,6 @@ play = selfplay $(if $(BOOK),--book $(BOOK) --book-plies 6 --random-plies 1,--ra
 side = --$1model $(call model_in,$2) $(addprefix --$1option ,UCI_Elo=$(RATING) $(ALONE))
 match = $(call play,$4) --games $3 $(call side,,$1) --option Temperature=0 --name new \
 	$(call side,opponent-,$2) --opponent-option Temperature=0 --opponent-name old
-# teach FILES,BEST: the teacher's shares for every move, as games of the highest rating.
-teach = gamecat --drop evals,clocks,tags --set white_elo=$(RATING) --set black_elo=$(RATING) $1 | \
-	$(if $(filter --reweigh,$(SHARES)),gamescore --model $(call model_in,$2) --shares 6 |) gamescore $(TEACHER:BEST=$(call model_in,$2)) $(SHARES) -o $@
 
 all: $(RESULT) $(OUT)/rounds.tsv $(OUT)/matches.tsv $(OUT)/endings.tsv
 	@cat $(filter %.tsv,$^)
@@ -76,24 +64,23 @@ $(START): $(GAMES) $(MODEL.files)
 	$(if $(GAMES),$(FIT) --init $(MODEL) --seed $(SEED) --resume-if-same $(call patterns,GAMES) -o $(call model_in,$@),\
 		$(call copy_model,$<))
 
-$(OUT)/played/book.jsonl.zst: $(PEOPLE)
+$(OUT)/book.jsonl.zst: $(PEOPLE)
 	gamefilter --quiet --plies 20: --set-up exclude --chess960 exclude --limit 100000 $(call patterns,PEOPLE) | \
 		gamecat --drop evals,clocks,tags -o $@
-
-TAUGHT := $(if $(MORE_GAMES)$(PLAYED),$(OUT)/taught.jsonl.zst)
-$(OUT)/taught.jsonl.zst: $(MORE_GAMES) $(PLAYED) $(START) $(VALUE.files) $(call files_in,TEACHER)
-	$(call teach,$(call patterns,MORE_GAMES) $(PLAYED),$(START))
 
 $(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*) $(BOOK)
 	$(call play,2 * $*) --games $(SELFPLAY_GAMES) $(call side,,$<) $(NOISE) --unpaired
 
+# A model judges quiet moves better than a short search does, so the search only corrects the model's own shares.
 $(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(VALUE.files) $(call files_in,TEACHER)
-	$(call teach,$<,$(call best_before,$*))
+	gamecat --drop evals,tags --set white_elo=$(RATING) --set black_elo=$(RATING) $< | \
+		$(if $(filter --reweigh,$(SHARES)),gamescore $(call side,,$(call best_before,$*)) --shares 6 |) \
+		gamescore $(TEACHER:BEST=$(call model_in,$(call best_before,$*))) $(SHARES) -o $@
 
-LESSONS = $(OUT)/round-$*/games.jsonl.zst $(TAUGHT) $(call patterns,PEOPLE)
+LESSONS = $(OUT)/round-$*/games.jsonl.zst $(call patterns,PEOPLE)
 TRAINING = --init $(call model_in,$<) --seed $(SEED) $(call fit_options,--epochs=1 $(RATES)) \
 	--resume-if-same --log $(OUT)/round-$*/loss.tsv
-$(OUT)/round-%/new$(STORED): $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(TAUGHT) $(PEOPLE) $(VALUE.files)
+$(OUT)/round-%/new$(STORED): $$(call best_before,$$*) $(OUT)/round-%/games.jsonl.zst $(PEOPLE) $(VALUE.files)
 ifeq ($(TRAINER),pytorch)
 	pgn2tokens --quiet --format shares --tokenizer $(<D)/tokenizer.json $(CONDITIONS:%=--conditions %) $(LESSONS) -o $(@D).ids
 	$(PYTHON) $(PIPELINES)/gpt_transformers.py $(TRAINING) --format shares --tokenizer $(<D)/tokenizer.json $(@D).ids -o $(@D).part

@@ -203,8 +203,6 @@ void add_move_model_options(Command& command, train::Options& options) {
   command.choice("precision", options.precision,
                  {{"float", nn::Precision::Float}, {"bf16", nn::Precision::Bfloat16}},
                  "of the layers' products (default: bf16 if the CPU has it)");
-  command.number("regret", "SHARE", options.regret, 0, 1,
-                 "in games with shares, the weight of the expected loss beside the cross-entropy");
 }
 
 void finish_train_options(Command& command, train::Options& options, const std::string& model_path) {

@@ -17,14 +17,14 @@ constexpr std::size_t kRowsOfLogits = 256;
 void GptLearner::Workspace::pack(const Record& game, std::size_t first, std::size_t count) {
   for (std::size_t i = first; i < first + count; ++i) {
     inputs.push_back(game.tokens[i]);
-    rows.push_back({game.targets(i + 1), game.has_shares});
+    targets.push_back(game.targets(i + 1));
   }
   lengths.push_back(count);
 }
 
 void GptLearner::Workspace::clear() {
   inputs.clear();
-  rows.clear();
+  targets.clear();
   lengths.clear();
 }
 
@@ -56,12 +56,12 @@ train::LossSums GptLearner::run_packed(Workspace& workspace, train::Pass& pass) 
     const nn::Matrix logits = workspace.logits.shaped(rows, model_.config().vocabulary);
     model_.logits(states.some_rows(first, rows), logits);
     for (std::size_t row = 0; row < rows; ++row) {
-      const auto [targets, are_shares] = workspace.rows[first + row];
+      const auto targets = workspace.targets[first + row];
       if (targets.empty()) {
         std::ranges::fill(logits.row(row), 0.0F);
         continue;
       }
-      const nn::CrossEntropy entropy = move_loss(logits.row(row), targets, are_shares ? regret_ : 0);
+      const nn::CrossEntropy entropy = move_loss(logits.row(row), targets);
       workspace.right.push_back(entropy.is_best);
       score += {.samples = 1, .loss = entropy.loss, .metrics = {entropy.is_best ? 1.0 : 0.0}};
     }

@@ -16,8 +16,8 @@ namespace plypipe::gpt {
 class GptLearner : public train::Learner {
  public:
   GptLearner(Network& model, float dropout, unsigned threads,
-             std::vector<std::vector<std::uint32_t>> kin = {}, float regret = 0)
-      : model_(model), dropout_(dropout), regret_(regret), kin_(std::move(kin)), workspaces_(threads) {}
+             std::vector<std::vector<std::uint32_t>> kin = {})
+      : model_(model), dropout_(dropout), kin_(std::move(kin)), workspaces_(threads) {}
 
   nn::Parameters& parameters() override { return model_.parameters(); }
   train::LossSums run(train::RecordBatch records, train::Pass pass) override;
@@ -33,13 +33,8 @@ class GptLearner : public train::Learner {
  private:
   // One thread's memory, with the pieces of games that it has packed for its next pass.
   struct Workspace {
-    struct Row {
-      std::span<const train::MoveTarget> targets;
-      bool are_shares;
-    };
-
     std::vector<tokens::TokenId> inputs;
-    std::vector<Row> rows;
+    std::vector<std::span<const train::MoveTarget>> targets;
     std::vector<bool> right;  // For each target of the run.
     std::vector<std::size_t> lengths;
     Network::Memory memory;
@@ -52,7 +47,7 @@ class GptLearner : public train::Learner {
   train::LossSums run_packed(Workspace& workspace, train::Pass& pass) const;
 
   Network& model_;
-  float dropout_, regret_;
+  float dropout_;
   std::vector<std::vector<std::uint32_t>> kin_;  // Groups of tokens whose embeddings learn together.
   std::vector<Workspace> workspaces_;
 };

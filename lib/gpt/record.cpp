@@ -33,8 +33,7 @@ std::string Record::encode(const Game& game, std::span<const tokens::TokenId> id
 Record::Record(std::string_view bytes) {
   const bool is_plain = bytes.size() % sizeof(tokens::TokenId) == 0;
   const std::size_t first = is_plain ? 0 : static_cast<unsigned char>(bytes.back());
-  has_shares = first == kWithShares;
-  if (!has_shares) {
+  if (first != kWithShares) {
     const std::size_t count = bytes.size() / sizeof(tokens::TokenId);
     for (std::size_t i = 0; i < count; ++i)
       add(load<tokens::TokenId>(&bytes[i * sizeof(tokens::TokenId)]),

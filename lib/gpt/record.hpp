@@ -13,7 +13,6 @@ namespace plypipe::gpt {
 // A game as training keeps it. A plain record is its token ids, and every token but the first is learned.
 struct Record {
   std::vector<tokens::TokenId> tokens;
-  bool has_shares = false;
 
   // What to predict in the place of a token; nothing if it is not learned.
   std::span<const train::MoveTarget> targets(std::size_t token) const {

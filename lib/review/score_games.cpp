@@ -59,13 +59,15 @@ MoveShares shares_in(std::vector<engine::RankedMove>& ranked, const ScoreSetting
 }
 
 void reweigh(MoveShares& shares, const MoveShares& prior) {
-  if (prior.empty()) return;
-  for (auto& [move, share] : shares) {
-    const auto known = std::ranges::find(prior, move, &MoveShare::move);
-    share *= known == prior.end() ? 0 : known->share;
-  }
-  normalise(shares);
-  std::ranges::stable_sort(shares, std::greater(), &MoveShare::share);
+  MoveShares both;
+  for (const auto& [move, share] : shares)
+    if (const auto known = std::ranges::find(prior, move, &MoveShare::move);
+        known != prior.end() && share * known->share > 0)
+      both.push_back({move, share * known->share});
+  if (both.empty()) return;  // There is no prior, or the engine ignores `searchmoves`.
+  normalise(both);
+  std::ranges::stable_sort(both, std::greater(), &MoveShare::share);
+  shares = std::move(both);
 }
 
 // `lead` is by how many temperatures the played move counts as better than the search's best.

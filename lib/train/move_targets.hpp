@@ -6,18 +6,14 @@
 
 namespace plypipe::train {
 
-// How a model of moves learns from the shares of a search, or from one move that has them all.
+// What a model of moves learns of a position: the shares of a search, or one move that has them all.
 struct MoveTarget {
   std::size_t logit;
-  float share;  // Above 0. Those of a position add up to 1.
+  float share;  // Those of a position add up to 1.
 };
 
-// A move's regret is the log of the largest share over its own, which is what it loses, in units of the
-// temperature of the shares. This is the most, and that of a move without a share.
-inline constexpr float kMostRegret = 7;
-
-// The loss is the expected regret of the model's move, with the weight `regret`, and the cross-entropy with
-// the rest. Replaces the logits with its gradient. `targets` is not empty.
-nn::CrossEntropy move_loss(std::span<float> logits, std::span<const MoveTarget> targets, float regret);
+// The cross-entropy. Replaces the logits with its gradient. `targets` is not empty, and the best is the one
+// with the largest share.
+nn::CrossEntropy move_loss(std::span<float> logits, std::span<const MoveTarget> targets);
 
 }  // namespace plypipe::train

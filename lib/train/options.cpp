@@ -22,7 +22,6 @@ Metadata describe(const Options& options) {
   set("schedule", kSchedules[static_cast<int>(options.schedule)]);
   set("warmup", options.warmup);
   if (options.average > 0) set("average", options.average);
-  if (options.regret > 0) set("regret", options.regret);
   set("test-share", options.test_share);
   set("memory", options.memory_mib);
   set("seed", static_cast<std::uint64_t>(options.seed));

@@ -35,7 +35,6 @@ struct Options {
   Schedule schedule = Schedule::Cosine;
   double warmup = 0.02;                    // The share of the run in which the learning rate climbs.
   double average = 0;                      // The last share of the run, whose mean weights are the result.
-  float regret = 0;                        // For a model of moves; see move_loss.
   std::optional<nn::Precision> precision;  // If not given, the fastest. A resumed run may have another.
 
   double test_share = 0.05;

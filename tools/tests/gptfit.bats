@@ -194,16 +194,9 @@ metadata() {
   says 'resuming after step 30'
 }
 
-@test "with shares it learns the search's move and not the one played, and with --regret the safe one" {
-  # e4 is mostly the best and sometimes a blunder. d4 is always nearly as good.
-  for shares in e2e4:0.7,d2d4:0.3{,,} d2d4:0.55,c2c4:0.45; do
-    echo '{"moves":"a2a3","ply_notes":[{"ply":1,"shares":"'"$shares"'"}]}'
-  done > games
+@test "with shares it learns the search's moves, and not the one played" {
+  echo '{"moves":"a2a3","ply_notes":[{"ply":1,"shares":"e2e4:0.7,d2d4:0.3"}]}' > games
   pgn2tokens games | gptfit "${TINY[@]}" --steps 1 -o start
-  first_move() {
-    gptfit "${TINY[@]}" --init start --games --steps 150 --learning-rate 0.02 "$@" games -o taught
-    modeluci --model taught <<< go | tail -n 1
-  }
-  same "$(first_move)" 'bestmove e2e4'
-  same "$(first_move --regret 0.7)" 'bestmove d2d4'
+  gptfit "${TINY[@]}" --init start --games --steps 150 --learning-rate 0.02 games -o taught
+  same "$(movepredict --model taught --top 2 games | awk 'NR > 1 { printf "%s %.1f ", $3, $5 }')" 'e2e4 0.7 d2d4 0.3 '
 }

@@ -45,7 +45,7 @@ struct PolicyLearner::Turn {
   int ply;
   std::vector<train::MoveTarget> targets;  // None where the game ended.
   Conduct::Observed conduct;
-  float weight = 1, regret = 0;
+  float weight = 1;
 };
 
 struct PolicyLearner::Workspace {
@@ -60,11 +60,11 @@ struct PolicyLearner::Workspace {
   train::LossSums score;
 };
 
-PolicyLearner::PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings, ShareUse shares)
+PolicyLearner::PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings, double approved)
     : model_(model),
       value_(model.value),
       from_ply_(from_ply),
-      shares_(shares),
+      approved_(approved),
       settings_(std::move(settings)) {
   for (std::size_t player = 0; player < model.roster.names().size(); ++player) {
     players_.emplace(train::name_key(model.roster.names()[player]), player);
@@ -101,8 +101,7 @@ void PolicyLearner::featurise(const Example& example, train::Pass& pass, Workspa
     if (ply + State::kPastTurns >= from_ply_) state.probe(workspace.probe);
     const Example::Side& side = example.sides[state.position().mover()];
     const MoveShares shares = example.shares.empty() ? MoveShares{{move, 1}} : example.shares[ply - 1];
-    const double drawn =
-        pass.learns() && !example.shares.empty() && approves(shares, move) ? shares_.approved : 1;
+    const double drawn = pass.learns() && !example.shares.empty() && approves(shares, move) ? approved_ : 1;
     const bool passed_over = shares.empty() || (drawn < 1 && pass.random.uniform() >= drawn);
     // A drawn position stands for those passed over, or the policy would learn to distrust its good moves.
     if (side.learned && ply >= from_ply_ && !passed_over)
@@ -119,11 +118,7 @@ void PolicyLearner::add_turn(const Example& example, std::size_t index, const St
                              const MoveShares& shares, float weight, train::Pass& pass,
                              Workspace& workspace) const {
   const Conditions conditions = conditions_for(example, index, state.position().mover(), pass);
-  Turn turn{static_cast<int>(index) + 1,
-            targets_of(shares, state.turn()),
-            {},
-            weight,
-            example.shares.empty() ? 0 : shares_.regret};
+  Turn turn{static_cast<int>(index) + 1, targets_of(shares, state.turn()), {}, weight};
   if (index == example.moves.size())
     turn.conduct = {.flag_fell = example.flag_fell(),
                     .decision = example.last_decision.value_or(engine::Decision::PlayOn)};
@@ -168,7 +163,7 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
   FeatureBatch& batch = workspace.batch;
   model_.network.forward(batch, memory);
   for (std::size_t i = 0; i < workspace.turns.size(); ++i) {
-    const auto& [ply, targets, conduct, weight, regret] = workspace.turns[i];
+    const auto& [ply, targets, conduct, weight] = workspace.turns[i];
     const auto logits = batch.of_position(std::span(memory.logits), i),
                first_logits = batch.of_position(std::span(memory.first_logits), i);
     if (model_.network.has_conduct()) Conduct::loss(memory.conduct.view().row(i), conduct);
@@ -177,11 +172,11 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
       continue;
     }
     if (!pass.learns() && !model_.repertoire.empty()) blend_repertoire(model_.repertoire, batch, i, logits);
-    const auto [loss, right] = move_loss(logits, targets, regret);
+    const auto [loss, right] = move_loss(logits, targets);
     workspace.score += {.samples = 1, .loss = loss, .metrics = {right ? 1.0 : 0.0}};
     workspace.answers.push_back({ply, right});
     if (!pass.learns()) continue;
-    move_loss(first_logits, targets, 0);  // A shortlist should hold all that may be good.
+    move_loss(first_logits, targets);
     for (float& d_logit : logits) d_logit *= weight;
     for (float& d_logit : first_logits) d_logit *= weight * kFirstRoundWeight;
   }

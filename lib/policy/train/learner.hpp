@@ -11,17 +11,12 @@
 
 namespace plypipe::policy {
 
-// How games with shares are learned.
-struct ShareUse {
-  double approved = 1;  // The part that is learned of the moves that their shares approve of.
-  float regret = 0;     // See train::move_loss.
-};
-
 // A policy in training. Its records are examples.
 class PolicyLearner : public train::Learner {
  public:
-  // Moves before `from_ply`, which counts from 1, are not learned.
-  PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings, ShareUse shares = {});
+  // Moves before `from_ply`, which counts from 1, are not learned. Nor are most of those that their shares
+  // approve of: `approved` is the part that is.
+  PolicyLearner(Model& model, unsigned threads, int from_ply, Metadata settings, double approved = 1);
   ~PolicyLearner() override;
 
   nn::Parameters& parameters() override { return model_.network.parameters(); }
@@ -47,7 +42,7 @@ class PolicyLearner : public train::Learner {
   value::QuantisedNetwork value_;
   std::unordered_map<std::uint64_t, std::size_t> players_;  // By name_key.
   int from_ply_;
-  ShareUse shares_;
+  double approved_;
   Metadata settings_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;  // One a thread.
 };

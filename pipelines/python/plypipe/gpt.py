@@ -19,7 +19,6 @@ import torch
 from transformers import GPT2Config, GPT2LMHeadModel, PreTrainedTokenizerFast
 
 RESERVED_TOKENS = 144
-MOST_REGRET, SHARPNESS = 7, 3
 REPORTS = 25
 
 
@@ -33,13 +32,12 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--minutes", type=float, help="train for so long, in place of --steps")
     parser.add_argument("--steps", type=int, help="default: 5000, or as many as --epochs needs")
     parser.add_argument("--epochs", type=float, help="the most passes over the games")
-    parser.add_argument("--float16", action="store_true", help="save the weights in half the space")
     parser.add_argument("--log", type=Path, help="keep a TSV log of the loss here")
     parser.add_argument(
         "--resume-if-same", action="store_true", help="start afresh if the checkpoint is another run's"
     )
     sizes = {"layers": 6, "width": 512, "heads": 8, "context": 512, "batch": 8, "seed": 1}
-    rates = {"learning-rate": 5e-4, "weight-decay": 0.01, "warmup": 0.02, "regret": 0.0}
+    rates = {"learning-rate": 5e-4, "weight-decay": 0.01, "warmup": 0.02}
     for name, default in (sizes | rates).items():
         parser.add_argument(f"--{name}", type=type(default), default=default, help="default: %(default)s")
     return parser.parse_args()
@@ -159,13 +157,13 @@ def packed_batches(
             game = torch.from_numpy(numpy.repeat(numpy.arange(len(sizes)), sizes.numpy()))
             places = torch.arange(len(game)) - (sizes.cumsum(0) - sizes)[game]
             batch = torch.tensor([[0], [0], [-1]]).repeat(1, numpy.count_nonzero(used) * context)
-            batch[:, torch.tensor(offsets)[game] + places] = torch.stack([starts[chosen][game] + places, places, game])
+            batch[:, torch.tensor(offsets)[game] + places] = torch.stack(
+                [starts[chosen][game] + places, places, game]
+            )
             yield batch.view(3, -1, context)
 
 
-def mean_loss(
-    logits: torch.Tensor, games: Games, sources: torch.Tensor, game: torch.Tensor, regret: float
-) -> torch.Tensor:
+def mean_loss(logits: torch.Tensor, games: Games, sources: torch.Tensor, game: torch.Tensor) -> torch.Tensor:
     """The loss of gptfit, for a flat batch. A game with shares is learned by those alone."""
     logs = logits.log_softmax(1, dtype=torch.float32)
     plain = game >= 0
@@ -173,17 +171,10 @@ def mean_loss(
     if games.places is None:
         return -(logs[rows, ids] * plain).sum() / plain.sum()
     share_rows, share_ids, shares = games.shares(sources + 1)
-    largest = shares.new_zeros(len(logs)).scatter_reduce_(0, share_rows, shares, "amax")
-    taught = plain & (largest > 0)
+    taught = plain & (torch.bincount(share_rows, minlength=len(logs)) > 0)
     plain &= ~torch.isin(game, game[taught])
     picked = logs[torch.cat([rows, share_rows]), torch.cat([ids, share_ids])]
-    played, shared = picked[: len(rows)], picked[len(rows) :]
-    sharp_totals = (SHARPNESS * logs).logsumexp(1)
-    saved = (SHARPNESS * shared - sharp_totals[share_rows]).exp()
-    saved = saved * (MOST_REGRET - (largest[share_rows] / shares).log()).clamp(min=0)
-    gains = ((1 - regret) * shares * shared + regret * saved) * taught[share_rows]
-    total = regret * MOST_REGRET * taught.sum() - gains.sum() - (played * plain).sum()
-    return total / (taught.sum() + plain.sum())
+    return -(picked * torch.cat([plain, shares * taught[share_rows]])).sum() / (taught.sum() + plain.sum())
 
 
 def commonest_conditions(ids: torch.Tensor, tokens: list[str]) -> str:
@@ -307,7 +298,7 @@ def main() -> None:
                 inputs_embeds=embedded, position_ids=places, attention_mask=sees, use_cache=False
             )[0]
             logits = states.flatten(0, 1) @ summed[-1].T
-        loss = mean_loss(logits, games, sources.flatten(), game.flatten(), options.regret)
+        loss = mean_loss(logits, games, sources.flatten(), game.flatten())
         loss.backward()
         torch.nn.utils.clip_grad_norm_([*matrices, *vectors, *rows], 1.0)
         for optimiser in optimisers:
@@ -335,7 +326,7 @@ def main() -> None:
     tokenizer.save_pretrained(options.output)
     if options.log:
         options.log.write_text("\n".join(log) + "\n")
-    (model.half() if options.float16 else model).save_pretrained(options.output)
+    model.save_pretrained(options.output)
     checkpoint.path.unlink(missing_ok=True)
 
 
