@@ -19,6 +19,7 @@ MINUTES ?= 58
 FIT_OPTIONS ?=
 SEED ?= 1
 LIKENESS_RATINGS ?= 1200 1500 2000
+LIKENESS_CLOCKS ?= 60+0 600+0
 LIKENESS_GAMES ?= 300
 JUDGE ?= --model value --option Hash=1 --nodes 1000
 
@@ -31,9 +32,8 @@ times = $(foreach pass,$(shell seq $1),$2)
 LESSONS := $(call times,$(PASSES),$(OUT)/train.jsonl.zst) \
 	$(if $(MORE_GAMES),$(call times,$(MORE_PASSES),$(OUT)/more.jsonl.zst)) \
 	$(if $(MASTERS),$(OUT)/masters.jsonl.zst $(call times,2,$(OUT)/early-masters.jsonl.zst))
-TRAINING := $(call unless_given,--epochs,1) $(call unless_given,--minutes,$(MINUTES)) \
-	$(call unless_given,--test-share,0.005) $(call unless_given,--player-games,60) \
-	$(if $(START),--warm-start $(START) $(call unless_given,--learning-rate,0.002)) --seed $(SEED) $(FIT_OPTIONS)
+TRAINING := $(if $(START),--warm-start $(START)) --seed $(SEED) \
+	$(call fit_options,--epochs=1 --minutes=$(MINUTES) --test-share=0.005 --player-games=60 $(if $(START),--learning-rate=0.002))
 SPLIT := --split train --split-by player --test-share $(HELD_OUT_PLAYERS) --seed $(SEED)
 # The model is to know masters by name, but no online account.
 ANONYMOUS := gamecat --drop id,white,black,evals,tags,keys,comments,variations
@@ -100,7 +100,8 @@ $(OUT)/ratings.tsv: $(OUT)/human.safetensors $(TESTED) $(OUT)/rater.jsonl.zst
 $(OUT)/rating-errors.tsv: $(OUT)/ratings.tsv
 	predstats $< -o $@
 
-$(OUT)/times.tsv: $(OUT)/policy.safetensors $(TESTED) $(if $(MORE_GAMES),$(OUT)/more-held-out.jsonl.zst)
+UNSEEN := $(TESTED) $(if $(MORE_GAMES),$(OUT)/more-held-out.jsonl.zst)
+$(OUT)/times.tsv: $(OUT)/policy.safetensors $(UNSEEN)
 	gamefilter --quiet --clocks only --limit 3000 $(filter %.zst,$^) | \
 		movepredict --model $< --send-clocks --from-ply 11 | predstats --times -o $@
 
@@ -114,5 +115,18 @@ $(OUT)/likeness/model-%.jsonl.zst: $(OUT)/policy.safetensors $(OUT)/likeness/peo
 		selfplay --quiet --model $< --option UCI_Elo=$* --random-plies 0 --games $(LIKENESS_GAMES) --seed $(SEED); \
 	fi | $(JUDGED)
 
-$(OUT)/likeness.tsv: $(foreach rating,$(LIKENESS_RATINGS),$(OUT)/likeness/people-$(rating).jsonl.zst $(OUT)/likeness/model-$(rating).jsonl.zst)
-	gamestats $(LIKENESS_RATINGS:%=--likeness %) $^ -o $@
+# The same on a clock, where the model plays at the middle half of the people's ratings.
+$(LIKENESS_CLOCKS:%=$(OUT)/likeness/people-%.jsonl.zst): $(OUT)/likeness/people-%.jsonl.zst: $(UNSEEN) $(call files_in,JUDGE)
+	gamefilter --quiet --tag TimeControl=$* --clocks only --elo 600:2800 --set-up exclude --plies 4: --shuffle \
+		--limit $(LIKENESS_GAMES) $(UNSEEN) | $(JUDGED)
+
+$(LIKENESS_CLOCKS:%=$(OUT)/likeness/model-%.jsonl.zst): $(OUT)/likeness/model-%.jsonl.zst: $(OUT)/policy.safetensors $(OUT)/likeness/people-%.jsonl.zst
+	ratings=$$(gamemoves --columns elo $(word 2,$^) | tail -n +2 | sort -n | \
+		awk '{ elo[NR] = $$1 } END { if (NR) print elo[int(NR / 4) + 1] ":" elo[int(3 * NR / 4)] }'); \
+	if [[ $$ratings ]]; then \
+		selfplay --quiet --model $< --elo-range $$ratings --tc $* --random-plies 0 --games $(LIKENESS_GAMES) --seed $(SEED); \
+	fi | $(JUDGED)
+
+COMPARED := $(LIKENESS_RATINGS) $(LIKENESS_CLOCKS)
+$(OUT)/likeness.tsv: $(foreach row,$(COMPARED),$(OUT)/likeness/people-$(row).jsonl.zst $(OUT)/likeness/model-$(row).jsonl.zst)
+	gamestats $(COMPARED:%=--likeness %) $^ -o $@

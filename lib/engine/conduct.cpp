@@ -13,6 +13,9 @@ constexpr std::array<double, Conduct::kTimeBins + 1> kTimeEdges{
     0,    0.5,  1.5,  2.5,  3.5,  4.5,   5.5,   6.5,   8.5,   10.5,  12.5,  15.5,  19.5,  24.5,  30.5,
     38.5, 48.5, 60.5, 75.5, 95.5, 120.5, 150.5, 190.5, 240.5, 300.5, 380.5, 480.5, 600.5, 900.5, 1500};
 constexpr double kHalfTick = 0.5;
+// A time that is less likely than this, beside the likeliest, is never drawn. The model cannot rule a long
+// think out, and over a game such doubts would cost minutes.
+constexpr float kLeastOdds = 0.03F;
 
 // Beside the loss of the move, which the model is chiefly for.
 constexpr float kTimeWeight = 0.2F, kDecisionWeight = 0.5F;
@@ -47,7 +50,11 @@ double Conduct::expected_seconds(double at_most) const {
 }
 
 double Conduct::draw_seconds(Random& random) const {
-  const std::size_t bin = nn::draw(std::span(logits_).first(kTimeBins), 1, random);
+  std::array likely = logits_;
+  const auto bins = std::span(likely).first(kTimeBins);
+  const float least = std::ranges::max(bins) + std::log(kLeastOdds);
+  std::ranges::replace_if(bins, [least](float logit) { return logit < least; }, -HUGE_VALF);
+  const std::size_t bin = nn::draw(bins, 1, random);
   return std::lerp(kTimeEdges[bin], kTimeEdges[bin + 1], random.uniform());
 }
 

@@ -61,6 +61,7 @@ engine::Conditions Persona::over(const engine::Conditions& rest, const engine::R
   engine::Conditions all = chosen_;
   all.rating = limits_strength_ ? elo_ : rest.rating;
   if (!all.year) all.year = rest.year;
+  if (all.speed == Speed::Unknown) all.speed = request.speed;
   if (all.speed == Speed::Unknown) all.speed = rest.speed;
   if (!all.player) all.player = rest.player;
   if (!all.opponent_rating)

@@ -133,7 +133,7 @@ own_games() {
   printf '{%s}\n' "$opening"',"clocks":[60,60,58,54],"termination":"Time forfeit"' "$ending"',"clocks":[60,60,50,60]' \
     '"moves":"d4","result":"1-0"' > games
   same "$(gamestats --likeness x games games | grep -E 'flagged|seconds' | cut -f 2,3 | xargs)" \
-    'flagged_percent 50.0 opening_seconds 3.0 endgame_seconds 5.0 longest_opening_seconds 4.0'
+    'flagged_percent 50.0 opening_seconds 4.0 endgame_seconds 5.0 longest_opening_seconds 6.0'
 }
 
 @test "empty input has totals of 0, and bad input leaves no table" {

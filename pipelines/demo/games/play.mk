@@ -4,14 +4,14 @@ DEMO_SIZE ?= 600
 RESULTS += $(if $(STOCKFISH),$(OUT)/stockfish.jsonl.zst)
 DATASETS := Model-played=$(DEMO_GAMES) $(if $(STOCKFISH),Stockfish=$(OUT)/stockfish.jsonl.zst)
 
-# Players meet those near their own rating, and most are in the middle. A pool is RATING:CLOCK:SPEED.
-POOLS := $(foreach rating,1000 1350 1550 1700 2000,$(addprefix $(rating):,60+0:bullet 180+2:blitz 300+0:blitz 600+0:rapid 900+10:rapid))
+# Players meet those near their own rating, and most are in the middle. A pool is RATING:CLOCK.
+POOLS := $(foreach rating,1000 1350 1550 1700 2000,$(addprefix $(rating):,60+0 180+2 300+0 600+0 900+10))
 
 $(DEMO_GAMES):
 	part=0; for pool in $(POOLS); do \
-		IFS=: read -r rating clock speed <<< "$$pool"; \
+		IFS=: read -r rating clock <<< "$$pool"; \
 		selfplay --quiet --model human --name 'human model' --elo-range $$((rating - 200)):$$((rating + 200)) \
-			--tc "$$clock" --option Speed="$$speed" --random-plies 0 --games $(DEMO_SIZE) --shard $$((++part))/$(words $(POOLS)); \
+			--tc "$$clock" --random-plies 0 --games $(DEMO_SIZE) --shard $$((++part))/$(words $(POOLS)); \
 	done | gamefilter --shuffle -o $@
 
 # Stockfish takes over from the openings of the model at its strongest.
