@@ -13,7 +13,7 @@ constexpr ToolInfo kTool{
 int run(Command& command) {
   std::string name = "human", output;
   InputOptions input;
-  command.text("model", "MODEL", name, "a model from policyfit, or a shipped name");
+  command.text("model", "MODEL", name, "a model from policyfit, or the shipped human");
   add_output(command, output);
   command.writes({"safetensors"});
   command.rewrites({"model"});

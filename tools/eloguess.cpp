@@ -15,7 +15,7 @@ int run(Command& command) {
   bool by_player = false;
   std::optional<std::size_t> most_games;
   InputOptions input;
-  command.text("model", "MODEL", name, "a model from elofit, or a shipped name");
+  command.text("model", "MODEL", name, "a model from elofit, or the shipped human");
   command.flag("by-player", by_player, "pool each player's games into one row");
   command.number("max-games", "N", most_games, 1, 1'000'000'000, "pool only the first N games of each");
   add_table_output(command, output);

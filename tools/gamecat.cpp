@@ -8,7 +8,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "gamecat",
-    .summary = "Converts games from PGN, JSON, CSV or plain text, compressed or not, checking every move.",
+    .summary = "Convert games between PGN, JSON, CSV and Parquet, checking every move.",
     .example = "gamecat games.pgn.zst | jq -r .result | sort | uniq -c",
 };
 

@@ -6,9 +6,8 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "gamefilter",
-    .summary = "Keeps the games that meet every criterion, and samples, shards or splits them.",
-    .example =
-        "gamefilter --elo 1500:1700 --speed blitz,rapid --split train games.pgn.zst -o train.jsonl.zst",
+    .summary = "Keep the games that meet every criterion, and sample, shard or split them.",
+    .example = "gamefilter --elo 1500:1700 --speed blitz games.pgn.zst -o club.jsonl.zst",
 };
 
 int run(Command& command) {

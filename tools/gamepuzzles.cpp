@@ -22,7 +22,7 @@ int run(Command& command) {
   command.text("player", "NAME", settings.player, "only the puzzles that this player missed");
   command.flag("all", settings.all, "keep every puzzle, not only a game's first of two moves or more");
   command.flag("rate", rate, "read puzzles in place of games, and predict their ratings");
-  command.text("rater", "MODEL", settings.rater, "a model from puzzlefit, or a shipped name");
+  command.text("rater", "MODEL", settings.rater, "a model from puzzlefit, or the shipped puzzles");
   command.choice("to", settings.format,
                  {{"csv", GameFormat::Csv}, {"pgn", GameFormat::Pgn}, {"jsonl", GameFormat::Jsonl}},
                  "format of the puzzles written");

@@ -11,7 +11,7 @@ namespace {
 constexpr ToolInfo kTool{
     .name = "gamereport",
     .operands = "[[NAME=]FILE...]",
-    .summary = "Draw the tables of gamestats, and results of training and matches, as one HTML page.",
+    .summary = "Draw tables of games, trainings, matches and reviews as one HTML page.",
     .example = "gamestats games.pgn | gamereport -o report.html",
 };
 

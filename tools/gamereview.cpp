@@ -8,7 +8,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "gamereview",
-    .summary = "Write a TSV row for each move, with what it lost and what people of that rating lose there.",
+    .summary = "Write a row for each move, with what it lost and what peers lose there.",
     .example = "gamereview --player me export.pgn -o review.tsv",
 };
 

@@ -10,8 +10,10 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "gameset",
-    .operands = "verify|begin|play|publish|begin-remake|finish-remake PATH",
-    .summary = "Verify a set of games, or do a step of making one for synth.mk.",
+    .operands = "STEP PATH",
+    .summary =
+        "Check a set of games with the step verify. The other steps are for synth.mk:\n"
+        "begin, play, publish, begin-remake and finish-remake.",
     .example = "gameset verify sets/latest",
 };
 

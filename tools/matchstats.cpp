@@ -10,7 +10,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "matchstats",
-    .summary = "Count the results of a match, and give the Elo difference and an SPRT, or a rating list.",
+    .summary = "Give the score, Elo difference and SPRT of a match, or a rating list.",
     .example = "selfplay --nodes 2000 --opponent-nodes 1000 | matchstats --sprt 0:20",
 };
 

@@ -36,7 +36,8 @@ int run(Command& command) {
   std::vector<engine::OptionSetting> defaults;
   std::vector<std::string> words;
   command.text("model", "MODEL", spec.model,
-               "a model file or folder, the name of a shipped model, or exec:COMMAND");
+               "value, a strong engine; human, which plays like a person of any UCI_Elo; gpt, a GPT-2; "
+               "a model's file or folder; or exec:COMMAND");
   add_uci_options(command, "", defaults);
   add_child_options(command, spec);
   command.files(words);
@@ -74,8 +75,9 @@ int run(Command& command) {
 int main(int argc, char** argv) {
   return plypipe::cli::run_tool(
       {.name = "modeluci",
-       .operands = "[bench [DEPTH] | path | kind | files | options | players]",
+       .operands = "[bench [DEPTH]|path|kind|files|options|players]",
        .summary = "Play a model as a UCI chess engine, on stdin and stdout.",
-       .example = "printf 'position startpos moves e2e4\\ngo depth 12\\n' | modeluci"},
+       .example = "printf 'position startpos moves e2e4\\ngo depth 12\\n' | modeluci\n"
+                  "  echo go | modeluci --model human --option UCI_Elo=1200"},
       argc, argv, plypipe::cli::run);
 }

@@ -11,8 +11,8 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "movevec",
-    .summary = "Train word2vec on moves, list a move's neighbours, or map moves and games in two dimensions.",
-    .example = "pgn2tokens games.pgn | movevec -o moves.vec; movevec --model moves.vec --neighbours e2e4",
+    .summary = "Train word2vec on moves, list a move's neighbours, or map moves and games.",
+    .example = "pgn2tokens games.pgn | movevec -o moves.vec\n  movevec --model moves.vec --neighbours e2e4",
 };
 
 enum class Map { None, Moves, Games };

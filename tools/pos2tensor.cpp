@@ -8,8 +8,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "pos2tensor",
-    .summary =
-        "Turns games into labelled positions or move samples: a stream, a numpy array or a trainer's data.",
+    .summary = "Turn games into labelled positions or move samples, for any trainer.",
     .example = "pos2tensor --label result --format npy -o boards.npy games.pgn",
 };
 

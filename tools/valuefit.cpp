@@ -7,7 +7,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "valuefit",
-    .summary = "Trains a network that tells what a position is worth, on the stream from pos2tensor.",
+    .summary = "Train a network that values positions, on the stream from pos2tensor.",
     .example = "pos2tensor --label result games.pgn | valuefit -o net.safetensors",
 };
 

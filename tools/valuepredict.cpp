@@ -7,7 +7,7 @@ namespace {
 
 constexpr ToolInfo kTool{
     .name = "valuepredict",
-    .summary = "Scores FENs, games or tensors with a value network, beside a material count.",
+    .summary = "Score FENs, games or tensors with a value network, beside a material count.",
     .example = "valuepredict --model net.safetensors games.pgn | predstats",
 };
 

@@ -131,7 +131,7 @@ void Command::choose(std::string_view name, const std::vector<std::string_view>&
 }
 
 void Command::parse() {
-  po::options_description described("Options", 100, 60);
+  po::options_description described("Options", 80, 48);
   repeated("quiet,q", "", [this](auto) { log_ = Log(std::string(tool_.name), true); }, "print errors only");
   repeated("help,h", "", {}, "show this help");
   repeated("version", "", {}, "show the version");
@@ -152,8 +152,9 @@ void Command::parse() {
   if (given("help")) {
     std::ostringstream listing;
     listing << described;
-    answer(fmt::format("Usage: {} [options] {}\n{}\n\n{}\nExample:\n  {}\n", tool_.name, tool_.operands,
-                       tool_.summary, listing.str(), tool_.example));
+    const std::string usage = fmt::format("Usage: {} [options] {}", tool_.name, tool_.operands);
+    answer(fmt::format("{}\n{}\n\n{}\nExample:\n  {}\n", trim(usage), tool_.summary, listing.str(),
+                       tool_.example));
   }
 
   std::string output, format;

@@ -50,7 +50,7 @@ void require_one_player(const Command& command, const engine::Spec& engine) {
 void add_engine(Command& command, engine::Spec& engine) {
   command.text("engine", "CMD", engine.command, "a UCI engine, with any arguments");
   command.text("model", "MODEL", engine.model,
-               "a model to run in place of an engine: a file, a folder, a shipped name or exec:COMMAND");
+               "a model to run in place of an engine: value, human, gpt, a file, a folder or exec:COMMAND");
   add_uci_options(command, "", engine.options);
   add_child_options(command, engine);
 }

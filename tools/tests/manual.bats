@@ -12,9 +12,10 @@ long_options() { grep -oE -- '--[a-z0-9][a-z0-9-]*' | sort -u; }
   done
 }
 
-@test "each tool has an example, a version, and refuses an unknown option" {
+@test "each tool has a help of 80 columns with an example, a version, and refuses an unknown option" {
   for tool in $(tools); do
     "$tool" --help | grep -A 3 '^Example:' | grep -w "$tool"
+    "$tool" --help | awk 'length > 80 { print; wide = 1 } END { exit wide }'
     [[ $("$tool" --version) =~ ^$tool\ \(plypipe\)\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
     run -2 "$tool" --no-such-option
     says "$tool: "
