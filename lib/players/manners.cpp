@@ -74,7 +74,8 @@ engine::Answer Clock::think(const engine::Request& request, engine::SearchContro
   const auto& time_left = request.limits.time_left;
   if (!conduct || !time_left || sampler_->only_asks(request)) return answer;
   Random random = sampler_->random_for(request);
-  const Seconds drawn(conduct->draw_seconds(random));
+  // No record tells how long a first move took, so the model has not learned it.
+  const Seconds drawn(request.game.now.move_number() == 1 ? 0 : conduct->draw_seconds(random));
   const auto time = std::chrono::floor<engine::Millis>(
       waits_ ? std::min(drawn, longest_wait(request.limits, *time_left)) : drawn);
   answer.think_time = time;

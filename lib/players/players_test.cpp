@@ -83,7 +83,10 @@ TEST_CASE_FIXTURE(Stack, "no line has the score 0 but a draw offer, with a searc
 
 TEST_CASE_FIXTURE(Stack, "a person may overstep the clock, but a real wait is a third of it at most") {
   Clock clock(favouring("e2e4"), sampler);
-  const auto hurried = [] { return engine::request_for({}, {.time_left = engine::Millis(30)}); };
+  const auto hurried = [] {
+    return request_at("4k3/8/8/8/8/8/4P3/4K3 w - - 0 40", {.time_left = engine::Millis(30)});
+  };
+  CHECK(clock.think(engine::request_for({}, hurried().limits), control).think_time == engine::Millis(0));
   CHECK(clock.think(hurried(), control).think_time > engine::Millis(900'000));
   clock.set_option("HumanTime", "true");
   CHECK(clock.think(hurried(), control).think_time <= engine::Millis(10));
