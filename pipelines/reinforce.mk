@@ -16,7 +16,7 @@ TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--mo
 SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--shares 6 --reweigh --by-chances --temperature 35)
 MATCH_GAMES ?= 2000
 FINAL_GAMES ?= 4000
-TRAINER ?= plypipe
+TRAINER ?= $(MODEL.kind)fit
 PYTHON ?= python3
 CONDITIONS ?= elo
 FIT_OPTIONS ?=
@@ -26,7 +26,7 @@ $(call need_model,MODEL,policy gpt)
 $(call need_model,VALUE,value)
 $(call optional_files,GAMES PEOPLE)
 $(call need_number,ROUNDS,1,1000)
-$(call need_choice,TRAINER,plypipe $(if $(filter gpt,$(MODEL.kind)),pytorch))
+$(call need_choice,TRAINER,$(MODEL.kind)fit $(if $(filter gpt,$(MODEL.kind)),pytorch))
 NUMBERS := $(shell seq $(ROUNDS))
 
 # All that differs between the kinds. A model plays at the rating that most of its latest games had.
@@ -71,7 +71,7 @@ $(OUT)/book.jsonl.zst: $(PEOPLE)
 $(OUT)/round-%/played.jsonl.zst: $$(call best_before,$$*) $(BOOK)
 	$(call play,2 * $*) --games $(SELFPLAY_GAMES) $(call side,,$<) $(NOISE) --unpaired
 
-# A model judges quiet moves better than a short search does, so the search only corrects the model's own shares.
+# A model judges quiet moves better than a short search, so the search only corrects the model's own shares.
 $(OUT)/round-%/games.jsonl.zst: $(OUT)/round-%/played.jsonl.zst $(VALUE.files) $(call files_in,TEACHER)
 	gamecat --drop evals,tags --set white_elo=$(RATING) --set black_elo=$(RATING) $< | \
 		$(if $(filter --reweigh,$(SHARES)),gamescore $(call side,,$(call best_before,$*)) --shares 6 |) \

@@ -67,7 +67,7 @@ make_games() {
 
 @test "reinforce.mk has the same loss through the Python package as through gptfit" {
   make_games
-  for trainer in plypipe pytorch; do
+  for trainer in gptfit pytorch; do
     make -f "$ROOT/pipelines/reinforce.mk" BIN="$PLYPIPE_BUILD/bin" OUT=out MODEL=gpt PEOPLE=games.jsonl SELFPLAY_GAMES=2 \
       TRAINER=$trainer PYTHON="$PYTHON" out/round-1/new/model.safetensors \
       FIT_OPTIONS="--batch 1000 $([[ $trainer == pytorch ]] || echo --test-share 0 --precision float)"
