@@ -11,7 +11,7 @@ PEER_GAMES = $(or $(GAMES),$(REAL_GAMES)/lichess-train.pgn.zst)
 bench: $(TOOLS) | packages-bench ## Measure speed beside the peers (DATA=DIR; BENCHMARKS=reader picks one)
 	@pipelines/bench/run $(BUILD) $(REAL_GAMES) $(BENCHMARKS)
 
-bench-gpt: $(TOOLS) python-peers ## Time gptfit beside PyTorch, on GAMES=FILE
+bench-gpt: $(TOOLS) python-peers ## Time the training and the play of a GPT-2 beside PyTorch, on GAMES=FILE
 	@PATH=$(abspath $(BUILD))/bin:$$PATH pipelines/bench/gpt-against-pytorch $(PYTHON) $(PEER_GAMES)
 
 bench-movevec: $(TOOLS) python-peers ## Time movevec beside gensim, on GAMES=FILE of 15,000 games or more
