@@ -131,8 +131,12 @@ std::string figure_html(const DrawnFigure& drawn, bool name_panels) {
   return out + "</article>\n";
 }
 
-std::string findings_html(const Review& review) {
-  std::string out = "<ol class=\"findings\">\n";
+std::string findings_html(const Review& review, bool fills_the_page) {
+  std::string out;
+  if (!fills_the_page && !review.games.empty())
+    out = fmt::format("<h2>A review for {}</h2>\n",
+                      review.is_of_one_player() ? html_text(review.games.front().player) : "the players");
+  out += "<ol class=\"findings\">\n";
   for (const std::string& finding : findings(review)) out += fmt::format("<li>{}</li>\n", html_text(finding));
   return out +
          "</ol>\n<p class=\"note\">Winning chances run from 0 to 100. The peers are a model of Lichess "
@@ -197,7 +201,7 @@ void save_figures(const std::vector<Section>& sections, const std::string& folde
 }
 
 std::string page_html(std::string_view title, const Sources& sources, const std::vector<Section>& sections) {
-  std::string nav, main, games, lessons, puzzles;
+  std::string nav, main = overview(sources.datasets), games, found, lessons, puzzles;
   const auto add = [&](std::string_view id, std::string_view heading, const std::string& articles) {
     if (articles.empty()) return;
     nav += fmt::format("<a href=\"#{}\">{}</a>\n", id, heading);
@@ -206,12 +210,12 @@ std::string page_html(std::string_view title, const Sources& sources, const std:
   };
   for (const Tables& source : sources.results) {
     if (source.game) games += game_html(*source.game, source.name);
-    if (source.review) main += findings_html(*source.review);
+    if (source.review) found += findings_html(*source.review, sources.datasets.empty());
     if (source.review) lessons += lessons_html(*source.review);
     if (source.puzzles) puzzles += puzzles_html(*source.puzzles);
   }
-  main += overview(sources.datasets);
   add("games", "On the board", games);
+  main += found;
   for (const Section& section : sections) {
     std::string articles;
     for (const auto& drawn : section.figures) {

@@ -200,6 +200,7 @@ Panel accuracy_panel(const Review& review) {
   panel.sentence += first.empty() || first >= last
                         ? "."
                         : fmt::format(", from {} to {}.", printable(first), printable(last));
+  if (trend.points.size() < 2) games.ink = Ink::Automatic;
   panel.add(games);
   panel.add(trend);
   return panel;

@@ -8,6 +8,6 @@ $(OUT)/shipped-gpt/scores.tsv: $(DEMO_GAMES)
 		gamefilter --limit 30 $(standard) | movepredict --quiet --model gpt | predstats --quiet -o $@; else rm -f $@; fi
 
 $(OUT)/shipped-gpt/game.tsv:
-	selfplay --quiet --model gpt --name 'The shipped GPT-2' --games 1 --random-plies 0 \
+	selfplay --quiet --model gpt --name 'The shipped GPT-2' --games 1 --random-plies 0 --max-plies 160 \
 		--opponent stockfish --opponent-name 'Stockfish at level 0' --opponent-option 'Skill Level=0' --opponent-depth 1 | \
 		gamemoves --columns fen,san,player,opponent,result -o $@

@@ -41,6 +41,16 @@ demo() {
   same "$(cat out/tokens.txt)" "e2e4 e7e5"
 }
 
+@test "PLAYER adds a review with a board" {
+  echo '[White "Ann $x"] [Black "Bo"] [WhiteElo "1500"] 1. f3 e5 2. g4 Qh4# 0-1' > games.pgn
+  run -0 demo GAMES=games.pgn OUT=out DEMO_STEPS=review 'PLAYER=Ann $x'
+  same "$(grep -c making <<< "$output")" 3
+  grep -F 'A review for Ann $x' out/report.html
+  grep -F 'id="lessons"' out/report.html
+  run -2 demo PLAYER=Ann
+  says 'PLAYER needs GAMES'
+}
+
 @test "input that holds no games stops it" {
   echo 'not chess' > notes.txt
   run -2 demo GAMES=notes.txt OUT=out
