@@ -157,5 +157,5 @@ $(BUILD)/man/%: man/%.md pipelines/setup/tidy-roff.awk | lowdown
 	@! command -v lowdown > /dev/null || lowdown -s -Tman --out-no-smarty -M title=$(basename $*) -M section=$(subst .,,$(suffix $*)) \
 		-M source=plypipe $< | awk -f $(word 2,$^) > $@
 
-include $(addprefix pipelines/setup/,checks.mk bench.mk install.mk)
+include $(addprefix pipelines/setup/,checks.mk bench.mk models.mk install.mk)
 -include $(patsubst %.o,%.d,$(call objects,$(UNITS) $(FUZZ_SOURCES)))
