@@ -48,7 +48,7 @@ std::pair<std::string_view, std::string_view> parse_assignment(std::string_view 
 // counted in, such as "positions".
 void add_train_options(Command& command, train::Options& options, std::string_view records);
 
-void add_move_model_options(Command& command, train::Options& options);  // For a learner that can take Muon.
+void add_move_model_options(Command& command, train::Options& options);  // The optimiser and the precision.
 
 // Call after parsing, with the value of -o: the checkpoint goes beside it unless --checkpoint says where.
 // Throws UsageError for what would otherwise fail only after the training.

@@ -16,9 +16,8 @@ inline constexpr std::array<std::string_view, 4> kJudgmentNames{"", "inaccuracy"
 inline constexpr double kInaccuracy = 5;  // The least loss that is judged, unless a mate is involved.
 
 inline constexpr double kChancesSlope = 0.00368208;
-inline double chances_of(double centipawns) {
-  return std::tanh(kChancesSlope * centipawns / 2);
-}  // From -1 to 1.
+// Winning chances from -1 to 1.
+inline double chances_of(double centipawns) { return std::tanh(kChancesSlope * centipawns / 2); }
 
 struct MoveQuality {
   int centipawn_loss;

@@ -5,14 +5,14 @@
 
 RELEASE_2 := runs/release-2/pipelines/models
 in_data = $(call shell_word,$(addprefix $(or $(DATA),$(error DATA is not set: add DATA=DIR, a folder of real games))/,$1))
-remake = +@$(MAKE) -f pipelines/$1.mk BIN=$(BUILD)/bin OUT=runs/$@ $(GOAL)
+remake = +@$(MAKE) -f pipelines/$1.mk BIN=$(BUILD)/bin OUT=runs/$@
 
 $(RELEASE_2):
 	mkdir -p runs/release-2
 	git archive a10ea0b pipelines/models | tar -x -C runs/release-2
 
 model-value: $(TOOLS) ## Make the shipped value network again (DATA=DIR)
-	$(call remake,value) DATA=$(REAL_GAMES) $(if $(GOAL),,network)
+	$(call remake,value) DATA=$(REAL_GAMES) network
 
 model-human: $(TOOLS) | $(RELEASE_2) ## Make the shipped human model again (DATA=DIR)
 	$(call remake,human) START=$(RELEASE_2)/human.safetensors GAMES=$(call in_data,lichess-train.pgn.zst) PASSES=3 \
