@@ -42,10 +42,11 @@ demo() {
 }
 
 @test "PLAYER adds a review with a board" {
-  echo '[White "Ann $x"] [Black "Bo"] [WhiteElo "1500"] 1. f3 e5 2. g4 Qh4# 0-1' > games.pgn
-  run -0 demo GAMES=games.pgn OUT=out DEMO_STEPS=review 'PLAYER=Ann $x'
+  name="Ann \$x"
+  printf '[White "%s"] [Black "Bo"] [WhiteElo "1500"] 1. f3 e5 2. g4 Qh4# 0-1\n' "$name" > games.pgn
+  run -0 demo GAMES=games.pgn OUT=out DEMO_STEPS=review PLAYER="$name"
   same "$(grep -c making <<< "$output")" 3
-  grep -F 'A review for Ann $x' out/report.html
+  grep -F "A review for $name" out/report.html
   grep -F 'id="lessons"' out/report.html
   run -2 demo PLAYER=Ann
   says 'PLAYER needs GAMES'
