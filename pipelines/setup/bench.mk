@@ -2,7 +2,8 @@
 
 # A folder of real games; see plypipe-benchmarks(7).
 DATA ?=
-REAL_GAMES = $(call shell_word,$(or $(DATA),$(error DATA is not set: add DATA=DIR, a folder of real games)))
+DATA_FOLDER = $(or $(DATA),$(error DATA is not set: add DATA=DIR, a folder of real games))
+REAL_GAMES = $(call shell_word,$(DATA_FOLDER))
 BENCHMARKS ?= $(basename $(notdir $(wildcard pipelines/bench/*.bench)))
 PEER_GAMES = $(or $(GAMES),$(REAL_GAMES)/lichess-train.pgn.zst)
 

@@ -4,7 +4,7 @@
 .PHONY: model-value model-human model-gpt model-puzzles
 
 RELEASE_2 := runs/release-2/pipelines/models
-in_data = $(call shell_word,$(addprefix $(or $(DATA),$(error DATA is not set: add DATA=DIR, a folder of real games))/,$1))
+in_data = $(call shell_word,$(addprefix $(DATA_FOLDER)/,$1))
 remake = +@$(MAKE) -f pipelines/$1.mk BIN=$(BUILD)/bin OUT=runs/$@
 
 $(RELEASE_2):
