@@ -82,7 +82,7 @@ void fit_gpt(const Fit& fit, const Log& log) {
   if (!start) model.network.parameters().randomise(options.seed);
   if (!start && lettered) model.network.start_places_as_waves();
 
-  const nn::UsePrecision precision(options.precision.value_or(nn::fastest_precision()));
+  const nn::UsePrecision precision(options.precision);
   GptLearner learner(model.network, fit.dropout, options.threads, kindred_moves(model.tokenizer));
   std::optional<train::GainReport> gain;
   if (fit.reads_games)

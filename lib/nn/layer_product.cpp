@@ -13,6 +13,11 @@ namespace {
 
 std::atomic<Precision> precision_in_use = Precision::Float;
 
+bool cpu_has_bfloat16() {
+  constexpr auto kNeeded = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
+  return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & kNeeded) == kNeeded;
+}
+
 // oneDNN compiles code for each shape, so the samples are padded with zeros to a multiple of this.
 constexpr std::size_t kSampleStep = 32;
 
@@ -108,7 +113,7 @@ class RoundedProducts {
              {DNNL_ARG_SCRATCHPAD, unbound(plan.scratchpad_desc())}}};
   }
 
-  bool is_native_ = fastest_precision() == Precision::Bfloat16;
+  bool is_native_ = cpu_has_bfloat16();
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
   dnnl::stream stream_{engine_};
   std::map<Key, Kernel> kernels_;
@@ -123,13 +128,9 @@ RoundedProducts& rounded_products() {
 
 }  // namespace
 
-Precision fastest_precision() {
-  constexpr auto kNeeded = static_cast<unsigned>(dnnl::cpu_isa::avx512_core_bf16);
-  const auto present = static_cast<unsigned>(dnnl::get_effective_cpu_isa());
-  return (present & kNeeded) == kNeeded ? Precision::Bfloat16 : Precision::Float;
+UsePrecision::UsePrecision(std::optional<Precision> asked) {
+  precision_in_use = asked.value_or(cpu_has_bfloat16() ? Precision::Bfloat16 : Precision::Float);
 }
-
-UsePrecision::UsePrecision(Precision precision) { precision_in_use = precision; }
 
 UsePrecision::~UsePrecision() { precision_in_use = Precision::Float; }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "nn/matrix.hpp"
 
 namespace plypipe::nn {
@@ -8,12 +10,11 @@ namespace plypipe::nn {
 // rounded to 8 significant bits, while sums, weights and gradients stay floats.
 enum class Precision { Float, Bfloat16 };
 
-Precision fastest_precision();  // Of this CPU. One without bfloat16 can imitate it, slowly.
-
-// Sets the precision for all threads while it lasts. Without one it is Float.
+// Sets the precision for all threads while it lasts: the one asked for, or else this CPU's fastest. Outside
+// its life the products are floats. A CPU without bfloat16 imitates it, slowly.
 class UsePrecision {
  public:
-  explicit UsePrecision(Precision precision);
+  explicit UsePrecision(std::optional<Precision> asked);
   UsePrecision(const UsePrecision&) = delete;
   UsePrecision& operator=(const UsePrecision&) = delete;
   ~UsePrecision();

@@ -118,7 +118,7 @@ void fit_policy(const Fit& fit, const Log& log) {
                     {"shortlist", std::to_string(model.network.size().shortlist)},
                     {"value_hash", fmt::format("{:016x}", hash_bytes(value_tensors.bytes()))}};
   if (fit.approved < 1) settings["approved"] = fmt::format("{}", fit.approved);
-  const nn::UsePrecision precision(fit.training.precision.value_or(nn::fastest_precision()));
+  const nn::UsePrecision precision(fit.training.precision);
   PolicyLearner learner(model, fit.training.threads, fit.from_ply, settings, fit.approved);
   std::optional<train::GainReport> gain;
   if (!fit.training.init_path.empty())
