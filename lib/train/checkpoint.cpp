@@ -88,10 +88,10 @@ void Checkpoint::save(const nn::Parameters& parameters, const AdamWState& adamw,
   parameters.store(file);
   file.add("adamw.mean", {adamw.mean.size()}, adamw.mean);
   file.add("adamw.variance", {adamw.variance.size()}, adamw.variance);
-  if (!history.best_weights.empty()) {
+  if (!history.final_weights.empty()) {
     file.set("best_loss", fmt::format("{}", history.best_loss));
     if (history.steps_averaged > 0) file.set("steps_averaged", std::to_string(history.steps_averaged));
-    file.add("best_weights", {history.best_weights.size()}, history.best_weights);
+    file.add("best_weights", {history.final_weights.size()}, history.final_weights);
   }
   Output out(path_, Output::Content::Binary);
   out.write(file.bytes());
@@ -121,7 +121,7 @@ bool Checkpoint::load(nn::Parameters& parameters, AdamWState& adamw, TrainHistor
              .since_report = {.samples = file.real("recent_samples"), .loss = file.real("recent_loss")},
              .log = file.text("log")};
   if (file.has("best_weights")) {
-    history.best_weights = file.floats("best_weights", {parameters.values().size()});
+    history.final_weights = file.floats("best_weights", {parameters.values().size()});
     history.best_loss = file.real("best_loss");
   }
   if (file.metadata().contains("steps_averaged"))

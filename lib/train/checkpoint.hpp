@@ -15,7 +15,7 @@ struct TrainHistory {
   LossSums since_report;
   std::string log;  // The TSV rows so far.
   // The weights to end with, unless it is empty: those of the best loss, or the mean of so many steps.
-  std::vector<float> best_weights;
+  std::vector<float> final_weights;
   double best_loss = 0;
   std::int64_t steps_averaged = 0;
 };

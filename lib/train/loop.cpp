@@ -101,7 +101,7 @@ class Run {
     if (!std::isfinite(last.loss))
       throw Error("the loss became NaN or infinite at the last step; try a lower --learning-rate");
     if (log_file_) log_file_->finish();
-    std::ranges::copy(history_.best_weights, learner_.parameters().values().begin());
+    std::ranges::copy(history_.final_weights, learner_.parameters().values().begin());
     result.steps = steps();
     result.samples = history_.samples;
     result.seconds = history_.seconds;
@@ -131,7 +131,7 @@ class Run {
 
   void add_to_average() {
     const auto weights = learner_.parameters().values();
-    std::vector<float>& mean = history_.best_weights;
+    std::vector<float>& mean = history_.final_weights;
     mean.resize(weights.size());
     const float share = 1 / static_cast<float>(++history_.steps_averaged);
     for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += share * (weights[i] - mean[i]);
@@ -152,9 +152,9 @@ class Run {
   void keep_if_best() {
     constexpr std::uint64_t kBatches = 12;
     const double loss = score_held_out(kBatches).mean_loss();
-    if (!std::isfinite(loss) || (!history_.best_weights.empty() && loss >= history_.best_loss)) return;
+    if (!std::isfinite(loss) || (!history_.final_weights.empty() && loss >= history_.best_loss)) return;
     const auto weights = learner_.parameters().values();
-    history_.best_weights.assign(weights.begin(), weights.end());
+    history_.final_weights.assign(weights.begin(), weights.end());
     history_.best_loss = loss;
   }
 
