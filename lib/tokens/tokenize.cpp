@@ -13,40 +13,32 @@
 namespace plypipe::tokens {
 namespace {
 
-void append_fixed_ids(std::string& out, const Game& game, Conditions conditions) {
+std::vector<TokenId> fixed_ids(const Game& game, Conditions conditions) {
   std::vector<TokenId> ids = conditions.tokens_of(game);
   ids.reserve(ids.size() + game.moves.size() + 2);
   ids.insert(ids.begin(), kBeginToken);
   for (const Move move : game.moves) ids.push_back(uci_token(move));
   ids.push_back(kEndToken);
-  out += bytes_of_all(std::span(ids));
+  return ids;
 }
 
-// Returns how many words the vocabulary lacks.
-std::uint64_t append_ids(std::string& out, std::string_view line, const Vocabulary& vocabulary) {
+// Counts in `lacking` the words that the vocabulary lacks.
+std::vector<TokenId> looked_up_ids(const Game& game, const Settings& settings, const Vocabulary& vocabulary,
+                                   std::atomic<std::uint64_t>& lacking) {
+  std::string text;
+  append_token_line(text, game, settings.notation, settings.conditions);
+  std::string_view line = text;
   const auto [begin, end, unknown] = vocabulary.special();
-  std::uint64_t lacking = 0;
-  if (begin) out += bytes_of(*begin);
+  std::vector<TokenId> ids;
+  if (begin) ids.push_back(*begin);
   for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
     const auto id = vocabulary.find(word);
     if (!id && !unknown) throw Error("the tokenizer has neither " + excerpt(word) + " nor an unknown token");
-    lacking += id ? 0 : 1;
-    out += bytes_of(id ? *id : *unknown);
+    if (!id) ++lacking;
+    ids.push_back(id ? *id : *unknown);
   }
-  if (end) out += bytes_of(*end);
-  return lacking;
-}
-
-// Puts the game's shares among its ids, which are all of `out` from `start` on.
-void insert_shares(std::string& out, std::size_t start, const Game& game, const Vocabulary& vocabulary,
-                   Notation notation) {
-  std::vector<TokenId> ids((out.size() - start) / sizeof(TokenId));
-  out.copy(reinterpret_cast<char*>(ids.data()), out.size() - start, start);
-  out.resize(start);
-  const std::size_t first_move = ids.size() - game.moves.size() - (vocabulary.special().end ? 1 : 0);
-  append_with_shares(out, ids, first_move, game, [&](const Position& position, Move move) {
-    return vocabulary.find(spelled(position, move, notation));
-  });
+  if (end) ids.push_back(*end);
+  return ids;
 }
 
 }  // namespace
@@ -84,21 +76,23 @@ void tokenize_games(const InputOptions& input, const Settings& settings, Output&
   const Vocabulary* vocabulary =
       settings.vocabulary ? &*settings.vocabulary : Vocabulary::fixed(settings.notation);
   GameMap<std::string> map = writing_to(out, [&](const Game& game, std::string& bytes, Job) {
-    const std::size_t start = bytes.size();
     if (!game.start.is_standard_start()) {
       ++set_up;
       return;
     }
-    if (settings.format == Settings::Format::Text) {
-      append_token_line(bytes, game, settings.notation, settings.conditions);
-    } else if (!settings.vocabulary && settings.notation == Notation::Uci) {
-      append_fixed_ids(bytes, game, settings.conditions);
-    } else {
-      std::string line;
-      append_token_line(line, game, settings.notation, settings.conditions);
-      unknown_words += append_ids(bytes, line, *vocabulary);
+    if (settings.format == Settings::Format::Text)
+      return append_token_line(bytes, game, settings.notation, settings.conditions);
+    const std::vector<TokenId> ids = !settings.vocabulary && settings.notation == Notation::Uci
+                                         ? fixed_ids(game, settings.conditions)
+                                         : looked_up_ids(game, settings, *vocabulary, unknown_words);
+    if (!with_shares) {
+      bytes += bytes_of_all(std::span(ids));
+      return;
     }
-    if (with_shares) insert_shares(bytes, start, game, *vocabulary, settings.notation);
+    const std::size_t first_move = ids.size() - game.moves.size() - (vocabulary->special().end ? 1 : 0);
+    append_with_shares(bytes, ids, first_move, game, [&](const Position& position, Move move) {
+      return vocabulary->find(spelled(position, move, settings.notation));
+    });
   });
 
   std::unordered_set<std::string> words;
