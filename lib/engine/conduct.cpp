@@ -15,7 +15,7 @@ constexpr std::array<double, Conduct::kTimeBins + 1> kTimeEdges{
 constexpr double kHalfTick = 0.5;
 // A time that is less likely than this, beside the likeliest, is never drawn. The model cannot rule a long
 // think out, and over a game such doubts would cost minutes.
-constexpr float kLeastOdds = 0.03F;
+constexpr float kLeastOdds = 0.045F;
 
 // Beside the loss of the move, which the model is chiefly for.
 constexpr float kTimeWeight = 0.2F, kDecisionWeight = 0.5F;
