@@ -111,7 +111,10 @@ moves_of() { tail -n +2 | cut -d , -f 3 | paste -sd '|'; }
   run -2 puzzlefit --init runs/puzzles/puzzles.safetensors --width 8 "$KNOWN" -o wider.safetensors
 }
 
-@test "a rater of version 1 gives the ratings that it gave" {
-  gamepuzzles --rate --rater "$TESTDATA/puzzles/rater-v1.safetensors" "$KNOWN" | tail -n +2 | cut -d , -f 4 > ratings
-  same "$(printf '%s\n' 719 1145 1859 855 | paste - ratings | awk '($1 - $2) ^ 2 <= 25' | wc -l)" 4
+@test "a rater of version 1 gives the ratings that it gave, beside the same policy" {
+  mkdir -p pipelines/models
+  cp "$PLYPIPE_BUILD/bin/gamepuzzles" .
+  zstd -dq "$TESTDATA/policy/model-v2.safetensors.zst" -o pipelines/models/human.safetensors
+  ./gamepuzzles --rate --rater "$TESTDATA/puzzles/rater-v1.safetensors" "$KNOWN" | tail -n +2 | cut -d , -f 4 > ratings
+  same "$(printf '%s\n' 1052 2164 2305 1371 | paste - ratings | awk '($1 - $2) ^ 2 <= 25' | wc -l)" 4
 }
