@@ -7,14 +7,15 @@ OUTPUTS := round-*/* round-*/*/* endings/* model/* model.safetensors *.jsonl.zst
 MODEL ?= human
 GAMES ?=
 PEOPLE ?=
-ROUNDS ?= 3
-SELFPLAY_GAMES ?= 8000
-NOISE ?= --option Temperature=0 --opponent-option Temperature=1
+ROUNDS ?= 2
+SELFPLAY_GAMES ?= 16000
+# A policy learns more from games without noise.
+NOISE ?= $(if $(filter gpt,$(MODEL.kind)),--opponent-option Temperature=1)
 VALUE ?= value
 NODES ?=
 TEACHER ?= $(if $(NODES),--model BEST --option Search=true --nodes $(NODES),--model $(VALUE) --option Hash=1 --depth 5)
 SHARES ?= $(if $(filter BEST,$(TEACHER)),--shares 4,--shares 6 --reweigh --by-chances --temperature 35)
-MATCH_GAMES ?= 2000
+MATCH_GAMES ?= 6000
 FINAL_GAMES ?= 4000
 TRAINER ?= $(MODEL.kind)fit
 PYTHON ?= python3
@@ -39,7 +40,7 @@ ALONE := Fallback=false
 else
 RATING := 2800
 FIT := policyfit $(call unless_given,--value,$(VALUE))
-RATES := --batch=16 --learning-rate=0.0007
+RATES := --batch=16 --learning-rate=0.0018
 ALONE := Resign=false
 endif
 
@@ -52,9 +53,9 @@ BOOK := $(if $(PEOPLE),$(OUT)/book.jsonl.zst)
 
 # Self-play and the match of each round, and the last matches, all get openings of their own.
 play = selfplay $(if $(BOOK),--book $(BOOK) --book-plies 6 --random-plies 1,--random-plies 4) --max-plies 250 --nodes 1 \
-	--seed $$(($(SEED) * 10000 + $1)) --resume-if-same -o $@
+	--option Temperature=0 --seed $$(($(SEED) * 10000 + $1)) --resume-if-same -o $@
 side = --$1model $(call model_in,$2) $(addprefix --$1option ,UCI_Elo=$(RATING) $(ALONE))
-match = $(call play,$4) --games $3 $(call side,,$1) --option Temperature=0 --name new \
+match = $(call play,$4) --games $3 $(call side,,$1) --name new \
 	$(call side,opponent-,$2) --opponent-option Temperature=0 --opponent-name old
 
 all: $(RESULT) $(OUT)/rounds.tsv $(OUT)/matches.tsv $(OUT)/endings.tsv
@@ -103,11 +104,11 @@ $(OUT)/matches.tsv: $(OUT)/start.jsonl.zst
 	$(RESULTS) --format tsv $< -o $@
 
 # How each model's games against itself end, which shows whether it finishes won ones.
-$(OUT)/endings/before.jsonl.zst: $(START) $(BOOK)
-$(OUT)/endings/after.jsonl.zst: $(RESULT)
-$(OUT)/endings/before.jsonl.zst $(OUT)/endings/after.jsonl.zst:
-	$(call play,1) --games $$((($(FINAL_GAMES) + 3) / 4)) $(call side,,$<) --option Temperature=0
+$(OUT)/endings/before.pgn: $(START) $(BOOK)
+$(OUT)/endings/after.pgn: $(RESULT)
+$(OUT)/endings/before.pgn $(OUT)/endings/after.pgn:
+	$(call play,1) --games $$((($(FINAL_GAMES) + 3) / 4)) $(call side,,$<)
 
-$(OUT)/endings.tsv: $(OUT)/endings/before.jsonl.zst $(OUT)/endings/after.jsonl.zst
-	gamecat --to pgn $^ | awk -F '"' -v OFS='\t' '/^\[Round "1"/ { ++model } /^\[Ending / { ++games[$$2, model]; seen[$$2] } \
-		END { print "ending", "before", "after"; for (e in seen) print e, games[e, 1] + 0, games[e, 2] + 0 }' $(into_target)
+$(OUT)/endings.tsv: $(OUT)/endings/before.pgn $(OUT)/endings/after.pgn
+	awk -F '"' -v OFS='\t' 'FNR == 1 { ++model } /^\[Ending / { ++games[$$2, model]; seen[$$2] } \
+		END { print "ending", "before", "after"; for (e in seen) print e, games[e, 1] + 0, games[e, 2] + 0 }' $^ $(into_target)

@@ -81,7 +81,7 @@ bot_switches() { grep -E 'fake_think_time|_enabled' out/config.yml | xargs; }
 @test "reinforce.mk teaches a GPT-2 too, and mixes in people's games" {
   gamefilter --limit 6 --plies 20: "$SAMPLE" -o people.jsonl
   pgn2tokens --notation piece --conditions elo people.jsonl | gptfit --layers 1 --width 16 --heads 2 --steps 1 -o weak
-  pipeline reinforce MODEL=weak PEOPLE=people.jsonl  SELFPLAY_GAMES=6 ROUNDS=1 MATCH_GAMES=2 FINAL_GAMES=8 \
+  pipeline reinforce MODEL=weak PEOPLE=people.jsonl SELFPLAY_GAMES=6 ROUNDS=1 MATCH_GAMES=2 FINAL_GAMES=8 \
     FIT_OPTIONS='--epochs 12 --batch 6 --learning-rate 0.02 --test-share 0'
   awk 'NR == 2 { first = $6 } END { exit !($6 < 0.9 * first) }' out/round-1/loss.tsv
   same "$(jq -r .plypipe_conditions out/round-1/new/config.json)" '<white:3000> <black:3000>'
