@@ -8,7 +8,7 @@ MODEL ?= human
 GAMES ?=
 PEOPLE ?=
 ROUNDS ?= 2
-SELFPLAY_GAMES ?= 16000
+SELFPLAY_GAMES ?= 4000
 # A policy learns more from games without noise.
 NOISE ?= $(if $(filter gpt,$(MODEL.kind)),--opponent-option Temperature=1)
 VALUE ?= value
