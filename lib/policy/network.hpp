@@ -72,8 +72,7 @@ class Network {
   // Whether it reads clocks and the opponent, and tells conduct. Version 1 does not.
   bool has_conduct() const { return v2_.has_value(); }
 
-  // The logits of a position do not depend on the other positions. The quantised pass, which is for
-  // prediction, also drops hopeless moves from the shortlists.
+  // The logits of a position do not depend on the other positions.
   template <class Arithmetic>
   void forward(Arithmetic& math, FeatureBatch& batch, Memory& memory) const;
   void forward(FeatureBatch& batch, Memory& memory) const;  // In floats.

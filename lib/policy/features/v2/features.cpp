@@ -55,7 +55,7 @@ void describe_shortlist(FeatureBatch& batch, std::size_t position, std::span<con
     seen[place] = batch.second_look(position, listed[place]);
 
   for (std::size_t place = 0; place < listed.size(); ++place) {
-    // Prediction drops hopeless moves, so any lead over such a move must look the same.
+    // Hopeless moves are not listed, so any lead over such a move must look the same.
     const float gap =
         place > 0 ? lag(place) : std::min(listed.size() > 1 ? lag(1) : kWorthALook, kWorthALook);
     bags.add(kPlace(std::min<std::size_t>(place, 7)));
