@@ -47,7 +47,8 @@ int run(Command& command) {
                "give a new model the size and first weights of this one");
   command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
                  "size of a move's state; a multiple of 32");
-  command.number("layers", "N", fit.size.layers, 0, NetworkSize::kMostLayers, "layers that compare moves");
+  command.number("layers", "N", fit.layers, 0, NetworkSize::kMostLayers,
+                 "layers that compare moves (default: 2, or those of --warm-start)");
   command.number("shortlist", "N", fit.size.shortlist, 1, nn::SetAttention::kLargestSet,
                  "moves that they compare");
   command.text("value", "MODEL", fit.value_model,
@@ -63,7 +64,7 @@ int run(Command& command) {
   command.parse();
 
   if (command.given("init")) apply_adapting_defaults(command, fit.training);
-  for (const char* option : {"width", "layers", "shortlist"}) command.refuse_both(option, "warm-start");
+  for (const char* option : {"width", "shortlist"}) command.refuse_both(option, "warm-start");
   if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
   for (const std::string& name : fit.player)
     if (name.empty()) throw UsageError("--player: the name is empty");

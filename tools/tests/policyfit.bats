@@ -145,6 +145,9 @@ TINY=(--width 32 --layers 1 --threads 1)
   repeated 6 Heron Heron 2020.01.01 'e2e4 e7e5' | policyfit --warm-start new --player-games 6 --steps 1 -o newer
   same "$(modeluci --model newer players | paste -sd ';')" 'Heron;Ibis, Ann;Wren'
   modeluci --model newer --option Player=Ibis,A < /dev/null
+  policyfit --warm-start new --layers 3 --player-games 6 --steps 1 --learning-rate 0 games -o deeper
+  grep -aq '"layers":"3"' deeper
+  same "$(likeliest deeper '' 'setoption name Player value Wren')" f2f4
   run -2 policyfit --warm-start old --width 64 games -o new
   says 'warm-start'
   run -2 policyfit --warm-start new --architecture 1 games -o older

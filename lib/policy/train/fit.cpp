@@ -30,6 +30,7 @@ Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
     return model;
   }
   NetworkSize size = warm ? warm->network.size() : fit.size;
+  size.layers = fit.layers.value_or(size.layers);
   size.players = 0;
   if (warm && fit.architecture && *fit.architecture < size.version)
     throw UsageError(fmt::format("--architecture is {}, but the model of --warm-start has {}",

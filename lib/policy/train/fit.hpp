@@ -15,12 +15,13 @@ struct Fit {
   int from_ply = 1;
   double approved = 1;      // See PolicyLearner.
   std::string value_model;  // Empty for that of the starting model, or else the shipped one.
-  // The next five are for a new model.
+  // The next six are for a new model.
   std::string warm_start;  // A model whose size and weights it starts with. Empty for random weights.
   NetworkSize size;
-  std::optional<int> architecture;  // If not given, that of an interrupted run, or else the newest.
-  std::size_t player_games = 100;   // The fewest that make a player known by name.
-  std::vector<std::string> known;   // Players to know by name in any case, as online accounts are not.
+  std::optional<std::size_t> layers;  // In place of those of either.
+  std::optional<int> architecture;    // If not given, that of an interrupted run, or else the newest.
+  std::size_t player_games = 100;     // The fewest that make a player known by name.
+  std::vector<std::string> known;     // Players to know by name in any case, as online accounts are not.
   train::Options training;
   std::string model_path;
 };
