@@ -10,8 +10,6 @@
 namespace plypipe::policy {
 namespace {
 
-// The first round also answers for itself, which keeps its shortlist good.
-constexpr float kFirstRoundWeight = 0.25F;
 // The model must play with any of its conditions unknown, and from a position with no history.
 constexpr double kOnlyRatingShare = 0.3, kUnknownShare = 0.25;
 constexpr double kForgetfulShare = 0.06, kForgettingRate = 0.3;
@@ -36,6 +34,17 @@ std::vector<train::MoveTarget> targets_of(const MoveShares& shares, const Positi
   for (const auto& [move, share] : shares)
     targets.push_back({static_cast<std::size_t>(turn.find(move) - turn.moves.data()), share});
   return targets;
+}
+
+// The first round also answers for itself, which keeps its shortlist good. It learns shares flattened, as
+// only the moves that it rates near its best get a second look.
+void first_round_loss(std::span<float> logits, std::vector<train::MoveTarget> targets, float weight) {
+  constexpr float kFlattening = 0.4F, kWeightOfOneMove = 0.25F;
+  float total = 0;
+  for (train::MoveTarget& target : targets) total += target.share = std::pow(target.share, kFlattening);
+  for (train::MoveTarget& target : targets) target.share /= total;
+  move_loss(logits, targets);
+  for (float& d_logit : logits) d_logit *= weight * (targets.size() == 1 ? kWeightOfOneMove : 1);
 }
 
 }  // namespace
@@ -176,9 +185,8 @@ void PolicyLearner::run_batch(const train::Pass& pass, Workspace& workspace) con
     workspace.score += {.samples = 1, .loss = loss, .metrics = {right ? 1.0 : 0.0}};
     workspace.answers.push_back({ply, right});
     if (!pass.learns()) continue;
-    move_loss(first_logits, targets);
     for (float& d_logit : logits) d_logit *= weight;
-    for (float& d_logit : first_logits) d_logit *= weight * kFirstRoundWeight;
+    first_round_loss(first_logits, targets, weight);
   }
   if (pass.learns()) model_.network.backward(workspace.batch, memory, pass.gradient);
   workspace.batch.clear();

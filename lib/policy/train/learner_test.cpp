@@ -4,6 +4,7 @@
 
 #include "nn/softmax.hpp"
 #include "policy/testing.hpp"
+#include "train/optimiser.hpp"
 #include "train/testing.hpp"
 
 namespace plypipe::policy {
@@ -100,6 +101,30 @@ TEST_CASE("training and playing see a position alike, whatever was asked before"
   const auto trained = PolicyLearner(model, 1, 5, {}).run(std::array{std::string_view(record)}, {});
   CHECK(trained.samples == game.moves.size() - 4);
   CHECK(trained.loss == doctest::Approx(played_loss));
+}
+
+TEST_CASE("a move with a small share is learned at that share, and keeps its second look") {
+  Model model = untrained_model(8, 2);
+  const History game = game_of("Kd2", parse_fen("4k3/p7/8/8/8/8/7P/N3K3 w - -"));
+  Example example = Example::of(record_of(game));
+  example.shares = {{{game.moves[0], 0.97F}, {find_move(game.start, "h4"), 0.03F}}};
+  const std::string record = example.encode();
+  PolicyLearner learner(model, 1, 1, {});
+  train::Optimiser optimiser(learner, {}, 1, Seed{1});
+  for (int left = 300; left > 0; --left) optimiser.step(std::array{std::string_view(record)}, 1e-5 * left);
+
+  const QuantisedModel quantised(model);
+  Predictor predictor(quantised);
+  FeatureBatch batch(feature_set(2), predictor.probe());
+  batch.add(predictor.follow({game.start}));
+  batch.add(example.sides[White].conditions);
+  Network::Memory memory;
+  model.network.forward(batch, memory);
+  const auto lead = [&memory](const std::vector<float>& logits) {
+    return logits[memory.shortlists.moves.at(0)] - logits[memory.shortlists.moves.at(1)];
+  };
+  CHECK(lead(memory.logits) == doctest::Approx(std::log(0.97 / 0.03)).epsilon(0.1));
+  CHECK(lead(memory.first_logits) < 2);
 }
 
 TEST_CASE("an example keeps a game's start, moves and conditions") {
