@@ -157,7 +157,7 @@ void Network::first_round(Arithmetic& math, FeatureBatch& batch, std::size_t pos
   Shortlists& shortlists = memory.shortlists;
   const std::size_t earlier = shortlists.moves.size();
   shortlists.add(memory.first_logits, first, count, size_.shortlist);
-  shortlists.trim(memory.first_logits, kHopeless);
+  if (v2_ || !Arithmetic::kKeepsActivations) shortlists.trim(memory.first_logits, kHopeless);
   const nn::Matrix listed = memory.listed.shaped(shortlists.moves.size(), width);
   for (std::size_t i = earlier; i < listed.rows; ++i)
     std::copy_n(moves[shortlists.moves[i] - first], width, listed[i]);

@@ -72,7 +72,8 @@ class Network {
   // Whether it reads clocks and the opponent, and tells conduct. Version 1 does not.
   bool has_conduct() const { return v2_.has_value(); }
 
-  // The logits of a position do not depend on the other positions.
+  // The logits of a position do not depend on the other positions. Hopeless moves are dropped from the
+  // shortlists, except by version 1 in floats.
   template <class Arithmetic>
   void forward(Arithmetic& math, FeatureBatch& batch, Memory& memory) const;
   void forward(FeatureBatch& batch, Memory& memory) const;  // In floats.
