@@ -7,7 +7,7 @@ OUTPUTS := round-*/* round-*/*/* endings/* model/* model.safetensors *.jsonl.zst
 MODEL ?= human
 GAMES ?=
 PEOPLE ?=
-ROUNDS ?= 2
+ROUNDS ?= 1
 SELFPLAY_GAMES ?= 4000
 # A policy learns more from games without noise.
 NOISE ?= $(if $(filter gpt,$(MODEL.kind)),--opponent-option Temperature=1)
