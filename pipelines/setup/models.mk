@@ -5,7 +5,7 @@
 
 RELEASE_2 := runs/release-2/pipelines/models
 in_data = $(call shell_word,$(addprefix $(DATA_FOLDER)/,$1))
-remake = +@$(MAKE) -f pipelines/$1.mk BIN=$(BUILD)/bin OUT=runs/$@
+remake = +@$(MAKE) -f pipelines/$1.mk BIN=$(BUILD)/bin OUT=runs/$@$2
 
 $(RELEASE_2):
 	mkdir -p runs/release-2
@@ -14,11 +14,17 @@ $(RELEASE_2):
 model-value: $(TOOLS) ## Make the shipped value network again (DATA=DIR)
 	$(call remake,value) DATA=$(REAL_GAMES) network
 
+HUMAN_DATA = GAMES=$(call in_data,lichess-train.pgn.zst) MASTERS=$(call in_data,masters.pgn.zst) \
+	MORE_GAMES=$(call in_data,lichess-more.jsonl.zst kaggle-games.csv.zst lichess-api.ndjson.zst rating-bands-uci.pgn.zst) \
+	TEST_GAMES=$(call in_data,lichess-valid.pgn.zst) MINUTES=1000
+HUMAN_FIT := --batch 48 --average 0.1 --player-games 30
+SHALLOW := runs/model-human-shallow
+
 model-human: $(TOOLS) | $(RELEASE_2) ## Make the shipped human model again (DATA=DIR)
-	$(call remake,human) START=$(RELEASE_2)/human.safetensors GAMES=$(call in_data,lichess-train.pgn.zst) PASSES=3 \
-		MORE_GAMES=$(call in_data,lichess-more.jsonl.zst kaggle-games.csv.zst lichess-api.ndjson.zst rating-bands-uci.pgn.zst) \
-		MASTERS=$(call in_data,masters.pgn.zst) MASTERS_LEFT_OUT=0.85 TEST_GAMES=$(call in_data,lichess-valid.pgn.zst) \
-		MINUTES=1000 FIT_OPTIONS='--batch 48 --average 0.1 --player-games 30'
+	$(call remake,human,-shallow) $(HUMAN_DATA) START=$(RELEASE_2)/human.safetensors PASSES=3 MASTERS_LEFT_OUT=0.85 \
+		FIT_OPTIONS='$(HUMAN_FIT)' $(SHALLOW)/policy.safetensors
+	$(call remake,human) $(HUMAN_DATA) START=$(SHALLOW)/policy.safetensors PASSES=1 MORE_PASSES=1 MASTERS_LEFT_OUT=0.95 \
+		FIT_OPTIONS='$(HUMAN_FIT) --layers 4 --learning-rate 0.0015'
 
 model-puzzles: $(TOOLS) ## Make the shipped rater of puzzles again (DATA=DIR)
 	$(call remake,puzzles) PUZZLES=$(call in_data,puzzles-train.csv.zst)
