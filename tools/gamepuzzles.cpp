@@ -38,7 +38,6 @@ int run(Command& command) {
   for (const char* option :
        {"player", "all", "cache", "engine", "model", "option", "nodes", "depth", "movetime"})
     command.refuse_both("rate", option);
-  if (command.given("player") && settings.player.empty()) throw UsageError("--player: the name is empty");
   if (!command.given("engine") && !command.given("model")) engine.model = "value";
   if (!rate) settings.engine = open_engine(command, engine);
   if (!settings.limits.any()) settings.limits = kDecidingLimits;

@@ -32,11 +32,7 @@ int run(Command& command) {
                  "openings, players, time controls and replies to list");
   command.number("tree-plies", "N", settings.tree_plies, 1, 100, "depth of the tree");
   command.custom(
-      "player", "NAME",
-      [&settings](auto name) {
-        settings.player = trim(name);
-        if (settings.player.empty()) throw UsageError("the name is empty");
-      },
+      "player", "NAME", [&settings](auto name) { settings.player = trim(name); },
       "count only this player's games, from their side");
   command.repeated(
       "likeness", "RATING", [&likeness](auto label) { likeness.emplace_back(label); },

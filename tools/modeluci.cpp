@@ -47,7 +47,6 @@ int run(Command& command) {
   if (!bench && !asks && words != std::vector<std::string>{"-"})
     throw UsageError("the only operands are bench [DEPTH], " + join(kQuestions, ", ") +
                      "; name a model with --model");
-  if (spec.model.empty()) throw UsageError("--model: the name is empty");
   if (words[0] == "players" && !command.given("model")) spec.model = "human";
   const int depth = words.size() == 2 ? number_in_range(words[1], 1, 100) : uci::kBenchDepth;
 

@@ -66,10 +66,6 @@ int run(Command& command) {
   if (command.given("init")) apply_adapting_defaults(command, fit.training);
   for (const char* option : {"width", "shortlist"}) command.refuse_both(option, "warm-start");
   if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
-  for (const std::string& name : fit.player)
-    if (name.empty()) throw UsageError("--player: the name is empty");
-  for (const std::string& name : fit.known)
-    if (name.empty()) throw UsageError("--know: the name is empty");
   command.refuse_both("know", "player");
   finish_train_options(command, fit.training, fit.model_path);
   require_writable(fit.model_path, Output::Content::Binary);

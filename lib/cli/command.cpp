@@ -252,14 +252,17 @@ void Command::follow_output_name(const std::string& path, const std::string& cho
 
 void Command::read_option(const std::string& long_name, const std::string& value) {
   const Option& option = *find_option(long_name);
+  const bool names_file = option.value_name == "FILE" || option.value_name == "MODEL";
+  const bool is_name = names_file || option.value_name == "DIR" || option.value_name == "NAME";
   try {
     if (!option.repeats && std::ranges::count(given_, long_name) > 1)
       throw UsageError("given more than once");
+    // As from a shell variable that is not set. It must not pass for every player, or for no file.
+    if (is_name && trim(value).empty()) throw UsageError("the name is empty");
     option.read(value);
   } catch (const UsageError& error) {
     throw UsageError("--" + long_name, error.what());
   }
-  const bool names_file = (option.value_name == "FILE" || option.value_name == "MODEL") && !value.empty();
   if (names_file && option.role != PathRoles::Role::Output) paths_.add(option.role, "--" + long_name, value);
   if (names_file && option.role == PathRoles::Role::Input) protect_input(long_name, value);
 }

@@ -40,11 +40,6 @@ void add_adjudication(Command& command, match::Adjudication& rules) {
   command.number("max-plies", "N", rules.max_plies, 1, 100'000, "draw a game that gets this long");
 }
 
-void require_one_player(const Command& command, const engine::Spec& engine) {
-  command.refuse_both("engine", "model");
-  if (command.given("model") && engine.model.empty()) throw UsageError("--model: the name is empty");
-}
-
 }  // namespace
 
 void add_engine(Command& command, engine::Spec& engine) {
@@ -65,7 +60,7 @@ void add_child_options(Command& command, engine::Spec& engine) {
 }
 
 engine::Factory open_engine(const Command& command, const engine::Spec& engine) {
-  require_one_player(command, engine);
+  command.refuse_both("engine", "model");
   return players::open_engine(engine, command.log());
 }
 
@@ -163,7 +158,7 @@ match::Settings MatchOptions::settings() const {
   settings.two_sided = given_.paired || has_opponent() || engine != other;
   settings.paired = settings.two_sided && !unpaired_;
 
-  require_one_player(command_, engine.engine);
+  command_.refuse_both("engine", "model");
   settings.engines = players::open_engines(engine.engine, other.engine, command_.log());
   for (const int side : {0, 1}) {
     settings.fingerprints[side] = players::fingerprint(settings.players[side].engine);

@@ -27,11 +27,7 @@ void add_range(Command& command, std::string_view name, std::optional<Range>& ra
 
 void add_names(Command& command, std::string_view name, std::vector<std::string>& names,
                std::string_view help) {
-  const auto read = [&names](std::string_view text) {
-    if (trim(text).empty()) throw UsageError("the name is empty");
-    names.push_back(fold_case(trim(text)));
-  };
-  command.repeated(name, "NAME", read, help);
+  command.repeated(name, "NAME", [&names](auto text) { names.push_back(fold_case(trim(text))); }, help);
 }
 
 void add_presence(Command& command, std::string_view name, select::Presence& presence,

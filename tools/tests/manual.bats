@@ -22,6 +22,17 @@ long_options() { grep -oE -- '--[a-z0-9][a-z0-9-]*' | sort -u; }
   done
 }
 
+@test "each tool refuses an empty name of a player, model or file, as from a variable that is not set" {
+  for tool in $(tools); do
+    while read -r option; do
+      run -2 "$tool" "--$option" '' < /dev/null
+      says "--$option: the name is empty"
+      echo "$tool $option" >> refused
+    done < <("$tool" --list-options | awk -F '\t' '$3 ~ /^(NAME|MODEL|FILE|DIR)$/ { print $1 }')
+  done
+  same "$(grep -cxE 'gamereview player|selfplay book|policyfit init' refused)" 3
+}
+
 @test "every page that the manual refers to exists, and the README lists them all" {
   while IFS='()' read -r name section _; do
     [[ -f $ROOT/man/$name.$section.md ]] || { echo "no page $name($section)" && false; }
