@@ -45,11 +45,11 @@ int run(Command& command) {
                  "1 knows no clocks, never resigns and calculates less (default: 2)");
   command.text("warm-start", "MODEL", fit.warm_start,
                "give a new model the size and first weights of this one");
-  command.number("width", "N", fit.size.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
+  command.number("width", "N", fit.width, NetworkSize::kWidthStep, NetworkSize::kWidest,
                  "size of a move's state; a multiple of 32");
   command.number("layers", "N", fit.layers, 0, NetworkSize::kMostLayers,
                  "layers that compare moves (default: 2, or those of --warm-start)");
-  command.number("shortlist", "N", fit.size.shortlist, 1, nn::SetAttention::kLargestSet,
+  command.number("shortlist", "N", fit.shortlist, 1, nn::SetAttention::kLargestSet,
                  "moves that they compare");
   command.text("value", "MODEL", fit.value_model,
                "the value network that probes each move (default: value, or that of --init)");
@@ -65,7 +65,7 @@ int run(Command& command) {
 
   if (command.given("init")) apply_adapting_defaults(command, fit.training);
   for (const char* option : {"width", "shortlist"}) command.refuse_both(option, "warm-start");
-  if (fit.size.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
+  if (fit.width % NetworkSize::kWidthStep != 0) throw UsageError("--width must be a multiple of 32");
   command.refuse_both("know", "player");
   finish_train_options(command, fit.training, fit.model_path);
   require_writable(fit.model_path, Output::Content::Binary);

@@ -29,7 +29,8 @@ Model starting_model(const Fit& fit, const std::optional<Model>& warm) {
     if (!fit.value_model.empty()) model.value = value();
     return model;
   }
-  NetworkSize size = warm ? warm->network.size() : fit.size;
+  NetworkSize size =
+      warm ? warm->network.size() : NetworkSize{.width = fit.width, .shortlist = fit.shortlist};
   size.layers = fit.layers.value_or(size.layers);
   size.players = 0;
   if (warm && fit.architecture && *fit.architecture < size.version)

@@ -15,10 +15,10 @@ struct Fit {
   int from_ply = 1;
   double approved = 1;      // See PolicyLearner.
   std::string value_model;  // Empty for that of the starting model, or else the shipped one.
-  // The next six are for a new model.
+  // The next seven are for a new model.
   std::string warm_start;  // A model whose size and weights it starts with. Empty for random weights.
-  NetworkSize size;
-  std::optional<std::size_t> layers;  // In place of those of either.
+  std::size_t width = NetworkSize().width, shortlist = NetworkSize().shortlist;  // Without a warm start.
+  std::optional<std::size_t> layers;  // If not given, those of the warm start, or else the usual.
   std::optional<int> architecture;    // If not given, that of an interrupted run, or else the newest.
   std::size_t player_games = 100;     // The fewest that make a player known by name.
   std::vector<std::string> known;     // Players to know by name in any case, as online accounts are not.
