@@ -8,7 +8,7 @@ MODEL ?= human
 GAMES ?=
 PEOPLE ?=
 ROUNDS ?= 1
-SELFPLAY_GAMES ?= 4000
+SELFPLAY_GAMES ?= $(if $(filter gpt,$(MODEL.kind)),4000,32000)
 # A policy learns more from games without noise.
 NOISE ?= $(if $(filter gpt,$(MODEL.kind)),--opponent-option Temperature=1)
 VALUE ?= value
@@ -40,7 +40,7 @@ ALONE := Fallback=false
 else
 RATING := 2800
 FIT := policyfit $(call unless_given,--value,$(VALUE))
-RATES := --batch=16 --learning-rate=0.0018
+RATES := --batch=48 --learning-rate=0.0009 --optimiser=muon --approved=0.3
 ALONE := Resign=false
 endif
 
